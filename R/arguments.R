@@ -1,0 +1,89 @@
+# Checks of arguments that many functions share. They cost next to nothing on good input.
+
+# Refuses whatever is left in the caller's `...`, except the names in `.allow`. `.instead` maps
+# a usual slip to the argument that was meant, where spelling alone would not find it.
+check_dots <- function(..., .allow = NULL, .instead = NULL) {
+  if (...length() == 0L) {
+    return(invisible())
+  }
+  given <- ...names() %||% character(...length())
+  unknown <- given[!given %in% .allow]
+  if (length(unknown) == 0L) {
+    return(invisible())
+  }
+  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  stop_unknown_argument(unknown[[1L]], known, .instead)
+}
+
+stop_unknown_argument <- function(name, known, instead = NULL) {
+  if (is.na(name) || !nzchar(name)) {
+    stop_user(c("There is an unnamed argument too many.", i = "The arguments are {.arg {known}}."))
+  }
+  meant <- if (name %in% names(instead)) instead[[name]] else nearest_name(name, known)
+  stop_user(c(
+    "There is no argument {.arg {name}}.",
+    i = if (is.null(meant)) "The arguments are {.arg {known}}." else "Did you mean {.arg {meant}}?"
+  ), class = "lmkit_unknown_argument")
+}
+
+# The candidate that `name` is most likely a slip for, or NULL if none is close.
+nearest_name <- function(name, candidates) {
+  distance <- drop(utils::adist(name, candidates, ignore.case = TRUE))
+  contained <- nchar(candidates) > 2L & nchar(name) > 2L &
+    (endsWith(name, candidates) | endsWith(candidates, name) | startsWith(candidates, name))
+  close <- distance <= max(1, min(nchar(name) - 1, ceiling(nchar(name) / 3) + 1)) | contained
+  if (any(close)) candidates[close][[which.min(distance[close])]]
+}
+
+check_flag <- function(x, name = deparse(substitute(x))) {
+  if (!(is.logical(x) || is.numeric(x)) || length(x) != 1L || is.na(x)) {
+    stop_user("{.arg {name}} must be {.code TRUE} or {.code FALSE}.")
+  }
+}
+
+check_flags <- function(...) {
+  flags <- c(...)
+  if (!is.logical(flags) || length(flags) != ...length() || anyNA(flags)) {
+    Map(check_flag, list(...), as.character(substitute(list(...)))[-1L])
+  }
+}
+
+check_number <- function(x, min = -Inf, max = Inf, name = deparse(substitute(x))) {
+  if (!is.numeric(x) || length(x) != 1L || is.na(x)) {
+    stop_user("{.arg {name}} must be a single number.")
+  }
+  if (x < min || x > max) {
+    stop_user("{.arg {name}} must be between {min} and {max}, not {x}.")
+  }
+}
+
+check_level <- function(x, name = deparse(substitute(x))) {
+  check_number(x, name = name)
+  if (x <= 0 || x >= 1) {
+    stop_user(c(
+      "{.arg {name}} must be above 0 and below 1, not {x}.",
+      i = "For 95%, write {.code {name} = 0.95}."
+    ))
+  }
+}
+
+# As match.arg(), with an error that names the argument.
+match_choice <- function(x, choices, name = deparse(substitute(x))) {
+  if (is.null(x) || identical(x, choices)) {
+    return(choices[[1L]])
+  }
+  position <- if (is.character(x) && length(x) == 1L) pmatch(x, choices) else NA
+  if (is.na(position)) stop_user("{.arg {name}} must be one of {.val {choices}}.")
+  choices[[position]]
+}
+
+check_installed <- function(package) {
+  if (!requireNamespace(package, quietly = TRUE)) {
+    stop_user(c(
+      "This needs the package {.pkg {package}}.",
+      i = "Install it with {.code install.packages(\"{package}\")}."
+    ))
+  }
+}
+
+`%||%` <- function(x, y) if (is.null(x)) y else x

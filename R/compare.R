@@ -1,0 +1,89 @@
+#' Hold a result beside that of its reference function
+#'
+#' `lk_compare()` runs the function that an lmkit function mirrors, on the same data, and shows
+#' both results side by side. Where the two differ on purpose, it gives the reason from
+#' [lmkit-differences].
+#'
+#' @param x A result of an lmkit function.
+#' @param ... Must be empty, unless a method says otherwise.
+#' @return A data frame of class `lk_comparison` with one row per quantity and the columns
+#'   `quantity` (character), `ours`, `reference` and `digits` (numeric). `digits` is the number of
+#'   significant digits that agree, from 0 to 15. The verdict is that the results agree when
+#'   every row has at least 7, which is as many as R prints.
+#' @examples
+#' lk_compare(lk_lm(profit ~ advertisement + price, data = sale))
+#'
+#' # lm() takes the cubic term for a combination of the others
+#' years <- data.frame(x = 2011:2020, y = c(3, 5, 4, 8, 9, 8, 13, 15, 21, 30))
+#' lk_compare(lk_lm(y ~ x + I(x^2) + I(x^3), data = years))
+#' @export
+lk_compare <- function(x, ...) UseMethod("lk_compare")
+
+#' @export
+lk_compare.default <- function(x, ...) {
+  stop_user(c(
+    "An object of class {.cls {class(x)}} has no reference to be compared with.",
+    i = "Pass the result of an lmkit function, such as {.fn lk_lm}."
+  ))
+}
+
+agreed_digits <- 7
+
+# `ours` and `reference` are named numeric vectors, matched by name. `against` names the reference
+# function. `reasons` lists the deliberate differences that apply; they show if the results differ.
+# `zero` is, for each quantity, the size below which a value is only the rounding error of a zero.
+new_comparison <- function(ours, reference, against, reasons = list(), zero = 0) {
+  names(ours) <- make.unique(names(ours))
+  names(reference) <- make.unique(as.character(names(reference)))
+  quantity <- union(names(ours), names(reference))
+  zero <- c(rep_len(zero, length(ours)), numeric(length(quantity) - length(ours)))
+  ours <- as.numeric(ours[quantity])
+  reference <- as.numeric(reference[quantity])
+  digits <- agreeing_digits(ours, reference, zero)
+  structure(
+    data.frame(quantity, ours, reference, digits),
+    against = against,
+    reasons = if (any(digits < agreed_digits)) unname(vapply(reasons, describe_difference, "")),
+    class = c("lk_comparison", "data.frame")
+  )
+}
+
+agreeing_digits <- function(ours, reference, zero) {
+  size <- pmax(abs(ours), abs(reference))
+  digits <- pmin(pmax(-log10(abs(ours - reference) / size), 0), 15)
+  digits[is.na(digits)] <- 0
+  digits[which(ours == reference | size <= zero | (is.na(ours) & is.na(reference)))] <- 15
+  floor(digits * 10) / 10
+}
+
+comparison_verdict <- function(x) {
+  against <- attr(x, "against")
+  differing <- sum(x$digits < agreed_digits)
+  if (differing == 0L) {
+    template <- tr("lmkit and %s agree: every quantity has at least %d equal digits.")
+    return(sprintf(template, against, as.integer(min(x$digits, 15))))
+  }
+  sprintf(tr("lmkit and %s differ in %d of %d quantities."), against, differing, nrow(x))
+}
+
+#' @export
+`[.lk_comparison` <- function(x, ...) {
+  # A part of the table is not what the verdict speaks of.
+  data.frame(unclass(x), check.names = FALSE)[...]
+}
+
+#' @export
+print.lk_comparison <- function(x, digits = getOption("digits"), max_rows = 40, ...) {
+  shown <- sort(utils::head(order(x$digits), max_rows))
+  each <- function(values) vapply(values[shown], format, "", digits = digits)
+  table <- cbind(each(x$ours), each(x$reference), formatC(x$digits[shown], 1, format = "f"))
+  dimnames(table) <- list(x$quantity[shown], c("lmkit", attr(x, "against"), tr("digits")))
+  print(table, quote = FALSE, right = TRUE)
+  if (nrow(x) > max_rows) {
+    template <- tr("These are the %d rows of %d that agree least.")
+    writeLines(sprintf(template, length(shown), nrow(x)))
+  }
+  writeLines(c("", comparison_verdict(x)))
+  writeLines(strwrap(attr(x, "reasons"), initial = "", exdent = 2))
+  invisible(x)
+}

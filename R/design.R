@@ -1,0 +1,131 @@
+# The model matrix as a description: which variables, coded how, multiply into each column. The
+# core makes the columns a block of rows at a time; see as_design() in src/r_convert.cpp.
+
+max_columns <- 10000
+
+# `terms` has, for each term, a list of its variables: numeric vectors or matrices, or
+# list(codes, coding) for a factor. `names` and `assign` describe the columns, as in model.matrix().
+new_design <- function(rows, terms, intercept, names, assign = NULL, contrasts = NULL,
+                       xlevels = NULL) {
+  list(
+    rows = rows, terms = terms, intercept = intercept, names = names, assign = assign,
+    contrasts = contrasts, xlevels = xlevels
+  )
+}
+
+# Keeps some columns. `names` and `assign` go on describing them all.
+select_columns <- function(design, columns) {
+  design$columns <- columns
+  design
+}
+
+design_matrix <- function(design, row_names = NULL) {
+  x <- cpp_design_matrix(design)
+  dimnames(x) <- list(row_names, design$names[design$columns %||% TRUE])
+  x
+}
+
+matrix_design <- function(x) {
+  check_design_size(ncol(x), "x")
+  has_intercept <- ncol(x) > 0L && cpp_starts_with_ones(x)
+  names <- colnames(x) %||% paste0("x", seq_len(ncol(x)))
+  new_design(nrow(x), list(list(x)), has_intercept, names, attr(x, "assign"))
+}
+
+# The first columns of `frame` are the variables of `terms`, in order, with no missing value.
+frame_design <- function(frame, contrasts = NULL, terms = attr(frame, "terms")) {
+  variables <- .subset(frame, seq_len(length(attr(terms, "variables")) - 1L))
+  if (attr(terms, "response") > 0L) variables[[1L]] <- numeric()
+  factors <- design_factors(variables, terms, contrasts)
+  variables[names(factors)] <- factors
+  intercept <- attr(terms, "intercept") == 1L
+  pattern <- coding_pattern(terms, names(variables) %in% names(factors))
+  parts <- term_parts(variables, pattern)
+  names <- attr(parts, "columns")
+  is_logical <- vapply(factors, `[[`, NA, "is_logical")
+  new_design(
+    rows = .row_names_info(frame, 2L),
+    terms = c(if (intercept) list(list()), parts),
+    intercept = intercept,
+    names = as.character(c(if (intercept) "(Intercept)", unlist(names))),
+    assign = c(if (intercept) 0L, rep.int(seq_along(names), lengths(names))),
+    contrasts = if (length(factors) > 0L) lapply(factors, function(f) attr(f$empty, "contrasts")),
+    xlevels = if (length(variables) > attr(terms, "response")) {
+      lapply(factors[!is_logical], function(f) levels(f$empty))
+    }
+  )
+}
+
+# Variables by terms: 1 where a factor enters through its contrasts, 2 where with all its levels.
+coding_pattern <- function(terms, is_factor) {
+  pattern <- attr(terms, "factors")
+  if (length(pattern) == 0L) {
+    return(matrix(0L, 0L, 0L))
+  }
+  if (attr(terms, "intercept") == 0L) {
+    first <- which(pattern > 0L & is_factor)[1L]
+    if (!is.na(first)) pattern[[first]] <- 2L
+  }
+  if (attr(terms, "response") > 0L && any(pattern[1L, ] > 0L)) {
+    stop_user(c(
+      "The response {.var {rownames(pattern)[[1L]]}} is also among the predictors.",
+      i = "Remove it from the right side of the formula."
+    ))
+  }
+  pattern
+}
+
+# The variables of each term, with the names of the term's columns as the attribute "columns".
+term_parts <- function(variables, pattern) {
+  labels <- rownames(pattern)
+  at <- which(pattern > 0L) - 1L
+  variable <- at %% nrow(pattern) + 1L
+  term <- at %/% nrow(pattern) + 1L
+  parts <- variables[variable]
+  names(parts) <- NULL
+  is_simple <- !vapply(parts, is.recursive, NA) & !vapply(parts, is.matrix, NA)
+  if (all(is_simple) && length(term) == ncol(pattern)) {
+    check_design_size(rep.int(1, length(term)), labels[variable])
+    return(`attr<-`(lapply(parts, list), "columns", as.list(labels[variable])))
+  }
+  in_full <- pattern[at + 1L] == 2L
+  widths <- vapply(seq_along(parts), function(k) part_width(parts[[k]], in_full[[k]]), 0)
+  members <- unname(split(seq_along(term), term))
+  check_design_size(vapply(members, function(k) prod(widths[k]), 0), colnames(pattern))
+  names <- as.list(labels[variable])
+  for (k in which(!is_simple)) {
+    if (is.list(parts[[k]])) parts[[k]] <- coded_factor(parts[[k]], in_full[[k]])
+    names[[k]] <- part_names(parts[[k]], names[[k]])
+  }
+  cross <- function(left, right) paste(left, rep(right, each = length(left)), sep = ":")
+  columns <- lapply(members, function(k) Reduce(cross, names[k]))
+  `attr<-`(lapply(members, function(k) parts[k]), "columns", columns)
+}
+
+part_width <- function(part, in_full) {
+  if (!is.list(part)) {
+    return(NCOL(part))
+  }
+  contrasts <- attr(part$empty, "contrasts")
+  if (is.matrix(contrasts) && !in_full) ncol(contrasts) else nlevels(part$empty) - !in_full
+}
+
+part_names <- function(part, label) {
+  columns <- if (is.list(part)) part$coding else part
+  if (!is.list(part) && ncol(part) == 1L) {
+    return(label)
+  }
+  paste0(label, colnames(columns) %||% seq_len(ncol(columns)), recycle0 = TRUE)
+}
+
+check_design_size <- function(widths, labels) {
+  if (sum(widths) <= max_columns) {
+    return(invisible())
+  }
+  widest <- labels[[which.max(widths)]]
+  stop_user(c(
+    "The model has {sum(widths)} columns, and the limit is {max_columns}.",
+    i = if (max(widths) > 1) "{.var {widest}} alone makes {max(widths)} of them.",
+    i = "If a variable only identifies the rows, leave it out of the model."
+  ))
+}

@@ -1,0 +1,47 @@
+# Reading a formula's expressions.
+
+# The names that an expression looks up: as all.vars(), but without the `b` of `a$b`.
+variable_names <- function(expression) {
+  if (!is.call(expression)) {
+    return(if (is.name(expression)) setdiff(as.character(expression), ""))
+  }
+  if (rlang::is_call(expression, c("::", ":::", "function"))) {
+    return(NULL)
+  }
+  parts <- as.list(expression)[if (rlang::is_call(expression, c("$", "@"))) 2L else -1L]
+  unique(unlist(lapply(parts, variable_names), use.names = FALSE))
+}
+
+# NULL on an error. The user's random numbers stay as they were.
+evaluate_quietly <- function(expression, data, env) {
+  seed <- globalenv()$.Random.seed
+  if (!is.null(seed)) on.exit(assign(".Random.seed", seed, globalenv()))
+  tryCatch(
+    suppressMessages(suppressWarnings(eval(expression, data, env))),
+    error = function(error) NULL
+  )
+}
+
+# In a formula x^2 crosses x with itself, which leaves x.
+note_idle_powers <- function(terms) {
+  visit <- function(part) {
+    if (!is_formula_operation(part)) {
+      return()
+    }
+    base <- part[[2L]]
+    while (rlang::is_call(base, "(")) base <- base[[2L]]
+    if (rlang::is_call(part, "^") && !is_formula_operation(base) && !identical(base, quote(.))) {
+      power <- deparse1(part)
+      tell_user(c(
+        "In a formula, {.code {power}} is the same as {.code {deparse1(base)}}.",
+        i = "For the power, write {.code I({power})}."
+      ), class = "lmkit_idle_power")
+    }
+    lapply(as.list(part)[-1L], visit)
+  }
+  if (any(all.names(terms[[3L]]) == "^")) visit(terms[[3L]])
+}
+
+is_formula_operation <- function(part) {
+  rlang::is_call(part, c("+", "-", "*", "/", ":", "^", "(", "%in%"))
+}

@@ -1,0 +1,108 @@
+# What to tell the user when the data cannot be fitted.
+
+# Called when model.frame() fails. If no usual cause is found, R's own error stands.
+explain_frame_error <- function(formula, extras, data) {
+  env <- environment(formula)
+  for (name in setdiff(unlist(lapply(c(formula, extras), variable_names)), c(".", names(data)))) {
+    value <- get0(name, if (is.environment(data)) data else env)
+    if (is.null(value) || (is.function(value) && !is_argument_name(name, formula))) {
+      stop_unknown_variable(name, names(data) %||% ls(env))
+    }
+  }
+  expressions <- c(as.list(attr(terms(formula, data = data), "variables"))[-1L], extras)
+  expressions$subset <- NULL
+  labels <- vapply(expressions, deparse1, "")
+  values <- lapply(expressions, evaluate_quietly, data, env)
+  for (j in which(!vapply(values, is.null, NA))) {
+    check_variable_shape(values[[j]], labels[[j]], values[[1L]], labels[[1L]])
+  }
+}
+
+# Whether a function's name is passed on, as `mean` is in ave(x, g, FUN = mean).
+is_argument_name <- function(name, expression) {
+  if (!is.call(expression)) {
+    return(FALSE)
+  }
+  parts <- as.list(expression)[-1L]
+  named <- vapply(parts[nzchar(names(parts) %||% "")], identical, NA, as.name(name))
+  any(named) || any(vapply(parts, is_argument_name, NA, name = name))
+}
+
+stop_unknown_variable <- function(name, candidates) {
+  meant <- nearest_name(name, candidates)
+  stop_user(c(
+    "There is no variable {.var {name}}.",
+    i = if (!is.null(meant)) "Did you mean {.var {meant}}?",
+    i = if (is.null(meant)) "Check the spelling, and that {.arg data} holds it."
+  ))
+}
+
+check_variable_shape <- function(value, label, first, first_label) {
+  if (!is.atomic(value)) {
+    stop_user(c(
+      "{.var {label}} is of class {.cls {class(value)}}, which cannot be a variable.",
+      i = "Convert it with {.fn unlist}, {.fn as.matrix} or {.fn as.POSIXct}."
+    ))
+  }
+  if (!is.null(first) && NROW(value) != NROW(first)) {
+    stop_user(c(
+      "Lengths differ: {.var {first_label}} has {NROW(first)}, {.var {label}} has {NROW(value)}.",
+      i = "Give each variable one value for each row, best as a column of {.arg data}."
+    ))
+  }
+}
+
+stop_no_complete_row <- function(frame) {
+  missing <- vapply(frame, function(x) mean(is.na(x)), 0)
+  name <- names(which.max(missing))
+  stop_user(c(
+    "Every row has a missing value, so there are no rows to fit.",
+    i = "{.var {name}} is missing most often, in {round(100 * max(missing))}% of them."
+  ))
+}
+
+stop_missing_value <- function(frame, row) {
+  name <- names(frame)[vapply(frame[row, , drop = FALSE], anyNA, NA)][[1L]]
+  stop_user(c(
+    "{.var {name}} has missing values, first in row {row.names(frame)[[row]]}.",
+    i = "Leave such rows out with {.code na.action = na.omit}."
+  ))
+}
+
+stop_infinite_value <- function(frame, variable) {
+  name <- names(frame)[[variable]]
+  row <- row.names(frame)[[(which.max(is.infinite(frame[[variable]])) - 1) %% nrow(frame) + 1]]
+  stop_user(c(
+    "{.var {name}} has infinite values, first in row {row}.",
+    i = "Look for {.code log(0)} or a division by 0, or leave such rows out with {.arg subset}."
+  ))
+}
+
+stop_response_type <- function(y, name) {
+  if (is.character(y) || is.factor(y)) check_text_is_not_numbers(factor(y), name, response = TRUE)
+  stop_user(c(
+    "The response {.var {name}} must be numeric, not {.cls {class(y)}}.",
+    i = "To model a category, use {.fn glm} with {.code family = binomial}."
+  ))
+}
+
+# Numbers that were read as text would become a factor with a level for each value. Codes such as
+# "4", "6" and "8" pass: every reader would have made numbers of them, so the text is meant.
+check_text_is_not_numbers <- function(x, name, response = FALSE) {
+  values <- levels(x)
+  looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9][0-9., \u00a0]*([eE][-+]?[0-9]+)?\\s*$", values)
+  if (!any(looks_numeric) || sum(tabulate(x, length(values))[looks_numeric]) <= length(x) / 2) {
+    return(invisible())
+  }
+  unreadable <- is.na(suppressWarnings(as.numeric(values)))
+  if (!response && !any(unreadable) && length(values) <= length(x) / 2) {
+    return(invisible())
+  }
+  value <- c(values[!looks_numeric], values[unreadable], values)[[1L]]
+  stop_user(c(
+    "{.var {name}} looks like numbers but is text: it has the value {.val {value}}.",
+    i = "Read decimal commas with {.fn read.csv2}, and name missing values in {.arg na.strings}.",
+    i = if (!any(unreadable)) "To convert it, use {.code as.numeric(as.character({name}))}.",
+    i = if (!response) "If categories are meant, write {.code factor({name})}."
+  ))
+}

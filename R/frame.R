@@ -1,0 +1,197 @@
+# From a formula and data to a model frame with complete, finite rows. R's model.frame() gives
+# the formula its meaning; the passes over the rows that it would make slowly are ours.
+
+# `call` is the user's matched call, from which subset, weights and offset are taken unevaluated.
+# `data` may be NULL. `env` is the caller's environment, for a formula given as text.
+model_frame <- function(call, formula, data, na.action, env) {
+  if (is.data.frame(formula) && is.null(data)) {
+    data <- formula
+    if (!is.null(attr(data, "terms"))) {
+      return(clean_frame(data, na.action))
+    }
+  }
+  formula <- as_model_formula(formula, env)
+  data <- as_model_data(data)
+  frame <- evaluate_frame(call, formula, data)
+  attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data)
+  frame <- clean_frame(frame, na.action)
+  # data.table changes columns in place, and a frame shares its columns with the data.
+  if (inherits(data, "data.table")) rlang::duplicate(frame) else frame
+}
+
+default_na_action <- function(data) {
+  action <- attr(data, "na.action")
+  if (is.null(action) || mode(action) == "numeric") getOption("na.action", "na.fail") else action
+}
+
+as_model_formula <- function(formula, env) {
+  if (!inherits(formula, "formula")) {
+    formula <- tryCatch(as.formula(formula, env), error = function(error) NULL)
+  }
+  if (length(formula) != 3L) {
+    stop_user(c(
+      "{.arg formula} must be a formula with a response on its left.",
+      i = "For example: {.code y ~ x1 + x2}."
+    ))
+  }
+  formula
+}
+
+as_model_data <- function(data) {
+  if (is.data.frame(data) || is.environment(data) || is.null(data)) {
+    return(data)
+  }
+  if (is.function(data) || (!is.list(data) && !is.object(data))) {
+    stop_user(c(
+      "{.arg data} must be a data frame, not {.cls {class(data)}}.",
+      i = if (is.matrix(data)) "Convert it with {.fn as.data.frame}.",
+      i = if (is.function(data)) "That name belongs to a function. Has the data been read in?"
+    ))
+  }
+  if (is.object(data)) as.data.frame(data) else data
+}
+
+# All the rows that `subset` selects, complete or not.
+evaluate_frame <- function(call, formula, data) {
+  extras <- as.list(call)[match(c("subset", "weights", "offset"), names(call), 0L)]
+  frame_call <- as.call(c(
+    quote(model.frame.default), quote(formula), quote(data), extras, list(na.action = NULL)
+  ))
+  withCallingHandlers(
+    eval(frame_call),
+    error = function(error) explain_frame_error(formula, extras, data)
+  )
+}
+
+clean_frame <- function(frame, na.action) {
+  if (!any(vapply(frame, is.object, NA))) {
+    return(complete_frame(frame, na.action))
+  }
+  for (j in which(vapply(frame, is.ts, NA))) tsp(frame[[j]]) <- NULL
+  drop_unused_levels(complete_frame(frame, na.action))
+}
+
+complete_frame <- function(frame, na.action) {
+  scan <- scan_frame(frame)
+  action <- na_action_name(na.action)
+  if (is.na(action)) {
+    whole <- frame
+    frame <- match.fun(na.action)(frame)
+    if (identical(names(frame), names(whole))) frame[] <- Map(keep_attributes, frame, whole)
+    scan <- scan_frame(frame)
+  } else if (length(scan$incomplete) > 0L && action %in% c("na.omit", "na.exclude")) {
+    if (length(scan$incomplete) == nrow(frame)) stop_no_complete_row(frame)
+    frame <- omit_rows(frame, scan$incomplete, sub("na.", "", action, fixed = TRUE))
+    scan <- if (length(scan$infinite) > 0L) scan_frame(frame)
+  }
+  if (length(scan$incomplete) > 0L) stop_missing_value(frame, scan$incomplete[[1L]])
+  if (length(scan$infinite) > 0L) stop_infinite_value(frame, scan$infinite[[1L]])
+  if (.row_names_info(frame, 2L) == 0L) {
+    stop_user(c("There are no rows to fit.", i = "Check {.arg data} and {.arg subset}."))
+  }
+  frame
+}
+
+scan_frame <- function(frame) cpp_scan_frame(frame, .row_names_info(frame, 2L))
+
+# The name of one of R's four actions, or NA for the user's own.
+na_action_name <- function(na.action) {
+  standard <- c("na.omit", "na.exclude", "na.fail", "na.pass")
+  if (is.function(na.action)) {
+    return(standard[vapply(standard, function(name) identical(na.action, get(name)), NA)][1L])
+  }
+  if (!is.null(na.action) && !rlang::is_string(na.action)) {
+    stop_user("{.arg na.action} must be a function, such as {.code na.omit}, or its name.")
+  }
+  standard[match(na.action %||% "na.pass", standard)]
+}
+
+# Drops `rows`, which are in increasing order, and records them as na.omit() or na.exclude() does.
+omit_rows <- function(frame, rows, kind = "omit") {
+  row_names <- attr(frame, "row.names")
+  columns <- unclass(frame)
+  is_plain <- vapply(columns, function(x) {
+    typeof(x) %in% c("double", "integer", "logical") && is.null(dim(x)) && is.null(names(x))
+  }, NA)
+  shorter <- vector("list", length(columns))
+  shorter[is_plain] <- cpp_drop_rows(columns[is_plain], length(row_names), rows)
+  for (j in seq_along(columns)) {
+    x <- columns[[j]]
+    if (!is_plain[[j]]) shorter[[j]] <- if (is.matrix(x)) x[-rows, , drop = FALSE] else x[-rows]
+    if (!is.null(attributes(x))) shorter[[j]] <- keep_attributes(shorter[[j]], x)
+  }
+  kept <- attributes(frame)
+  kept$row.names <- if (is.integer(row_names)) {
+    cpp_drop_rows(list(row_names), length(row_names), rows)[[1L]]
+  } else {
+    row_names[-rows]
+  }
+  kept$na.action <- structure(rows, names = as.character(row_names[rows]), class = kind)
+  attributes(shorter) <- kept
+  shorter
+}
+
+keep_attributes <- function(part, whole) {
+  kept <- attributes(whole)
+  kept[c("names", "dim", "dimnames")] <- NULL
+  attributes(part)[names(kept)] <- kept
+  part
+}
+
+drop_unused_levels <- function(frame) {
+  for (j in which(vapply(frame, is.factor, NA))) {
+    x <- .subset2(frame, j)
+    if (all(tabulate(x, nlevels(x)) > 0L)) next
+    if (!is.null(attr(x, "contrasts"))) {
+      name <- names(frame)[[j]]
+      warn_user("The contrasts of {.var {name}} are dropped, as some of its levels do not occur.")
+    }
+    frame[[j]] <- x[, drop = TRUE]
+  }
+  frame
+}
+
+# The response as a double vector, or a matrix if it has several columns.
+frame_response <- function(frame) {
+  y <- .subset2(frame, 1L)
+  if (is.factor(y) || !typeof(y) %in% c("double", "integer", "logical")) {
+    stop_response_type(y, names(frame)[[1L]])
+  }
+  if (is.matrix(y) && ncol(y) != 1L) {
+    return(matrix(as.double(y), nrow(y), dimnames = list(NULL, colnames(y))))
+  }
+  as.double(unclass(y))
+}
+
+frame_weights <- function(frame) {
+  weights <- .subset2(frame, "(weights)")
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  if (!is.numeric(weights) || NCOL(weights) != 1L) {
+    stop_user("{.arg weights} must be a numeric vector, not {.cls {class(weights)}}.")
+  }
+  if (min(weights) < 0) {
+    row <- row.names(frame)[[which.min(weights)]]
+    stop_user(c(
+      "{.arg weights} must not be negative, but row {row} has {min(weights)}.",
+      i = "A weight of 0 leaves a row out of the fit."
+    ))
+  }
+  if (max(weights) == 0) stop_user("All {.arg weights} are 0, so there are no rows to fit.")
+  as.vector(weights)
+}
+
+# The sum of the offset terms and the offset argument, or NULL.
+frame_offset <- function(frame) {
+  positions <- c(attr(attr(frame, "terms"), "offset"), which(names(frame) == "(offset)"))
+  total <- NULL
+  for (j in positions) {
+    offset <- .subset2(frame, j)
+    if (!is.numeric(offset) && !is.logical(offset)) {
+      stop_user("The offset {.code {names(frame)[[j]]}} must be numeric.")
+    }
+    total <- if (is.null(total)) offset else total + offset
+  }
+  if (NCOL(total) > 1L) total else as.vector(total)
+}

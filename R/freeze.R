@@ -1,0 +1,113 @@
+# A term such as I(x - mean(x)) depends on all the rows. For new data it must be computed with the
+# training data's mean, so such summaries are written into the terms' "predvars" as numbers. R
+# does this for poly(), scale() and splines, but only where they are the outermost call.
+
+rowwise_functions <- c(
+  "(", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "!", "&", "|",
+  "I", "offset", "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10",
+  "sin", "cos", "tan", "floor", "ceiling", "round", "pmin", "pmax", "ifelse", "is.na"
+)
+
+is_rowwise_call <- function(call) {
+  name <- if (is.name(call[[1L]])) as.character(call[[1L]]) else ""
+  name %in% rowwise_functions || (name %in% c("factor", "as.factor") && length(call) == 2L)
+}
+
+is_plainly_rowwise <- function(expression) {
+  !is.call(expression) ||
+    (is_rowwise_call(expression) && all(vapply(as.list(expression)[-1L], is_plainly_rowwise, NA)))
+}
+
+# A variable that no frozen summary can make rowwise, such as rank(x), gets a mark.
+freeze_terms <- function(terms, data) {
+  frozen <- attr(terms, "predvars")
+  sample <- NULL
+  for (j in which(vapply(frozen, is.call, NA))) {
+    if (j == attr(terms, "response") + 1L || is_plainly_rowwise(frozen[[j]])) next
+    sample <- sample %||% training_data(terms, data)
+    prepared <- !identical(frozen[[j]], attr(terms, "variables")[[j]])
+    frozen[[j]] <- freeze_variable(frozen[[j]], sample, prepared)
+  }
+  if (!is.null(sample)) attr(terms, "predvars") <- frozen
+  terms
+}
+
+training_data <- function(terms, data) {
+  variables <- attr(terms, "variables")
+  evaluate <- function(expression) evaluate_quietly(expression, data, environment(terms))
+  rows <- NROW(evaluate(variables[[2L]]))
+  values <- lapply(lapply(setNames(nm = variable_names(variables)), as.name), evaluate)
+  columns <- values[vapply(values, NROW, 0) == rows]
+  list(evaluate = evaluate, rows = rows, columns = columns, env = environment(terms))
+}
+
+# `prepared` says that R has already made the outermost call safe for new data.
+freeze_variable <- function(expression, sample, prepared = FALSE) {
+  if (prepared) {
+    frozen <- freeze_arguments(expression, sample)
+    parts <- Filter(function(part) uses_rows(part, sample), as.list(frozen)[-1L])
+  } else {
+    frozen <- freeze_summaries(expression, sample)
+    parts <- list(frozen)
+  }
+  if (all(vapply(parts, is_rowwise, NA, sample))) frozen else call("{", "whole data", expression)
+}
+
+# The mark is a constant in braces, so the variable still evaluates without lmkit.
+needs_whole_data <- function(expression) {
+  rlang::is_call(expression, "{") && identical(expression[[2L]], "whole data")
+}
+
+uses_rows <- function(expression, sample) any(variable_names(expression) %in% names(sample$columns))
+
+freeze_summaries <- function(expression, sample) {
+  if (!is.call(expression) || !uses_rows(expression, sample)) {
+    return(expression)
+  }
+  if (is_rowwise_call(expression)) {
+    return(freeze_arguments(expression, sample))
+  }
+  value <- sample$evaluate(expression)
+  if (is.null(value) || is.language(value)) {
+    return(expression)
+  }
+  if (is.atomic(value) && NROW(value) != sample$rows) {
+    return(value)
+  }
+  # makepredictcall() knows scale() but not base::scale().
+  bare <- expression
+  if (rlang::is_call(bare[[1L]], "::")) bare[[1L]] <- bare[[1L]][[3L]]
+  prepared <- makepredictcall(value, bare)
+  prepared[[1L]] <- expression[[1L]]
+  freeze_arguments(prepared, sample)
+}
+
+freeze_arguments <- function(call, sample) {
+  for (k in which(vapply(as.list(call), is.call, NA))) {
+    if (k > 1L) call[[k]] <- freeze_summaries(call[[k]], sample)
+  }
+  call
+}
+
+# Tries the expression on a few rows alone. Where that fails, new data will fail visibly too.
+is_rowwise <- function(expression, sample) {
+  if (is_plainly_rowwise(expression)) {
+    return(TRUE)
+  }
+  whole <- sample$evaluate(expression)
+  spread <- unique(round(seq(sample$rows, 1, length.out = 24)))
+  take <- function(x, rows) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows]
+  for (rows in c(list(spread[-1L]), spread[c(1L, length(spread) %/% 2L, length(spread))])) {
+    part <- evaluate_quietly(expression, lapply(sample$columns, take, rows), sample$env)
+    if (!is.null(part) && !same_values(part, take(whole, rows))) {
+      return(FALSE)
+    }
+  }
+  TRUE
+}
+
+same_values <- function(x, y) {
+  plain <- function(values) if (is.factor(values)) as.character(values) else as.vector(values)
+  identical(x, y) ||
+    isTRUE(all.equal(plain(x), plain(y), tolerance = 1e-10, check.attributes = FALSE))
+}

@@ -1,0 +1,93 @@
+#' @name lmkit-differences
+#' @evalRd differences_section("Linear models", lm_differences())
+NULL
+
+lm_differences <- function() {
+  list(
+    rank = difference(
+      tr("Nearly dependent columns, such as timestamps or powers of a year"),
+      tr("lm() drops a column when less than 1e-7 of its length is its own."),
+      tr("lmkit drops it only when what is left of it is rounding error.")
+    ),
+    accuracy = difference(
+      tr("Ill-conditioned data"),
+      tr("lm() loses digits to collinearity and to large offsets."),
+      tr("lmkit shifts the columns and refines the solution in twice the precision.")
+    ),
+    offset = difference(
+      tr("An offset"),
+      tr("Before R 4.3, summary() counted the offset as explained variation."),
+      tr("lmkit leaves it out of R-squared and F, as newer versions of R do.")
+    ),
+    constant = difference(
+      tr("A constant response"),
+      tr("lm() computes R-squared from rounding error."),
+      tr("lmkit gives slopes of exactly 0, an undefined R-squared and a message.")
+    ),
+    exact = difference(
+      tr("An exact fit"),
+      tr("lm() tests coefficients against rounding error, and anova() takes a large mean for one."),
+      tr("lmkit gives residuals of 0, coefficients of 0 for needless terms, and a message.")
+    ),
+    aliased = difference(
+      tr("Aliased columns"),
+      tr("lm() gives NA without saying why."),
+      tr("lmkit says in a message what each one depends on.")
+    ),
+    zero_weights = difference(
+      tr("Weights of 0"),
+      tr("add1() and drop1() count such rows in AIC and in the chi-squared test."),
+      tr("lmkit does not: they are not observations.")
+    ),
+    not_nested = difference(
+      tr("anova() of several fits"),
+      tr("For lm it tests any fits with the same number of rows."),
+      tr("lmkit stops if the rows or weights differ, and warns if the models are not nested.")
+    ),
+    frozen_terms = difference(
+      tr("Terms such as I(x - mean(x)) in predict()"),
+      tr("For lm they are computed again from the new data."),
+      tr("lmkit uses the training data's summaries, or stops and names the term.")
+    ),
+    newdata = difference(
+      tr("A column that newdata lacks"),
+      tr("For lm it is taken from the workspace, or the training data are predicted."),
+      tr("lmkit stops and names the column.")
+    ),
+    new_types = difference(
+      tr("Another type in newdata"),
+      tr("For lm a number is refused for a factor, and a time is accepted for a date."),
+      tr("lmkit matches the number to a level's label, and refuses the time.")
+    ),
+    not_estimable = difference(
+      tr("New rows that a fit with aliased columns cannot estimate"),
+      tr("For lm the prediction depends on the order of the terms."),
+      tr("lmkit gives NA, and a warning that names the rows.")
+    ),
+    changed_data = difference(
+      tr("Data that have changed since the fit"),
+      tr("add1() uses whatever now has the data's name."),
+      tr("lmkit stops.")
+    ),
+    text = difference(
+      tr("Numbers read as text, such as \"2,88\""),
+      tr("lm() makes a factor with a level for each value."),
+      tr("lmkit stops and shows the value; factor(x) says that categories are meant.")
+    ),
+    response = difference(
+      tr("A response that is a factor or text"),
+      tr("lm() fits a factor's level codes, with a warning."),
+      tr("lmkit stops and names the response.")
+    ),
+    power = difference(
+      tr("x^2 in a formula"),
+      tr("lm() silently reads it as x."),
+      tr("lmkit reads it so too, and suggests I(x^2).")
+    ),
+    arguments = difference(
+      tr("An unknown argument, such as conf.level in predict()"),
+      tr("Base R ignores it."),
+      tr("lmkit stops and suggests the nearest one.")
+    )
+  )
+}

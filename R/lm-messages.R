@@ -1,0 +1,57 @@
+# What the user needs to know about a fit and cannot see in its output.
+
+report_fit <- function(fit, response, singular.ok = TRUE) {
+  state <- attr(fit, "lmkit")
+  if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok)
+  solution <- state$solutions[[1L]]
+  if (length(state$solutions) > 1L || !solution$exact) {
+    return(invisible())
+  }
+  if (state_sums(state)$model == 0) {
+    tell_user(
+      "{.var {response}} is constant, so there is nothing to explain and R-squared is undefined.",
+      class = "lmkit_constant_response"
+    )
+  } else {
+    tell_user(c(
+      "The fit is exact: the predictors give {.var {response}} without error.",
+      i = "The residuals are 0, so there is no variation to test against."
+    ), class = "lmkit_exact_fit")
+  }
+}
+
+report_aliased <- function(state, singular.ok) {
+  aliased <- state$names[state$basis$aliased]
+  shown <- seq_len(min(length(aliased), 10L))
+  reasons <- vapply(shown, describe_aliased, "", state)
+  bullets <- setNames(sprintf("{reasons[[%d]]}", shown), rep("*", length(shown)))
+  if (!singular.ok) {
+    stop_user(c(
+      "The fit is singular: {.var {aliased}} cannot be estimated.", bullets,
+      i = "Leave such terms out, or set {.code singular.ok = TRUE} to get {.code NA} for them."
+    ))
+  }
+  rank <- length(state$basis$kept)
+  if (rank == state$factor$rows) {
+    tell_user(c(
+      "No coefficient can be estimated for {.var {aliased}}.",
+      i = "The model has more columns ({length(state$names)}) than observations ({rank})."
+    ), class = "lmkit_aliased")
+  } else {
+    tell_user(c("No coefficient can be estimated for {.var {aliased}}.", bullets), "lmkit_aliased")
+  }
+}
+
+describe_aliased <- function(k, state) {
+  name <- state$names[[state$basis$aliased[[k]]]]
+  sources <- state$basis$kept[state$basis$dependencies[, k] != 0]
+  others <- state$names[sources]
+  template <- if (length(sources) == 0L) {
+    tr("{.var {name}} is 0 in every row.")
+  } else if (state$intercept && identical(sources, 1L)) {
+    tr("{.var {name}} is constant.")
+  } else {
+    tr("{.var {name}} is a linear combination of {.var {others}}.")
+  }
+  cli::format_inline(template)
+}

@@ -1,0 +1,75 @@
+# lm()'s `$qr` and `$effects`, in LINPACK's format. They are as large as the data and cost more
+# than the whole fit, so they are computed together when one is first read. Only other packages'
+# code and inherited methods read them.
+
+lazy_qr <- function(design, y, weights, state, x_dimnames) {
+  pivot <- c(state$basis$kept, state$basis$aliased)
+  rank <- length(state$basis$kept)
+  rows <- as.integer(state$factor$rows)
+  parts <- NULL
+  part <- function(name) {
+    function() {
+      if (is.null(parts)) parts <<- linpack_qr(select_columns(design, pivot), y, weights, state)
+      parts[[name]]
+    }
+  }
+
+  has_all_rows <- rows == design$rows
+  if (!is.null(x_dimnames)) {
+    x_dimnames[] <- list(
+      if (has_all_rows) x_dimnames[[1L]] else x_dimnames[[1L]][weights > 0],
+      x_dimnames[[2L]][pivot]
+    )
+  }
+  qr_attributes <- list(dim = c(rows, length(pivot)), dimnames = x_dimnames)
+  if (has_all_rows) qr_attributes <- c(qr_attributes, design[c("assign", "contrasts")])
+  labels <- function() c(design$names[state$basis$kept], character(rows - rank))
+  labels <- cpp_lazy_vector(TRUE, rows, labels, list())
+  effect_attributes <- if (is.matrix(y)) {
+    list(dim = c(rows, ncol(y)), dimnames = list(labels, colnames(y)))
+  } else {
+    list(names = labels)
+  }
+
+  qr <- list(
+    qr = cpp_lazy_vector(FALSE, as.double(rows) * length(pivot), part("qr"), qr_attributes),
+    qraux = cpp_lazy_vector(FALSE, length(pivot), part("qraux"), list()),
+    pivot = pivot, tol = 1e-7, rank = rank
+  )
+  class(qr) <- "qr"
+  effects <- cpp_lazy_vector(FALSE, as.double(rows) * NCOL(y), part("effects"), effect_attributes)
+  list(qr = qr, effects = effects)
+}
+
+linpack_qr <- function(design, y, weights, state) {
+  x <- cpp_design_matrix(design)
+  y <- as.matrix(y)
+  if (!is.null(weights)) {
+    roots <- sqrt(weights)
+    x <- (x * roots)[weights > 0, , drop = FALSE]
+    y <- (y * roots)[weights > 0, , drop = FALSE]
+  }
+  if (!all(is.finite(range(x, y)))) stop_data_changed()
+  # The columns are already in their final order, and a tolerance of 0 keeps them there.
+  qr <- qr.default(x, tol = 0)
+  qr$rank <- length(state$basis$kept)
+  effects <- qr.qty(qr, y)
+  if (!matches_factor(qr, effects, state)) stop_data_changed()
+  list(qr = qr$qr, qraux = qr$qraux, effects = effects)
+}
+
+# The data can have been changed in place since the fit. Both triangles must have the same
+# entries, but for their signs and for rounding error.
+matches_factor <- function(qr, effects, state) {
+  top <- seq_len(qr$rank)
+  late <- cbind(qr.R(qr)[top, top, drop = FALSE], effects[top, , drop = FALSE])
+  basis <- state$basis
+  early <- basis$r
+  if (qr$rank > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
+  early <- do.call(cbind, c(list(early), lapply(state$solutions, `[[`, "effects")))
+  residual_norms <- vapply(state$solutions, `[[`, 0, "residual_norm")
+  sizes <- colSums(abs(early)) + c(numeric(qr$rank), residual_norms)
+  condition <- max(basis$condition, sizes[top] / abs(diag(basis$r)))
+  allowed <- 1e-9 + 1e3 * .Machine$double.eps * condition
+  all(colSums(abs(abs(late) - abs(early))) <= allowed * sizes)
+}

@@ -1,0 +1,115 @@
+# What a fit keeps beyond lm()'s fields: the attribute "lmkit", plain R data of the factor's size.
+#
+#   version    1. Saved fits outlive releases: a new layout needs a migration in fit_state().
+#   names      the model's columns
+#   intercept  whether the first of them is one
+#   factor     list(r, shift, rows) of [X y - offset]; see src/linalg/factor.h
+#   basis      list(kept, aliased, r, shift, dependencies, condition); see src/linalg/rank.h
+#   solutions  for each response, list(coefficients, remainders, effects, residual_norm, exact)
+#              of the kept columns; see src/ols/least_squares.h
+#   data_names the variables that came from `data`, which new data must hold too
+
+state_version <- 1L
+
+new_state <- function(result, design) {
+  list(
+    version = state_version, names = design$names, intercept = design$intercept,
+    factor = result$factor, basis = result$basis, solutions = result$solutions
+  )
+}
+
+fit_state <- function(fit) {
+  state <- attr(fit, "lmkit")
+  if (!identical(state$version, state_version)) {
+    stop_user(c(
+      "This fit has lost its {.field lmkit} attribute, or comes from a newer lmkit.",
+      i = "Fit the model again."
+    ))
+  }
+  state
+}
+
+# With NA for the aliased columns; a matrix if the response `y` is one.
+state_coefficients <- function(state, y = NULL) {
+  pad <- function(solution) {
+    coefficients <- rep.int(NA_real_, length(state$names))
+    coefficients[state$basis$kept] <- solution$coefficients
+    coefficients
+  }
+  names <- if (length(state$names) > 0L) state$names
+  if (!is.matrix(y)) {
+    return(`names<-`(pad(state$solutions[[1L]]), names))
+  }
+  matrix(unlist(lapply(state$solutions, pad)), ncol = ncol(y), dimnames = list(names, colnames(y)))
+}
+
+# The weighted sums of squares: `model` is about the mean if there is an intercept.
+state_sums <- function(state) {
+  solution <- state$solutions[[1L]]
+  effects <- if (state$intercept) solution$effects[-1L] else solution$effects
+  list(model = sum(effects^2), residual = solution$residual_norm^2)
+}
+
+# The rank and residual sum of squares of the response on some of a factor's columns.
+submodel_fit <- function(factor, columns, intercept) {
+  part <- cpp_select_factor(factor, c(columns, ncol(factor$r)))
+  result <- cpp_solve_factor(part, intercept)
+  c(rank = length(result$basis$kept), rss = result$solutions[[1L]]$residual_norm^2)
+}
+
+# The design of the rows that were fitted. A frame shares its columns with the user's data, or
+# with `model = FALSE` is evaluated anew, so it is checked against the fitted values.
+fitted_design <- function(fit, frame = model.frame(fit)) {
+  design <- frame_design(frame, fit$contrasts)
+  state <- fit_state(fit)
+  fitted <- if (is.null(fit$offset)) fit$fitted.values else fit$fitted.values - fit$offset
+  unchanged <- identical(design$names, state$names) && design$rows == length(fitted) &&
+    cpp_gives_fitted(select_columns(design, state$basis$kept), state, fitted, fit$offset)
+  if (!unchanged) stop_data_changed()
+  design
+}
+
+stop_data_changed <- function() {
+  stop_user(c("The data have changed since the model was fitted.", i = "Fit the model again."))
+}
+
+# An lk_lm fit of the same model and rows as any single-response lm.
+as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
+  if (inherits(fit, "lk_lm")) {
+    return(fit)
+  }
+  if (!class(fit)[[1L]] %in% c("lm", "aov")) {
+    stop_user(c(
+      "{.arg {name}} must be a least squares fit with one response, not {.cls {class(fit)}}.",
+      i = "Fit it with {.fn lk_lm} or {.fn lm}."
+    ))
+  }
+  frame <- model.frame(fit)
+  y <- fit$fitted.values + fit$residuals
+  if (!same_values(frame_response(frame), y)) stop_data_changed()
+  fit_frame(frame, fit$call, fit$contrasts)
+}
+
+#' Turn a fit into a plain `lm`
+#'
+#' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few test the class or
+#' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `lmtest::waldtest()` and
+#' stargazer, for example. `lk_as_lm()` is for them.
+#'
+#' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
+#' @return A list of class `lm` with the same numbers, whose call names `lm`. Base R's methods
+#'   apply to it, without the corrections in [lmkit-differences].
+#' @examples
+#' class(lk_as_lm(lk_lm(profit ~ price, data = sale)))
+#' @export
+lk_as_lm <- function(fit) {
+  if (!inherits(fit, "lm")) {
+    stop_user("{.arg fit} must be a fit from {.fn lk_lm}, not {.cls {class(fit)}}.")
+  }
+  if (inherits(fit, c("lk_lm", "lk_mlm"))) {
+    attr(fit, "lmkit") <- NULL
+    class(fit) <- setdiff(class(fit), c("lk_lm", "lk_mlm"))
+    fit$call[[1L]] <- quote(lm)
+  }
+  fit
+}

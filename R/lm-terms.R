@@ -1,0 +1,132 @@
+# drop1() and add1(): each candidate is solved from one factor.
+
+#' @rdname lk_lm-methods
+#' @param scope A formula or a character vector: the terms to drop or add, one at a time.
+#' @param scale A number: a known error variance, which turns AIC into Cp. 0 estimates it.
+#' @param all.cols A logical: whether aliased columns may stand in for a dropped term.
+#' @param test A string: `"none"`, `"Chisq"` or `"F"`.
+#' @param k A number: the penalty for each coefficient.
+#' @export
+drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
+                        test = c("none", "Chisq", "F"), k = 2, ...) {
+  check_dots(..., .allow = "trace")
+  check_flag(all.cols)
+  labels <- attr(object$terms, "term.labels")
+  if (missing(scope)) scope <- drop.scope(object)
+  if (!is.character(scope)) scope <- attr(terms(update.formula(object, scope)), "term.labels")
+  absent <- setdiff(scope, labels)
+  if (length(absent) > 0L) {
+    stop_user(c("The model has no term {.var {absent}} to drop.", i = "It has {.var {labels}}."))
+  }
+  state <- fit_state(object)
+  columns <- if (all.cols) seq_along(state$names) else state$basis$kept
+  fits <- vapply(match(scope, labels), function(term) {
+    submodel_fit(state$factor, columns[object$assign[columns] != term], state$intercept)
+  }, c(rank = 0, rss = 0))
+  fits <- cbind(c(rank = object$rank, rss = state_sums(state)$residual), fits)
+  single_term_table(object, scope, fits, state$factor$rows, adding = FALSE, scale, k, test)
+}
+
+#' @rdname lk_lm-methods
+#' @param x A model matrix for the model with all of `scope`, or `NULL` to make it from the data.
+#' @export
+add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"), x = NULL, k = 2,
+                       ...) {
+  check_dots(..., .allow = "trace")
+  if (missing(scope)) scope <- NULL
+  if (!is.null(scope) && !is.character(scope)) {
+    scope <- add.scope(object, update.formula(object, scope))
+  }
+  if (length(scope) == 0L) {
+    stop_user(c("{.arg scope} has no term to add.", i = "For example: {.code ~ . + x2 + x3}."))
+  }
+  widest <- terms(update.formula(object, reformulate(c(".", scope))))
+  frame <- if (is.null(x)) extended_frame(object, widest) else model.frame(object)
+  if (nrow(frame) < length(object$residuals)) {
+    warn_user("Only {nrow(frame)} of the {length(object$residuals)} rows are complete and used.")
+  }
+  if (is.null(x)) {
+    design <- frame_design(frame, object$contrasts)
+  } else {
+    check_matrix_partner(x, "x", object$residuals)
+    design <- matrix_design(x)
+    design$intercept <- attr(widest, "intercept") == 1L
+  }
+  factor <- frame_factor(frame, design)
+  column_keys <- c("", term_keys(widest))[design$assign + 1L]
+  in_model <- column_keys %in% c("", term_keys(object$terms))
+  added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
+  fits <- vapply(c("", added), function(key) {
+    submodel_fit(factor, which(in_model | column_keys == key), design$intercept)
+  }, c(rank = 0, rss = 0))
+  single_term_table(object, scope, fits, factor$rows, adding = TRUE, scale, k, test)
+}
+
+# Labels that do not depend on the order of an interaction's variables.
+term_keys <- function(terms) {
+  pattern <- attr(terms, "factors")
+  vapply(seq_along(attr(terms, "term.labels")), function(j) {
+    paste(sort(rownames(pattern)[pattern[, j] > 0L], method = "radix"), collapse = ":")
+  }, "")
+}
+
+# The factor of [X y - offset].
+frame_factor <- function(frame, design) {
+  y <- frame_response(frame)
+  offset <- frame_offset(frame)
+  weights <- frame_weights(frame)
+  if (!is.null(offset)) y <- y - offset
+  cpp_fold(design, y, if (!is.null(weights)) as.double(weights))
+}
+
+# The fit's rows with the further variables of `formula`, less those that these leave incomplete.
+# The data is looked up where the formula was written, and must still be what was fitted.
+extended_frame <- function(fit, formula) {
+  env <- environment(fit$terms)
+  environment(formula) <- env
+  call <- fit$call
+  data <- tryCatch(eval(call$data, env), error = function(error) {
+    stop_user(c(
+      "The fit's data, {.code {deparse1(call$data)}}, is not where its formula was written.",
+      i = "Write the formula in the call that fits the model."
+    ))
+  })
+  action <- if (inherits(fit$na.action, "exclude")) "na.exclude" else "na.omit"
+  frame <- model_frame(call, formula, data, action, env)
+  stored <- model.frame(fit)
+  rows <- attr(frame, "row.names")
+  is_whole <- identical(rows, attr(stored, "row.names"))
+  if (!is_whole) stored <- stored[match(rows, attr(stored, "row.names")), , drop = FALSE]
+  for (name in intersect(names(stored), names(frame))) {
+    if (!same_values(stored[[name]], frame[[name]])) stop_data_changed()
+  }
+  frame
+}
+
+# `fits` has a column c(rank, rss) for the model itself, and then one for each term of `scope`.
+single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
+  check_number(scale, min = 0)
+  check_number(k, min = 0)
+  test <- match_choice(test, c("none", "Chisq", "F"))
+  rank <- unname(fits["rank", ])
+  rss <- unname(fits["rss", ])
+  gain <- function(values) c(NA, (values[[1L]] - values[-1L]) * if (adding) 1 else -1)
+  df <- gain(-rank) + 0
+  # Models of equal rank are the same model, whatever rounding says.
+  rss[df %in% 0] <- rss[[1L]]
+  misfit <- if (scale > 0) rss / scale - n else n * log(rss / n)
+  table <- list(Df = df, `Sum of Sq` = gain(rss) + 0, RSS = rss, misfit + k * rank)
+  names(table)[[4L]] <- if (scale > 0) "Cp" else "AIC"
+  tested <- ifelse(df > 0, df, NA)
+  if (test == "Chisq") table$`Pr(>Chi)` <- pchisq(gain(misfit), tested, lower.tail = FALSE)
+  if (test == "F") {
+    larger <- if (adding) seq_along(rss) else 1L
+    df_left <- n - rank[larger]
+    table$`F value` <- gain(rss) / tested / (rss[larger] / df_left)
+    table$`Pr(>F)` <- pf(table$`F value`, tested, df_left, lower.tail = FALSE)
+  }
+  new_anova(table, c("<none>", scope), c(
+    if (adding) "Single term additions" else "Single term deletions",
+    "\nModel:", deparse(formula(fit)), if (scale > 0) paste("\nscale: ", format(scale), "\n")
+  ))
+}

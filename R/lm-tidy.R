@@ -1,0 +1,65 @@
+#' Tidy tables of a linear model
+#'
+#' Methods for broom's `tidy()`, `glance()` and `augment()`. They give what broom gives for `lm`.
+#'
+#' @param x An [lk_lm()] fit.
+#' @param conf.int A logical: whether to add confidence intervals.
+#' @param conf.level A number between 0 and 1: their level.
+#' @param exponentiate A logical: whether to give `exp()` of the estimates and intervals.
+#' @param ... For `augment()`, the arguments of broom's method. Otherwise ignored, as in broom.
+#' @return A tibble, or a data frame if tibble is not installed: `tidy()` has a row for each
+#'   coefficient, `glance()` one row, and `augment()` a row for each observation.
+#' @examples
+#' fit <- lk_lm(profit ~ advertisement + price, data = sale)
+#' generics::tidy(fit, conf.int = TRUE)
+#' generics::glance(fit)
+#' @name lk_lm-tidiers
+NULL
+
+#' @rdname lk_lm-tidiers
+#' @export
+tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
+  check_flags(conf.int, exponentiate)
+  terms <- names(coef(x)) %||% character()
+  table <- summary(x)$coefficients
+  table <- table[ifelse(is.na(coef(x)), NA_integer_, cumsum(!is.na(coef(x)))), , drop = FALSE]
+  scale <- if (exponentiate) exp else identity
+  columns <- list(
+    term = terms, estimate = scale(table[, 1L]), std.error = table[, 2L],
+    statistic = table[, 3L], p.value = table[, 4L]
+  )
+  if (conf.int) {
+    limits <- scale(confint(x, level = conf.level))
+    columns[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
+  }
+  new_tidy_table(columns)
+}
+
+#' @rdname lk_lm-tidiers
+#' @export
+glance.lk_lm <- function(x, ...) {
+  summary <- summary(x)
+  f <- summary$fstatistic %||% rep(NA_real_, 3L)
+  new_tidy_table(list(
+    r.squared = summary$r.squared, adj.r.squared = summary$adj.r.squared, sigma = summary$sigma,
+    statistic = f[[1L]], p.value = pf(f[[1L]], f[[2L]], f[[3L]], lower.tail = FALSE), df = f[[2L]],
+    logLik = as.numeric(logLik(x)), AIC = AIC(x), BIC = BIC(x), deviance = deviance(x),
+    df.residual = df.residual(x), nobs = nobs(x)
+  ))
+}
+
+#' @rdname lk_lm-tidiers
+#' @export
+augment.lk_lm <- function(x, ...) {
+  check_installed("broom")
+  table <- augment(lk_as_lm(x), ...)
+  newdata <- list(...)$newdata
+  # broom predicts with lm's method, which lacks our checks of the new data.
+  if (!is.null(newdata)) table[is.na(predict(x, newdata)), grepl("^[.]", names(table))] <- NA
+  table
+}
+
+new_tidy_table <- function(columns) {
+  table <- list2DF(lapply(columns, unname))
+  if (requireNamespace("tibble", quietly = TRUE)) tibble::as_tibble(table) else table
+}

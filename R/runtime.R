@@ -1,0 +1,33 @@
+# What the C++ core asks of R while it runs; see src/r_runtime.cpp.
+
+thread_option <- function() {
+  threads <- getOption("lmkit.threads")
+  if (!rlang::is_scalar_integerish(threads, finite = TRUE) || threads < 1) {
+    stop_user(c(
+      "The option {.code lmkit.threads} must be a whole number of at least 1.",
+      i = "Set it with {.code options(lmkit.threads = 2)}."
+    ))
+  }
+  as.integer(min(threads, 1024))
+}
+
+# `bar` is NULL at first. cli is loaded only for work that has gone on for a second.
+show_progress <- function(bar, share_done) {
+  now <- proc.time()[["elapsed"]]
+  if (is.null(bar)) bar <- list2env(list(started = now))
+  if (now - bar$started < 1 || isTRUE(getOption("knitr.in.progress"))) {
+    return(bar)
+  }
+  if (is.null(bar$id)) {
+    bar$id <- cli::cli_progress_bar(
+      tr("Computing"),
+      total = 1000, auto_terminate = FALSE, .auto_close = FALSE, .envir = bar
+    )
+  }
+  cli::cli_progress_update(set = floor(1000 * share_done), id = bar$id, .envir = bar)
+  bar
+}
+
+close_progress <- function(bar) {
+  if (!is.null(bar$id)) cli::cli_progress_done(bar$id, .envir = bar)
+}

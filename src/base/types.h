@@ -1,0 +1,24 @@
+// The dense types that the whole core shares.
+#pragma once
+
+#include <Eigen/Core>
+#include <limits>
+#include <vector>
+
+namespace lmkit {
+
+using Index = Eigen::Index;
+using Indices = std::vector<Index>;
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+using MatrixView = Eigen::Ref<const Matrix>;
+using VectorView = Eigen::Ref<const Vector>;
+
+inline constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+
+template <typename Container>
+Index count(const Container& items) {
+  return static_cast<Index>(items.size());
+}
+
+}  // namespace lmkit

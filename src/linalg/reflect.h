@@ -1,0 +1,38 @@
+// Householder reflections and scaling for matrices of the factor's size.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/types.h"
+#include "kernels/vectors.h"
+
+namespace lmkit {
+
+// The power of two that brings `size` near 1. Scaling by it rounds nothing.
+inline double unit_scale(double size) {
+  constexpr int kMaxExponent = 1000;
+  if (size == 0 || !std::isfinite(size)) {
+    return 1;
+  }
+  return std::ldexp(1.0, std::clamp(-std::ilogb(size), -kMaxExponent, kMaxExponent));
+}
+
+// Reflects the rows of `part` so that its first column is zero below its first entry.
+inline void reflect_first_column(Eigen::Ref<Matrix> part) {
+  const Index height = part.rows();
+  if (height < 2 || part.col(0).tail(height - 1).squaredNorm() < 1e-280) {
+    return;
+  }
+  const double diagonal = -std::copysign(part.col(0).norm(), part(0, 0));
+  part(0, 0) -= diagonal;
+  const double* const u = &part(0, 0);
+  for (Index j = 1; j < part.cols(); ++j) {
+    double* const column = &part(0, j);
+    add_multiple(height, u, 0, dot(height, u, column) / (diagonal * u[0]), column);
+  }
+  part.col(0).setZero();
+  part(0, 0) = diagonal;
+}
+
+}  // namespace lmkit

@@ -1,0 +1,36 @@
+// Solves with the triangle R of a basis. Its diagonal has no zero.
+#pragma once
+
+#include <functional>
+
+#include "base/chunks.h"
+#include "kernels/block.h"
+
+namespace lmkit {
+
+// b becomes R^-1 b.
+void back_substitute(const MatrixView& r, Eigen::Ref<Vector> b);
+
+// b becomes R'^-1 b.
+void forward_substitute(const MatrixView& r, Eigen::Ref<Vector> b);
+
+// The inverse of the unshifted triangle. Times its transpose it is (X'WX)^-1.
+Matrix inverse_triangle(const MatrixView& r, const VectorView& shift, Runtime& runtime);
+
+// (X'WX)^-1, from inverse_triangle()
+Matrix unscaled_covariance(const Matrix& inverse, Runtime& runtime);
+
+// How for_each_orthonormal_block() cuts up x.
+Chunks orthonormal_chunks(const Columns& x);
+
+// Visits (X - shift) R^-1 in blocks, without weights: times their roots, these are rows of Q.
+// The visitor gets the chunk, the rows and the block, which it may change.
+void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const VectorView& shift,
+                                Runtime& runtime,
+                                const std::function<void(Index, RowRange, Block&)>& visit);
+
+// x'(X'WX)^-1 x for each row x: its leverage, but for its weight.
+void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
+                   Runtime& runtime);
+
+}  // namespace lmkit

@@ -1,0 +1,109 @@
+#include "r_convert.h"
+
+#include <algorithm>
+
+namespace lmkit {
+namespace {
+
+void require_rows(SEXP values, Index rows) {
+  if (Rf_xlength(values) != rows * (Rf_isMatrix(values) ? Rf_ncols(values) : 1)) {
+    Rcpp::stop("A variable does not have one value for each row.");
+  }
+}
+
+// The columns of one variable of a term: a vector, a matrix, or list(codes, coding).
+std::vector<Variable> columns_of(SEXP part, Index rows) {
+  const bool is_factor = TYPEOF(part) == VECSXP;
+  SEXP values = is_factor ? VECTOR_ELT(part, 0) : part;
+  SEXP shape = is_factor ? VECTOR_ELT(part, 1) : part;
+  require_rows(values, rows);
+  std::vector<Variable> columns(Rf_isMatrix(shape) ? Rf_ncols(shape) : 1);
+  for (Index j = 0; j < count(columns); ++j) {
+    if (is_factor) {
+      columns[j] = {nullptr, INTEGER_RO(values), REAL_RO(shape) + j * Rf_nrows(shape)};
+    } else if (TYPEOF(values) == REALSXP) {
+      columns[j].reals = REAL_RO(values) + j * rows;
+    } else {
+      columns[j].integers = INTEGER_RO(values) + j * rows;
+    }
+  }
+  return columns;
+}
+
+// Every product of one column of each variable, with the first variable changing fastest.
+void add_term(Design& design, SEXP term) {
+  std::vector<Design::Product> products(1);
+  for (R_xlen_t k = 0; k < Rf_xlength(term); ++k) {
+    std::vector<Design::Product> longer;
+    for (const Variable& variable : columns_of(VECTOR_ELT(term, k), design.rows())) {
+      for (const Design::Product& product : products) {
+        longer.push_back(product);
+        longer.back().push_back(variable);
+      }
+    }
+    products = std::move(longer);
+  }
+  for (Design::Product& product : products) {
+    design.add(std::move(product));
+  }
+}
+
+}  // namespace
+
+Eigen::Map<const Matrix> matrix_view(SEXP x) {
+  return {REAL_RO(x), Rf_nrows(x), Rf_isMatrix(x) ? Rf_ncols(x) : 1};
+}
+
+Eigen::Map<const Vector> vector_view(SEXP x) { return {REAL_RO(x), Rf_xlength(x)}; }
+
+const double* optional_reals(SEXP x) { return Rf_isNull(x) ? nullptr : REAL_RO(x); }
+
+Indices as_indices(const Rcpp::IntegerVector& positions) {
+  Indices indices(positions.size());
+  std::transform(positions.begin(), positions.end(), indices.begin(), [](int k) { return k - 1; });
+  return indices;
+}
+
+Rcpp::NumericMatrix matrix_to_r(const MatrixView& x) {
+  Rcpp::NumericMatrix copy = Rcpp::no_init(static_cast<int>(x.rows()), static_cast<int>(x.cols()));
+  Eigen::Map<Matrix>(copy.begin(), x.rows(), x.cols()) = x;
+  return copy;
+}
+
+Rcpp::NumericVector vector_to_r(const VectorView& x) { return {x.data(), x.data() + x.size()}; }
+
+Rcpp::IntegerVector indices_to_r(const Indices& indices) {
+  Rcpp::IntegerVector positions(indices.size());
+  std::transform(indices.begin(), indices.end(), positions.begin(), [](Index k) { return k + 1; });
+  return positions;
+}
+
+Design as_design(const Rcpp::List& design) {
+  Design all(Rcpp::as<Index>(design["rows"]));
+  const Rcpp::List terms = design["terms"];
+  for (SEXP term : terms) {
+    add_term(all, term);
+  }
+  if (!design.containsElementNamed("columns")) {
+    return all;
+  }
+  return all.select(as_indices(design["columns"]));
+}
+
+void add_columns(Design& design, SEXP values) {
+  for (const Variable& variable : columns_of(values, design.rows())) {
+    design.add({variable});
+  }
+}
+
+Factor as_factor(const Rcpp::List& factor) {
+  return {matrix_view(factor["r"]), vector_view(factor["shift"]), Rcpp::as<double>(factor["rows"])};
+}
+
+Rcpp::List factor_to_r(const Factor& factor) {
+  return Rcpp::List::create(Rcpp::Named("r") = matrix_to_r(factor.r),
+                            Rcpp::Named("shift") = vector_to_r(factor.shift),
+                            Rcpp::Named("rows") = factor.rows);
+}
+
+}  // namespace lmkit

@@ -1,0 +1,32 @@
+// R's objects as the core's, and back. Views point into R's memory, which is never written to.
+#pragma once
+
+#include <Rcpp/Lightest>
+
+#include "base/columns.h"
+#include "linalg/factor.h"
+
+namespace lmkit {
+
+// A double vector is a matrix with one column.
+Eigen::Map<const Matrix> matrix_view(SEXP x);
+Eigen::Map<const Vector> vector_view(SEXP x);
+// Null for R's NULL.
+const double* optional_reals(SEXP x);
+// From R's positions, which start at 1.
+Indices as_indices(const Rcpp::IntegerVector& positions);
+
+Rcpp::NumericMatrix matrix_to_r(const MatrixView& x);
+Rcpp::NumericVector vector_to_r(const VectorView& x);
+Rcpp::IntegerVector indices_to_r(const Indices& indices);
+
+// Reads the list that new_design() in R/design.R makes.
+Design as_design(const Rcpp::List& design);
+// Appends the columns of a double, integer or logical vector or matrix.
+void add_columns(Design& design, SEXP values);
+
+// A factor in R is list(r, shift, rows).
+Factor as_factor(const Rcpp::List& factor);
+Rcpp::List factor_to_r(const Factor& factor);
+
+}  // namespace lmkit

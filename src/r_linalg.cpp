@@ -1,0 +1,72 @@
+// Bindings for the factor and the kernels.
+#include <algorithm>
+
+#include "kernels/simd.h"
+#include "linalg/solve.h"
+#include "r_convert.h"
+#include "r_runtime.h"
+
+using namespace lmkit;
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_kernel_widths() { return supported_widths(); }
+
+// [[Rcpp::export(rng = false)]]
+void cpp_set_kernel_width(int width) {
+  const std::vector<int> widths = supported_widths();
+  if (std::find(widths.begin(), widths.end(), width) == widths.end()) {
+    Rcpp::stop("This processor has no kernels of that width.");
+  }
+  set_kernel_width(width);
+}
+
+// The factor of [X y].
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fold(const Rcpp::List& design, SEXP y, SEXP weights) {
+  Design data = as_design(design);
+  add_columns(data, y);
+  RRuntime runtime;
+  return factor_to_r(
+      fold(data, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_merge_factors(const Rcpp::List& factors) {
+  std::vector<Factor> parts;
+  for (SEXP factor : factors) {
+    parts.push_back(as_factor(factor));
+  }
+  RRuntime runtime;
+  return factor_to_r(merge(parts, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_select_factor(const Rcpp::List& factor, const Rcpp::IntegerVector& columns) {
+  RRuntime runtime;
+  return factor_to_r(select(as_factor(factor), as_indices(columns), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_unscaled_covariance(const Rcpp::List& basis) {
+  RRuntime runtime;
+  const Matrix inverse =
+      inverse_triangle(matrix_view(basis["r"]), vector_view(basis["shift"]), runtime);
+  Vector roots(inverse.rows());
+  for (Index j = 0; j < roots.size(); ++j) {
+    roots[j] = Vector(inverse.row(j)).stableNorm();
+  }
+  return Rcpp::List::create(
+      Rcpp::Named("matrix") = matrix_to_r(unscaled_covariance(inverse, runtime)),
+      Rcpp::Named("roots") = vector_to_r(roots));
+}
+
+// The design holds the kept columns of the basis.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_row_variances(const Rcpp::List& design, const Rcpp::List& basis) {
+  const Design x = as_design(design);
+  Rcpp::NumericVector variances = Rcpp::no_init(x.rows());
+  RRuntime runtime;
+  row_variances(x, matrix_view(basis["r"]), vector_view(basis["shift"]), variances.begin(),
+                runtime);
+  return variances;
+}

@@ -1,0 +1,21 @@
+// The Runtime of a call from R: the user's thread option, interrupts and a progress bar.
+#pragma once
+
+#include <Rcpp/Lightest>
+
+#include "base/runtime.h"
+
+namespace lmkit {
+
+class RRuntime : public Runtime {
+ public:
+  RRuntime();
+  ~RRuntime();
+
+ private:
+  void report(double share_done);
+
+  Rcpp::RObject progress_bar_;
+};
+
+}  // namespace lmkit

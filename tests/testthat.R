@@ -1,0 +1,4 @@
+library(testthat)
+library(lmkit)
+
+test_check("lmkit")

@@ -1,0 +1,32 @@
+# Other people's data is not part of the package. LMKIT_SHARED names the folder that holds it.
+read_shared <- function(...) {
+  folder <- Sys.getenv("LMKIT_SHARED")
+  testthat::skip_if(!nzchar(folder), "LMKIT_SHARED is not set")
+  utils::read.csv(file.path(folder, ...))
+}
+
+course_cars <- function() {
+  cars <- datasets::mtcars[1:7]
+  rownames(cars) <- NULL
+  cars$cyl <- factor(cars$cyl, levels = c(6, 4, 8))
+  cars
+}
+
+# The same printed text, character for character, but for the function's name.
+expect_same_output <- function(ours, reference) {
+  testthat::expect_identical(
+    gsub("lk_", "", utils::capture.output(ours), fixed = TRUE),
+    utils::capture.output(reference)
+  )
+}
+
+# Evaluates `code` once with each vector width that this machine has.
+for_each_kernel <- function(code) {
+  code <- substitute(code)
+  caller <- parent.frame()
+  withr::defer(cpp_set_kernel_width(cpp_kernel_widths()[[1L]]))
+  for (width in cpp_kernel_widths()) {
+    cpp_set_kernel_width(width)
+    eval(code, caller)
+  }
+}

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# lintr, clang-format and clang-tidy, on the given files or on all. Generated files are exempt.
+# lintr looks names up in the installed lmkit, so install it first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files=$(if [ $# -gt 0 ]; then printf '%s\n' "$@"; else git ls-files; fi | grep -v RcppExports)
+matching() { grep -E "$1" <<<"$files" || true; }
+includes=$(Rscript -e 'cat(paste("-isystem", c(R.home("include"),
+  system.file("include", package = "Rcpp"), system.file("include", package = "RcppEigen"))))')
+
+status=0
+matching '\.(cpp|h)$' | xargs -r clang-format --dry-run --Werror || status=1
+matching '\.(R|Rmd)$' | xargs -r -P 2 -n 30 Rscript tools/lint.R || status=1
+# shellcheck disable=SC2086
+(cd src && matching '^src/.*\.cpp$' | sed 's|^src/||' | xargs -r -P 2 -I{} \
+  clang-tidy --quiet {} -- -std=c++17 -I. -DNDEBUG -Wall -Wextra $includes 2>&1 |
+  { grep -v 'warnings* generated' || true; }) || status=1
+exit $status
