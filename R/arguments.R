@@ -28,10 +28,13 @@ stop_unknown_argument <- function(name, known, instead = NULL) {
 
 # The candidate that `name` is most likely a slip for, or NULL if none is close.
 nearest_name <- function(name, candidates) {
+  candidates <- as.character(candidates)
   distance <- drop(utils::adist(name, candidates, ignore.case = TRUE))
   contained <- nchar(candidates) > 2L & nchar(name) > 2L &
     (endsWith(name, candidates) | endsWith(candidates, name) | startsWith(candidates, name))
-  close <- distance <= max(1, min(nchar(name) - 1, ceiling(nchar(name) / 3) + 1)) | contained
+  letters_of <- function(names) lapply(strsplit(names, ""), sort)
+  swapped <- distance == 2 & letters_of(candidates) %in% letters_of(name)
+  close <- distance <= min(max(1, nchar(name) / 3), nchar(name) - 1) | contained | swapped
   if (any(close)) candidates[close][[which.min(distance[close])]]
 }
 

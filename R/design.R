@@ -29,11 +29,16 @@ matrix_design <- function(x) {
   check_design_size(ncol(x), "x")
   has_intercept <- ncol(x) > 0L && cpp_starts_with_ones(x)
   names <- colnames(x) %||% paste0("x", seq_len(ncol(x)))
-  new_design(nrow(x), list(list(x)), has_intercept, names, attr(x, "assign"))
+  new_design(
+    nrow(x), list(list(x)), has_intercept, names, attr(x, "assign"), attr(x, "contrasts")
+  )
 }
 
 # The first columns of `frame` are the variables of `terms`, in order, with no missing value.
 frame_design <- function(frame, contrasts = NULL, terms = attr(frame, "terms")) {
+  if (is.null(contrasts) && has_only_numbers(terms)) {
+    return(numbers_design(frame, terms))
+  }
   variables <- .subset(frame, seq_len(length(attr(terms, "variables")) - 1L))
   if (attr(terms, "response") > 0L) variables[[1L]] <- numeric()
   factors <- design_factors(variables, terms, contrasts)
@@ -53,6 +58,26 @@ frame_design <- function(frame, contrasts = NULL, terms = attr(frame, "terms")) 
     xlevels = if (length(variables) > attr(terms, "response")) {
       lapply(factors[!is_logical], function(f) levels(f$empty))
     }
+  )
+}
+
+has_only_numbers <- function(terms) {
+  classes <- attr(terms, "dataClasses")
+  order <- attr(terms, "order")
+  length(classes) > 0L && length(order) > 0L && all(classes == "numeric", order == 1L)
+}
+
+# The commonest case, in which each term is one column of the frame.
+numbers_design <- function(frame, terms) {
+  labels <- attr(terms, "term.labels")
+  positions <- match(labels, dimnames(coding_pattern(terms, FALSE))[[1L]])
+  check_design_size(rep.int(1, length(labels)), labels)
+  intercept <- attr(terms, "intercept") == 1L
+  new_design(
+    .row_names_info(frame, 2L),
+    c(if (intercept) list(list()), lapply(`names<-`(.subset(frame, positions), NULL), list)),
+    intercept, c(if (intercept) "(Intercept)", labels), c(if (intercept) 0L, seq_along(labels)),
+    xlevels = `names<-`(list(), character())
   )
 }
 
@@ -84,10 +109,6 @@ term_parts <- function(variables, pattern) {
   parts <- variables[variable]
   names(parts) <- NULL
   is_simple <- !vapply(parts, is.recursive, NA) & !vapply(parts, is.matrix, NA)
-  if (all(is_simple) && length(term) == ncol(pattern)) {
-    check_design_size(rep.int(1, length(term)), labels[variable])
-    return(`attr<-`(lapply(parts, list), "columns", as.list(labels[variable])))
-  }
   in_full <- pattern[at + 1L] == 2L
   widths <- vapply(seq_along(parts), function(k) part_width(parts[[k]], in_full[[k]]), 0)
   members <- unname(split(seq_along(term), term))

@@ -12,6 +12,11 @@ variable_names <- function(expression) {
   unique(unlist(lapply(parts, variable_names), use.names = FALSE))
 }
 
+# Whether any of a terms object's `variables` is more than a name.
+has_calls <- function(variables) {
+  length(all.names(variables)) > length(all.names(variables, functions = FALSE)) + 1L
+}
+
 # NULL on an error. The user's random numbers stay as they were.
 evaluate_quietly <- function(expression, data, env) {
   seed <- globalenv()$.Random.seed

@@ -1,20 +1,18 @@
 # What to tell the user when the data cannot be fitted.
 
-# Called when model.frame() fails. If no usual cause is found, R's own error stands.
-explain_frame_error <- function(formula, extras, data) {
-  env <- environment(formula)
-  for (name in setdiff(unlist(lapply(c(formula, extras), variable_names)), c(".", names(data)))) {
+# Called when a variable cannot be evaluated.
+explain_frame_error <- function(error, expressions, data, env) {
+  fails <- function(part) !is.null(part) && is.null(evaluate_quietly(part, data, env))
+  expression <- Find(fails, expressions)
+  for (name in setdiff(variable_names(expression), names(data))) {
     value <- get0(name, if (is.environment(data)) data else env)
-    if (is.null(value) || (is.function(value) && !is_argument_name(name, formula))) {
+    if (is.null(value) || (is.function(value) && !is_argument_name(name, expression))) {
       stop_unknown_variable(name, names(data) %||% ls(env))
     }
   }
-  expressions <- c(as.list(attr(terms(formula, data = data), "variables"))[-1L], extras)
-  expressions$subset <- NULL
-  labels <- vapply(expressions, deparse1, "")
-  values <- lapply(expressions, evaluate_quietly, data, env)
-  for (j in which(!vapply(values, is.null, NA))) {
-    check_variable_shape(values[[j]], labels[[j]], values[[1L]], labels[[1L]])
+  if (!is.null(expression)) {
+    cause <- conditionMessage(error)
+    stop_user(c("{.code {deparse1(expression)}} could not be computed.", x = "{cause}"))
   }
 }
 
@@ -37,14 +35,15 @@ stop_unknown_variable <- function(name, candidates) {
   ))
 }
 
-check_variable_shape <- function(value, label, first, first_label) {
+check_variable_shape <- function(value, label, first, first_label, candidates = NULL) {
+  if (is.null(value) || is.function(value)) stop_unknown_variable(label, candidates)
   if (!is.atomic(value)) {
     stop_user(c(
       "{.var {label}} is of class {.cls {class(value)}}, which cannot be a variable.",
       i = "Convert it with {.fn unlist}, {.fn as.matrix} or {.fn as.POSIXct}."
     ))
   }
-  if (!is.null(first) && NROW(value) != NROW(first)) {
+  if (NROW(value) != NROW(first)) {
     stop_user(c(
       "Lengths differ: {.var {first_label}} has {NROW(first)}, {.var {label}} has {NROW(value)}.",
       i = "Give each variable one value for each row, best as a column of {.arg data}."

@@ -1,5 +1,5 @@
-# From a formula and data to a model frame with complete, finite rows. R's model.frame() gives
-# the formula its meaning; the passes over the rows that it would make slowly are ours.
+# From a formula and data to a model frame with complete, finite rows. R's terms() gives the
+# formula its meaning, and the result is the frame that model.frame() would make.
 
 # `call` is the user's matched call, from which subset, weights and offset are taken unevaluated.
 # `data` may be NULL. `env` is the caller's environment, for a formula given as text.
@@ -13,7 +13,8 @@ model_frame <- function(call, formula, data, na.action, env) {
   formula <- as_model_formula(formula, env)
   data <- as_model_data(data)
   frame <- evaluate_frame(call, formula, data)
-  attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data)
+  variables <- attr(attr(frame, "terms"), "variables")
+  if (has_calls(variables)) attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data)
   frame <- clean_frame(frame, na.action)
   # data.table changes columns in place, and a frame shares its columns with the data.
   if (inherits(data, "data.table")) rlang::duplicate(frame) else frame
@@ -51,16 +52,61 @@ as_model_data <- function(data) {
   if (is.object(data)) as.data.frame(data) else data
 }
 
-# All the rows that `subset` selects, complete or not.
+# As model.frame() with `na.action = NULL`, which on small data takes longer than the whole fit.
 evaluate_frame <- function(call, formula, data) {
-  extras <- as.list(call)[match(c("subset", "weights", "offset"), names(call), 0L)]
-  frame_call <- as.call(c(
-    quote(model.frame.default), quote(formula), quote(data), extras, list(na.action = NULL)
-  ))
-  withCallingHandlers(
-    eval(frame_call),
-    error = function(error) explain_frame_error(formula, extras, data)
+  terms <- if (inherits(formula, "terms")) formula else terms.formula(formula, data = data)
+  variables <- attr(terms, "variables")
+  frozen <- attr(terms, "predvars")
+  extras <- list(`(weights)` = call[["weights"]], `(offset)` = call[["offset"]], call[["subset"]])
+  expressions <- c(as.vector(frozen %||% variables, "list")[-1L], extras)
+  frame <- withCallingHandlers(
+    lapply(expressions, eval, data, environment(terms)),
+    error = function(error) explain_frame_error(error, expressions, data, environment(terms))
   )
+  subset <- frame[[length(frame)]]
+  predvars <- variables
+  if (has_calls(variables)) {
+    labels <- vapply(variables, deparse1, "")[-1L]
+    for (j in if (is.null(frozen)) seq_along(labels)) {
+      predvars[[j + 1L]] <- makepredictcall(frame[[j]], variables[[j + 1L]])
+    }
+  } else {
+    labels <- all.names(variables)[-1L]
+  }
+  names(frame)[seq_along(labels)] <- labels
+  frame <- frame[c(
+    rep.int(TRUE, length(labels)), !is.null(frame[["(weights)"]]), !is.null(frame[["(offset)"]]),
+    FALSE
+  )]
+  frame <- new_frame(frame, data, has_response = attr(terms, "response") > 0L)
+  if (!is.null(subset)) frame <- subset_frame(frame, subset)
+  attr(terms, "predvars") <- frozen %||% predvars
+  attr(frame, "terms") <- `attr<-`(terms, "dataClasses", vapply(frame, .MFclass, ""))
+  frame
+}
+
+new_frame <- function(columns, data, has_response) {
+  rows <- if (length(columns) > 0L) NROW(columns[[1L]]) else .row_names_info(data, 2L)
+  for (j in which(lengths(columns) != rows | !vapply(columns, is.atomic, NA) | rows == 0L)) {
+    labels <- names(columns)
+    check_variable_shape(columns[[j]], labels[[j]], columns[[1L]], labels[[1L]], names(data))
+  }
+  row_names <- if (.row_names_info(data, 2L) == rows) .row_names_info(data, 0L)
+  if (has_response && !is.data.frame(data)) {
+    row_names <- if (is.matrix(columns[[1L]])) rownames(columns[[1L]]) else names(columns[[1L]])
+  }
+  attributes(columns) <- list(
+    names = as.character(names(columns)), row.names = row_names %||% .set_row_names(rows),
+    class = "data.frame"
+  )
+  columns
+}
+
+subset_frame <- function(frame, subset) {
+  if (is.logical(subset) && nrow(frame) %% max(length(subset), 1L) != 0L) {
+    check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
+  }
+  frame[subset, , drop = FALSE]
 }
 
 clean_frame <- function(frame, na.action) {

@@ -45,6 +45,10 @@ training_data <- function(terms, data) {
 freeze_variable <- function(expression, sample, prepared = FALSE) {
   if (prepared) {
     frozen <- freeze_arguments(expression, sample)
+    # poly() cannot use its own coefficients on the one-column matrix that scale() gives.
+    if ("alpha" %in% names(frozen$coefs) && !is_plainly_rowwise(frozen[[2L]])) {
+      frozen[[2L]] <- call("drop", frozen[[2L]])
+    }
     parts <- Filter(function(part) uses_rows(part, sample), as.list(frozen)[-1L])
   } else {
     frozen <- freeze_summaries(expression, sample)

@@ -39,6 +39,11 @@ lm_differences <- function() {
       tr("add1() and drop1() count such rows in AIC and in the chi-squared test."),
       tr("lmkit does not: they are not observations.")
     ),
+    added_terms = difference(
+      tr("add1() on a model with an interaction"),
+      tr("For lm it loses the interaction if its variables change places in the wider formula."),
+      tr("lmkit keeps it.")
+    ),
     not_nested = difference(
       tr("anova() of several fits"),
       tr("For lm it tests any fits with the same number of rows."),

@@ -68,7 +68,8 @@ residual_sd <- function(fit) fit_state(fit)$solutions[[1L]]$residual_norm / sqrt
 # the range of doubles even where the diagonal is not.
 unscaled_covariance <- function(state) {
   covariance <- cpp_unscaled_covariance(state$basis)
-  dimnames(covariance$matrix) <- rep(list(state$names[state$basis$kept]), 2L)
+  names <- state$names[state$basis$kept]
+  if (length(names) > 0L) dimnames(covariance$matrix) <- list(names, names)
   covariance
 }
 

@@ -47,7 +47,7 @@ seconds_per_call <- function(run, calls) {
 
 # One run to warm up, then the best of three. A short call is timed in a loop.
 measure <- function(call, env) {
-  run <- function() eval(call, env)
+  run <- as.function(list(call), env)
   first <- run_with_peak_memory(run)
   calls <- if (first$seconds < 0.2) ceiling(0.1 / seconds_per_call(run, 2)) else 1
   first$seconds <- min(replicate(3, seconds_per_call(run, calls)))

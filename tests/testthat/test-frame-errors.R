@@ -1,0 +1,51 @@
+test_that("bad data gets an error that names the variable and the way out", {
+  short <- 1:3
+  expect_snapshot(error = TRUE, {
+    lk_lm(mpg ~ wt, mtcars[0, ])
+    lk_lm(mpg ~ wt + gap, transform(mtcars, gap = NA))
+    lk_lm(mpg ~ wt + short, mtcars)
+    lk_lm(mpg ~ wt, mtcars, weights = short)
+    lk_lm(mpg ~ log(am), mtcars)
+    lk_lm(mpg ~ wt, mtcars, weights = wt - 2)
+    lk_lm(mpg ~ wt, mtcars, weights = 0 * wt)
+    lk_lm(Sepal.Width ~ Species, iris[1:50, ])
+    lk_lm(mpg ~ Wt, mtcars)
+    lk_lm(mpg ~ time, mtcars)
+    lk_lm(mpg ~ poly(am, 2), mtcars)
+    lk_lm(mpg ~ wt, mtcars, wieghts = hp)
+    lk_lm(Ozone ~ Wind, airquality, na.action = na.fail)
+    lk_lm(Species ~ Sepal.Width, iris)
+    lk_lm(~wt, mtcars)
+    lk_lm(mpg ~ wt, as.matrix(mtcars))
+    lk_lm(mpg ~ wt, df)
+    lk_lm(mpg ~ wt, mtcars, model = NA)
+  })
+})
+
+test_that("an infinite value in a row that is left out does no harm", {
+  data <- transform(mtcars, wt = replace(wt, 3, Inf), hp = replace(hp, 3, NA))
+  expect_same_fit(lk_lm(mpg ~ wt + hp, data), lm(mpg ~ wt + hp, data))
+})
+
+test_that("numbers read as text are refused, unless categories are plainly meant", {
+  data <- transform(
+    mtcars,
+    comma = sub(".", ",", wt, fixed = TRUE), gap = replace(cyl, 5, "n/a"),
+    digits = as.character(wt), code = as.character(cyl)
+  )
+  expect_snapshot(error = TRUE, {
+    lk_lm(mpg ~ comma, data)
+    lk_lm(mpg ~ gap, data)
+    lk_lm(mpg ~ digits, data)
+    lk_lm(comma ~ hp, data)
+  })
+  expect_same_fit(lk_lm(mpg ~ factor(gap), data), lm(mpg ~ factor(gap), data))
+  expect_same_fit(lk_lm(mpg ~ code, data), lm(mpg ~ code, data))
+})
+
+test_that("a design that is too large is refused by name", {
+  data <- data.frame(y = sin(1:1e5), id = paste0("row", 1:1e5), a = gl(200, 500), b = gl(500, 200))
+  expect_error(lk_lm(y ~ id, data), "`id` alone makes 99999")
+  expect_error(lk_lm(y ~ a * b, data), "`a:b` alone")
+  expect_length(coef(lk_lm(y ~ . - id - b, data)), 200)
+})

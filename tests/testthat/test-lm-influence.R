@@ -1,0 +1,37 @@
+test_that("the influence measures are lm's, on random models", {
+  for_random_fits(50, seed = 5, function(ours, reference, data) {
+    if (ours$rank == 0) {
+      return()
+    }
+    expect_equal(hatvalues(ours), hatvalues(reference))
+    expect_equal(rstandard(ours), rstandard(reference))
+    expect_equal(rstandard(ours, type = "pred"), rstandard(reference, type = "pred"))
+    expect_equal(rstudent(ours), rstudent(reference))
+    expect_equal(cooks.distance(ours), setNames(cooks.distance(reference), names(hatvalues(ours))))
+    expect_equal(rstudent(ours, influence(ours)), rstudent(reference))
+  })
+})
+
+test_that("every kernel width gives the leverages", {
+  data <- withr::with_seed(1, random_data(700))
+  expected <- hatvalues(lm(y ~ f * o + m + x, data))
+  for_each_kernel(expect_equal(hatvalues(lk_lm(y ~ f * o + m + x, data)), expected))
+})
+
+test_that("a row with leverage 1 has NaN, not Inf", {
+  for (n in c(6, 1e5)) {
+    data <- data.frame(g = c(rep_len(c("a", "b"), n - 1), "c"), x = cos(1:n), y = sin(2 * (1:n)))
+    fit <- lk_lm(y ~ g + x, data)
+    expect_identical(hatvalues(fit)[[n]], 1)
+    last <- c(rstandard(fit)[[n]], rstudent(fit)[[n]], cooks.distance(fit)[[n]])
+    expect_true(all(is.nan(last)))
+  }
+})
+
+test_that("na.exclude puts the incomplete rows back", {
+  data <- data.frame(x = c(1, 2, NA, 4, 5, 6), y = c(1, 3, 2, NA, 4, 7))
+  fit <- lk_lm(y ~ x, data, na.action = na.exclude)
+  expect_identical(unname(which(is.na(residuals(fit)) & is.na(predict(fit)))), 3:4)
+  expect_identical(unname(hatvalues(fit)[3:4]), c(0, 0))
+  expect_equal(unname(predict(fit, data)[3:4]), c(NA, 4.235294), tolerance = 1e-6)
+})

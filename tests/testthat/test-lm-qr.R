@@ -1,0 +1,51 @@
+test_that("our own methods do not compute the large QR", {
+  fit <- lk_lm(mpg ~ wt + factor(cyl), mtcars, weights = hp)
+  capture.output(
+    fit, summary(fit), confint(fit), anova(fit), drop1(fit), add1(fit, ~ . + hp), AIC(fit),
+    predict(fit, mtcars, interval = "confidence"), predict(fit, type = "terms"), rstudent(fit),
+    cooks.distance(fit), tidy(fit), glance(fit)
+  )
+  expect_true(cpp_is_pending(fit$qr$qr) && cpp_is_pending(fit$effects))
+  expect_equal(qr.coef(fit$qr, sqrt(mtcars$hp) * mtcars$mpg), coef(fit))
+  expect_false(cpp_is_pending(fit$qr$qr))
+})
+
+test_that("a changed copy of a lazy vector leaves the fit alone", {
+  fit <- lk_lm(mpg ~ wt, mtcars)
+  effects <- fit$effects
+  effects[[1]] <- 0
+  names(effects)[[2]] <- "changed"
+  expect_equal(fit$effects, lm(mpg ~ wt, mtcars)$effects)
+})
+
+test_that("a saved fit is a working lm without lmkit", {
+  skip_if_not_installed("callr")
+  path <- withr::local_tempfile()
+  saveRDS(lk_lm(as.formula("mpg ~ wt + I(hp - mean(hp))", globalenv()), mtcars), path)
+  result <- callr::r(function(path) {
+    fit <- readRDS(path)
+    list(coef(summary(fit)), predict(fit, mtcars[1:2, ]), "lmkit" %in% loadedNamespaces())
+  }, list(path))
+  reference <- lm(mpg ~ wt + I(hp - mean(hp)), mtcars)
+  expect_equal(result, list(coef(summary(reference)), fitted(reference)[1:2], FALSE))
+})
+
+test_that("data that is changed in place gives no wrong result", {
+  skip_if_not_installed("data.table")
+  table <- data.table::as.data.table(mtcars)
+  fit <- lk_lm(mpg ~ wt, table)
+  data.table::set(table, 1L, "wt", 100)
+  expect_equal(unname(dfbeta(fit)), unname(dfbeta(lm(mpg ~ wt, mtcars))))
+
+  frame <- data.frame(mpg = mtcars$mpg + 0, wt = mtcars$wt + 0)
+  fit <- lk_lm(mpg ~ wt, frame)
+  data.table::set(frame, 1L, "wt", 100)
+  expect_error(hatvalues(fit), "have changed")
+  expect_error(fit$effects[[1]], "have changed")
+
+  data <- mtcars
+  fit <- lk_lm(mpg ~ wt, data, model = FALSE)
+  expect_equal(hatvalues(fit), hatvalues(lm(mpg ~ wt, mtcars)))
+  data$wt <- rev(data$wt)
+  expect_error(hatvalues(fit), "have changed")
+})
