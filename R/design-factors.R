@@ -1,30 +1,34 @@
-# Factors, text and logicals as codes and a coding matrix. R's contrasts() defines the coding.
+# Factors, text and logicals as codes and a coding matrix. R's contrasts define the coding.
 
-# For each categorical variable: its codes, and an empty factor with its levels and contrasts.
+# For each categorical variable: its codes, levels and contrasts.
 design_factors <- function(variables, terms, contrasts) {
-  types <- vapply(variables, typeof, "")
-  is_categorical <- types != "double"
-  if (any(is_categorical)) {
-    is_categorical <- is_categorical & (types != "integer" | vapply(variables, is.factor, NA))
-    is_categorical[attr(terms, "offset")] <- FALSE
-  }
-  factors <- variables[is_categorical]
-  if (!is.null(contrasts)) check_contrasts(contrasts, names(factors))
-  for (j in which(is_categorical)) {
-    name <- names(variables)[[j]]
+  factors <- list()
+  pattern <- attr(terms, "factors")
+  for (j in seq_along(variables)) {
     x <- variables[[j]]
-    is_used <- length(attr(terms, "factors")) > 0L && any(attr(terms, "factors")[j, ] > 0L)
-    categories <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])
+    is_number <- is.double(x) || (is.integer(x) && !inherits(x, "factor"))
+    if (is_number || any(j == attr(terms, "offset"))) next
+    name <- names(variables)[[j]]
+    is_used <- length(pattern) > 0L && any(pattern[j, ] > 0L)
+    codes <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])
+    levels <- attr(codes, "levels")
+    if (is_used && length(levels) < 2L) {
+      stop_user(c(
+        "{.var {name}} has only the level {.val {levels}} in the rows that are fitted.",
+        i = "A factor needs two levels or more. Leave it out of the formula."
+      ))
+    }
     factors[[name]] <- list(
-      codes = categories, is_logical = is.logical(x),
-      empty = empty_factor(categories, name, contrasts[[name]], is_used)
+      codes = codes, levels = levels, is_logical = is.logical(x),
+      contrasts = factor_contrasts(codes, if (is.list(contrasts)) contrasts[[name]])
     )
   }
+  if (!is.null(contrasts)) check_contrasts(contrasts, names(factors))
   factors
 }
 
 as_categories <- function(x, name, expression) {
-  if (is.factor(x)) {
+  if (inherits(x, "factor")) {
     return(x)
   }
   if (NCOL(x) != 1L || !(is.logical(x) || is.character(x))) {
@@ -43,27 +47,28 @@ as_categories <- function(x, name, expression) {
   categories
 }
 
-empty_factor <- function(x, name, contrast, is_used) {
-  empty <- integer()
-  attributes(empty) <- list(levels = levels(x), class = "factor", contrasts = attr(x, "contrasts"))
-  if (is_used && nlevels(x) < 2L) {
-    stop_user(c(
-      "{.var {name}} has only the level {.val {levels(x)}} in the rows that are fitted.",
-      i = "A factor needs two levels or more. Leave it out of the formula."
-    ))
+# A matrix or a function's name: what was given, or else the factor's own, or else R's default.
+factor_contrasts <- function(x, given) {
+  if (is.null(given)) {
+    return(attr(x, "contrasts") %||% getOption("contrasts")[[1L + inherits(x, "ordered")]])
   }
-  if (is.null(contrast) || !is_used) {
-    default <- as.character(getOption("contrasts"))[[1L + is.ordered(x)]]
-    attr(empty, "contrasts") <- contrast %||% attr(x, "contrasts") %||% default
-  } else {
-    contrasts(empty, if (is.matrix(contrast)) ncol(contrast) else nlevels(x) - 1L) <- contrast
+  if (is.character(given)) {
+    return(given)
   }
-  empty
+  empty <- x[0L]
+  contrasts(empty, if (is.matrix(given)) ncol(given) else nlevels(x) - 1L) <- given
+  attr(empty, "contrasts")
 }
 
 coded_factor <- function(factor, in_full) {
-  coding <- as.matrix(contrasts(factor$empty, contrasts = !in_full))
-  if (nrow(coding) != nlevels(factor$empty) || !all(is.finite(coding))) {
+  coding <- factor$contrasts
+  if (in_full) {
+    coding <- contr.treatment(factor$levels, contrasts = FALSE)
+  } else if (is.character(coding)) {
+    coding <- get(coding, topenv(), mode = "function")(factor$levels, contrasts = TRUE)
+  }
+  if (!is.matrix(coding)) coding <- as.matrix(coding)
+  if (dim(coding)[[1L]] != length(factor$levels) || !all(is.finite(coding))) {
     stop_user("Contrasts must be a matrix of finite numbers with one row for each level.")
   }
   storage.mode(coding) <- "double"

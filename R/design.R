@@ -47,17 +47,20 @@ frame_design <- function(frame, contrasts = NULL, terms = attr(frame, "terms")) 
   pattern <- coding_pattern(terms, names(variables) %in% names(factors))
   parts <- term_parts(variables, pattern)
   names <- attr(parts, "columns")
-  is_logical <- vapply(factors, `[[`, NA, "is_logical")
+  xlevels <- `names<-`(list(), character())
+  contrasts <- if (length(factors) > 0L) list()
+  for (name in names(factors)) {
+    contrasts[[name]] <- factors[[name]]$contrasts
+    if (!factors[[name]]$is_logical) xlevels[[name]] <- factors[[name]]$levels
+  }
   new_design(
     rows = .row_names_info(frame, 2L),
     terms = c(if (intercept) list(list()), parts),
     intercept = intercept,
     names = as.character(c(if (intercept) "(Intercept)", unlist(names))),
     assign = c(if (intercept) 0L, rep.int(seq_along(names), lengths(names))),
-    contrasts = if (length(factors) > 0L) lapply(factors, function(f) attr(f$empty, "contrasts")),
-    xlevels = if (length(variables) > attr(terms, "response")) {
-      lapply(factors[!is_logical], function(f) levels(f$empty))
-    }
+    contrasts = contrasts,
+    xlevels = if (length(variables) > attr(terms, "response")) xlevels
   )
 }
 
@@ -102,41 +105,44 @@ coding_pattern <- function(terms, is_factor) {
 
 # The variables of each term, with the names of the term's columns as the attribute "columns".
 term_parts <- function(variables, pattern) {
-  labels <- rownames(pattern)
-  at <- which(pattern > 0L) - 1L
-  variable <- at %% nrow(pattern) + 1L
-  term <- at %/% nrow(pattern) + 1L
-  parts <- variables[variable]
-  names(parts) <- NULL
-  is_simple <- !vapply(parts, is.recursive, NA) & !vapply(parts, is.matrix, NA)
-  in_full <- pattern[at + 1L] == 2L
-  widths <- vapply(seq_along(parts), function(k) part_width(parts[[k]], in_full[[k]]), 0)
-  members <- unname(split(seq_along(term), term))
-  check_design_size(vapply(members, function(k) prod(widths[k]), 0), colnames(pattern))
-  names <- as.list(labels[variable])
-  for (k in which(!is_simple)) {
-    if (is.list(parts[[k]])) parts[[k]] <- coded_factor(parts[[k]], in_full[[k]])
-    names[[k]] <- part_names(parts[[k]], names[[k]])
+  labels <- dimnames(pattern)[[1L]]
+  parts <- columns <- members <- vector("list", dim(pattern)[[2L]])
+  widths <- rep.int(1, length(parts))
+  for (term in seq_along(parts)) {
+    members[[term]] <- seq_along(labels)[pattern[, term] > 0L]
+    for (j in members[[term]]) {
+      widths[[term]] <- widths[[term]] * part_width(variables[[j]], pattern[j, term] == 2L)
+    }
   }
-  cross <- function(left, right) paste(left, rep(right, each = length(left)), sep = ":")
-  columns <- lapply(members, function(k) Reduce(cross, names[k]))
-  `attr<-`(lapply(members, function(k) parts[k]), "columns", columns)
+  check_design_size(widths, dimnames(pattern)[[2L]])
+  for (term in seq_along(parts)) {
+    names <- NULL
+    for (j in members[[term]]) {
+      part <- variables[[j]]
+      if (is.list(part)) part <- coded_factor(part, pattern[j, term] == 2L)
+      parts[[term]] <- c(parts[[term]], list(part))
+      own <- part_names(part, labels[[j]])
+      names <- if (is.null(names)) own else paste(names, rep(own, each = length(names)), sep = ":")
+    }
+    columns[[term]] <- names
+  }
+  `attr<-`(parts, "columns", columns)
 }
 
 part_width <- function(part, in_full) {
   if (!is.list(part)) {
-    return(NCOL(part))
+    return(if (is.matrix(part)) ncol(part) else 1L)
   }
-  contrasts <- attr(part$empty, "contrasts")
-  if (is.matrix(contrasts) && !in_full) ncol(contrasts) else nlevels(part$empty) - !in_full
+  contrasts <- part$contrasts
+  if (is.matrix(contrasts) && !in_full) ncol(contrasts) else length(part$levels) - !in_full
 }
 
 part_names <- function(part, label) {
-  columns <- if (is.list(part)) part$coding else part
-  if (!is.list(part) && ncol(part) == 1L) {
+  columns <- if (is.list(part)) part$coding else if (is.matrix(part) && ncol(part) != 1L) part
+  if (is.null(columns)) {
     return(label)
   }
-  paste0(label, colnames(columns) %||% seq_len(ncol(columns)), recycle0 = TRUE)
+  paste0(label, dimnames(columns)[[2L]] %||% seq_len(ncol(columns)), recycle0 = TRUE)
 }
 
 check_design_size <- function(widths, labels) {

@@ -87,9 +87,11 @@ evaluate_frame <- function(call, formula, data) {
 
 new_frame <- function(columns, data, has_response) {
   rows <- if (length(columns) > 0L) NROW(columns[[1L]]) else .row_names_info(data, 2L)
-  for (j in which(lengths(columns) != rows | !vapply(columns, is.atomic, NA) | rows == 0L)) {
+  for (j in seq_along(columns)) {
+    x <- columns[[j]]
+    if (is.atomic(x) && length(x) == rows && !is.null(x)) next
     labels <- names(columns)
-    check_variable_shape(columns[[j]], labels[[j]], columns[[1L]], labels[[1L]], names(data))
+    check_variable_shape(x, labels[[j]], columns[[1L]], labels[[1L]], names(data))
   }
   row_names <- if (.row_names_info(data, 2L) == rows) .row_names_info(data, 0L)
   if (has_response && !is.data.frame(data)) {
@@ -110,11 +112,16 @@ subset_frame <- function(frame, subset) {
 }
 
 clean_frame <- function(frame, na.action) {
-  if (!any(vapply(frame, is.object, NA))) {
-    return(complete_frame(frame, na.action))
+  frame <- complete_frame(frame, na.action)
+  for (j in seq_along(frame)) {
+    x <- .subset2(frame, j)
+    if (!is.object(x)) next
+    if (inherits(x, "ts")) tsp(frame[[j]]) <- NULL
+    if (inherits(x, "factor") && any(tabulate(x, length(attr(x, "levels"))) == 0L)) {
+      frame[[j]] <- drop_unused_levels(x, names(frame)[[j]])
+    }
   }
-  for (j in which(vapply(frame, is.ts, NA))) tsp(frame[[j]]) <- NULL
-  drop_unused_levels(complete_frame(frame, na.action))
+  frame
 }
 
 complete_frame <- function(frame, na.action) {
@@ -146,7 +153,7 @@ na_action_name <- function(na.action) {
   if (is.function(na.action)) {
     return(standard[vapply(standard, function(name) identical(na.action, get(name)), NA)][1L])
   }
-  if (!is.null(na.action) && !rlang::is_string(na.action)) {
+  if (!is.null(na.action) && !(is.character(na.action) && length(na.action) == 1L)) {
     stop_user("{.arg na.action} must be a function, such as {.code na.omit}, or its name.")
   }
   standard[match(na.action %||% "na.pass", standard)]
@@ -179,22 +186,18 @@ omit_rows <- function(frame, rows, kind = "omit") {
 
 keep_attributes <- function(part, whole) {
   kept <- attributes(whole)
-  kept[c("names", "dim", "dimnames")] <- NULL
+  kept[c("names", "dim", "dimnames", "tsp")] <- NULL
+  if (inherits(whole, "ts")) kept$class <- NULL
   attributes(part)[names(kept)] <- kept
   part
 }
 
-drop_unused_levels <- function(frame) {
-  for (j in which(vapply(frame, is.factor, NA))) {
-    x <- .subset2(frame, j)
-    if (all(tabulate(x, nlevels(x)) > 0L)) next
-    if (!is.null(attr(x, "contrasts"))) {
-      name <- names(frame)[[j]]
-      warn_user("The contrasts of {.var {name}} are dropped, as some of its levels do not occur.")
-    }
-    frame[[j]] <- x[, drop = TRUE]
+drop_unused_levels <- function(x, name) {
+  if (!is.null(attr(x, "contrasts"))) {
+    warn_user("The contrasts of {.var {name}} are dropped, as some of its levels do not occur.")
   }
-  frame
+  is_used <- tabulate(x, nlevels(x)) > 0L
+  structure(cumsum(is_used)[x], names = names(x), levels = levels(x)[is_used], class = class(x))
 }
 
 # The response as a double vector, or a matrix if it has several columns.
@@ -230,14 +233,14 @@ frame_weights <- function(frame) {
 
 # The sum of the offset terms and the offset argument, or NULL.
 frame_offset <- function(frame) {
-  positions <- c(attr(attr(frame, "terms"), "offset"), which(names(frame) == "(offset)"))
+  positions <- c(attr(attr(frame, "terms"), "offset"), match("(offset)", names(frame), 0L))
   total <- NULL
-  for (j in positions) {
+  for (j in positions[positions > 0L]) {
     offset <- .subset2(frame, j)
     if (!is.numeric(offset) && !is.logical(offset)) {
       stop_user("The offset {.code {names(frame)[[j]]}} must be numeric.")
     }
     total <- if (is.null(total)) offset else total + offset
   }
-  if (NCOL(total) > 1L) total else as.vector(total)
+  if (is.matrix(total) && ncol(total) > 1L) total else as.vector(total)
 }

@@ -67,7 +67,7 @@ stop_not_finite <- function(values) {
 # R/lm-state.R describes.
 fit_design <- function(design, y, weights, offset, row_names,
                        x_dimnames = list(row_names, design$names)) {
-  if (NCOL(offset) > 1L && NCOL(offset) != NCOL(y)) {
+  if (is.matrix(offset) && ncol(offset) > 1L && ncol(offset) != NCOL(y)) {
     stop_user("The offset must have one column, or one for each response.")
   }
   target <- if (is.null(offset)) y else y - offset

@@ -48,10 +48,13 @@ seconds_per_call <- function(run, calls) {
 # One run to warm up, then the best of three. A short call is timed in a loop.
 measure <- function(call, env) {
   run <- as.function(list(call), env)
-  first <- run_with_peak_memory(run)
-  calls <- if (first$seconds < 0.2) ceiling(0.1 / seconds_per_call(run, 2)) else 1
-  first$seconds <- min(replicate(3, seconds_per_call(run, calls)))
-  first
+  run()
+  best <- run_with_peak_memory(run)
+  is_short <- best$seconds < 0.05
+  calls <- if (is_short) ceiling(0.1 / seconds_per_call(run, 2)) else 1
+  times <- replicate(2 + is_short, seconds_per_call(run, calls))
+  best$seconds <- min(times, if (!is_short) best$seconds)
+  best
 }
 
 run_case <- function(case) {

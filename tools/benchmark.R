@@ -1,0 +1,8 @@
+# Installs lmkit and its peers, and runs the benchmark. Arguments go to inst/bench/run.R.
+# Run from the project's root: Rscript tools/benchmark.R
+
+source("tools/dependencies.R")
+use_library(".rlib")
+install_lmkit(extras = listed_packages("Suggests"))
+rscript <- file.path(R.home("bin"), "Rscript")
+quit(status = system2(rscript, c("inst/bench/run.R", shQuote(commandArgs(trailingOnly = TRUE)))))

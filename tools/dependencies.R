@@ -1,0 +1,63 @@
+# Installs the R packages that DESCRIPTION lists. The other scripts here source this file.
+
+listed_packages <- function(fields) {
+  entries <- unlist(strsplit(stats::na.omit(read.dcf("DESCRIPTION", fields)[1L, ]), ","))
+  setdiff(trimws(sub("\\(.*", "", entries)), "R")
+}
+
+required_packages <- function() listed_packages(c("Depends", "Imports", "LinkingTo"))
+
+missing_packages <- function(packages) {
+  packages[!vapply(packages, function(name) nzchar(system.file(package = name)), NA)]
+}
+
+is_debian_root <- function() {
+  Sys.info()[["effective_user"]] == "root" && file.exists("/etc/debian_version")
+}
+
+# Installs those of `packages` that Debian has.
+apt_install <- function(packages) {
+  if (length(packages) == 0L) {
+    return(invisible())
+  }
+  system2("apt-get", c("update", "-qq"))
+  known <- intersect(packages, system2("apt-cache", "pkgnames", stdout = TRUE))
+  arguments <- c("install", "-y", "-qq", "--no-install-recommends", known)
+  system2("apt-get", arguments, env = "DEBIAN_FRONTEND=noninteractive")
+}
+
+# Debian's packages come built, and match its R, which the newest ones on CRAN may not.
+install_packages <- function(packages, library) {
+  if (is_debian_root()) apt_install(sprintf("r-cran-%s", tolower(missing_packages(packages))))
+  packages <- missing_packages(packages)
+  repos <- getOption("repos")
+  if (is.null(repos) || "@CRAN@" %in% repos) repos <- "https://cloud.r-project.org"
+  if (length(packages) > 0L) utils::install.packages(packages, library, repos, Ncpus = 2L)
+  lacking <- missing_packages(intersect(packages, required_packages()))
+  if (length(lacking) > 0L) stop("Could not install ", toString(lacking), ".", call. = FALSE)
+}
+
+# Puts `folder` first in the library path, for this process and those that it starts.
+use_library <- function(folder) {
+  dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+  .libPaths(c(folder, .libPaths()))
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+  invisible(.libPaths()[[1L]])
+}
+
+r_cmd <- function(...) {
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = "-j2")
+  system2(file.path(R.home("bin"), "R"), c("CMD", ...))
+}
+
+# Installs lmkit with what it needs and `extras`, where library() finds it.
+install_lmkit <- function(extras = character()) {
+  library <- .libPaths()[[1L]]
+  if (file.access(library, 2L) != 0L) {
+    library <- use_library(strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1L]][[1L]])
+  }
+  install_packages(c(required_packages(), extras), library)
+  if (r_cmd("INSTALL", "--clean", "-l", shQuote(library), ".") != 0L) {
+    stop("lmkit could not be installed.", call. = FALSE)
+  }
+}
