@@ -1,0 +1,222 @@
+#' Variance inflation factors
+#'
+#' `lk_vif()` is `car::vif()`: how many times larger the variance of each coefficient is than it
+#' would be if its predictor were uncorrelated with the others. That is `1 / (1 - R^2)`, where
+#' `R^2` comes from regressing the predictor on the others.
+#'
+#' @details
+#' A term with several columns, such as a factor, gets the generalised factor, GVIF. Printing adds
+#' a band to each term: under 5 is mild, 5 to 10 moderate, and 10 or more severe. The band of a
+#' GVIF is that of `GVIF^(1/Df)`, which is on the scale of a single column.
+#'
+#' A term that follows exactly from the others gets `Inf`, and the only term of a model gets 1.
+#' If the model has no intercept but a factor stands in for one, the values are those of the same
+#' model with an intercept. Otherwise they are measured about zero, and the printout says so.
+#'
+#' @param fit An [lk_lm()] or [lm()] fit.
+#' @param type A string: `"terms"`, or `"predictor"` to take each variable together with its powers
+#'   and with all that it interacts with.
+#' @param ... Must be empty.
+#' @return A named numeric vector, or if any term has several columns a matrix with the columns
+#'   `GVIF`, `Df` and `GVIF^(1/(2*Df))`. With `type = "predictor"` the matrix is a data frame that
+#'   also names the interactions. Each has the further class `lk_vif`, for printing.
+#' @seealso [lk_diagnose()], [lk_plot()]
+#' @examples
+#' lk_vif(lk_lm(profit ~ advertisement + price, data = sale))
+#' lk_vif(lk_lm(mpg ~ wt + hp + factor(cyl), data = mtcars))
+#' lk_vif(lk_lm(mpg ~ wt * hp + qsec, data = mtcars), type = "predictor")
+#' @export
+lk_vif <- function(fit, type = c("terms", "predictor"), ...) {
+  check_dots(...)
+  type <- match_choice(type, c("terms", "predictor"))
+  columns <- vif_columns(fit)
+  labels <- attr(fit$terms, "term.labels")
+  if (length(labels) == 0L) {
+    stop_user("The model has no predictors, so there is no collinearity to measure.")
+  }
+  groups <- if (type == "terms") {
+    setNames(as.list(seq_along(labels)), labels)
+  } else {
+    predictor_groups(fit$terms)
+  }
+  values <- inflation_table(columns, groups)
+  if (all(values[, "Df"] == 1)) {
+    values <- setNames(values[, "GVIF"], rownames(values))
+  } else if (type == "predictor") {
+    values <- data.frame(values, attr(groups, "relatives"), check.names = FALSE)
+  }
+  notes <- c(
+    if (!columns$intercept) "uncentred",
+    if (type == "terms" && any(attr(fit$terms, "order") > 1L)) "interactions"
+  )
+  structure(values, notes = notes, class = c("lk_vif", class(values)))
+}
+
+# The basis of a fit's columns, the term of each column, and whether the first is an intercept.
+# No row is read.
+vif_columns <- function(fit) {
+  intercept <- is.list(fit) && identical(attr(fit$terms, "intercept"), 1L)
+  if (identical(class(fit), "lm") && intercept && !is.null(fit$qr) && !anyNA(fit$coefficients)) {
+    basis <- list(r = unname(qr.R(fit$qr)), kept = seq_len(fit$rank))
+    return(list(basis = basis, assign = fit$assign, intercept = TRUE))
+  }
+  if (!inherits(fit, c("lk_biglm", "lk_mlm"))) fit <- as_lk_lm(fit)
+  state <- fit_state(fit)
+  stand_in <- if (!intercept) intercept_stand_in(fit$terms)
+  if (is.null(stand_in)) {
+    return(list(basis = state$basis, assign = fit$assign, intercept = intercept))
+  }
+  r <- state$factor$r[, seq_len(length(state$names) + 1L), drop = FALSE]
+  ones <- rowSums(r[, which(fit$assign == stand_in), drop = FALSE])
+  basis <- cpp_solve_factor(refold(cbind(ones, r), state$factor$rows), TRUE)$basis
+  list(basis = basis, assign = c(0L, fit$assign), intercept = TRUE)
+}
+
+# The first term that has a column for each cell of its factors, so that they add up to 1.
+intercept_stand_in <- function(terms) {
+  kinds <- attr(terms, "dataClasses")[seq_len(NROW(attr(terms, "factors")))]
+  is_factor <- kinds %in% c("factor", "ordered", "character", "logical")
+  pattern <- coding_pattern(terms, is_factor)
+  in_full <- which(colSums(pattern == 1L | (pattern == 2L & !is_factor)) == 0)
+  if (length(in_full) > 0L) in_full[[1L]]
+}
+
+# The factor of `rows` rows of data that have the same cross-products as the small matrix `x`.
+refold <- function(x, rows = nrow(x)) {
+  last <- ncol(x)
+  design <- new_design(nrow(x), list(list(x[, -last, drop = FALSE])), FALSE, NULL)
+  factor <- cpp_fold(design, x[, last], NULL)
+  factor$rows <- rows
+  factor
+}
+
+term_variables <- function(terms) {
+  variables <- as.list(attr(terms, "variables"))[-1L]
+  used <- lapply(variables, function(variable) {
+    if (any(all.names(variable) %in% c("$", "[[", "["))) deparse1(variable) else all.vars(variable)
+  })
+  pattern <- attr(terms, "factors")
+  lapply(seq_len(ncol(pattern)), function(j) {
+    unique(unlist(used[pattern[, j] > 0L])) %||% colnames(pattern)[[j]]
+  })
+}
+
+# For each variable, the terms that hold only it and the variables that it shares a term with.
+predictor_groups <- function(terms) {
+  used <- term_variables(terms)
+  term <- rep.int(seq_along(used), lengths(used))
+  name <- unlist(used)
+  predictors <- setNames(nm = unique(name))
+  related <- lapply(predictors, function(x) union(x, unlist(used[term[name == x]])))
+  listed <- function(names) if (length(names) > 0L) toString(names) else "--  "
+  structure(
+    lapply(related, function(names) setdiff(seq_along(used), term[!name %in% names])),
+    relatives = list(
+      `Interacts With` = vapply(related, function(names) listed(names[-1L]), ""),
+      `Other Predictors` = vapply(related, function(names) listed(setdiff(predictors, names)), "")
+    )
+  )
+}
+
+# `groups` is a named list of sets of terms. With G = X'X for the centred columns, the GVIF of a
+# group is the determinant of its block of G times that of its block of the inverse of G.
+inflation_table <- function(columns, groups) {
+  slopes <- columns$assign[columns$basis$kept] > 0L
+  term <- columns$assign[columns$basis$kept][slopes]
+  r <- unit_columns(columns$basis$r[slopes, slopes, drop = FALSE])
+  inverse <- cpp_unscaled_covariance(list(r = r, shift = numeric(ncol(r))))$matrix
+  log_det <- function(x) determinant(x)$modulus[[1L]]
+  dependent <- dependent_terms(columns)
+  table <- vapply(groups, function(group) {
+    own <- which(term %in% group)
+    crosses <- vapply(dependent, function(set) any(set %in% group) && !all(set %in% group), NA)
+    if (length(own) == 0L || any(crosses)) {
+      return(c(Inf, sum(columns$assign %in% group)))
+    }
+    if (length(own) == length(term)) {
+      return(c(1, length(own)))
+    }
+    if (length(own) == 1L) {
+      return(c(max(inverse[own, own], 1), 1))
+    }
+    c(exp(max(log_det(crossprod(r[, own])) + log_det(inverse[own, own]), 0)), length(own))
+  }, c(GVIF = 0, Df = 0))
+  cbind(t(table), `GVIF^(1/(2*Df))` = table[1L, ]^(1 / (2 * table[2L, ])))
+}
+
+# In two steps, so that no square overflows.
+unit_columns <- function(x) {
+  x <- x / rep(colSums(abs(x)), each = nrow(x))
+  x / rep(sqrt(colSums(x^2)), each = nrow(x))
+}
+
+# For each aliased column, the terms that take part in its dependence.
+dependent_terms <- function(columns) {
+  basis <- columns$basis
+  unique(lapply(seq_along(basis$aliased), function(k) {
+    setdiff(columns$assign[c(basis$aliased[[k]], basis$kept[basis$dependencies[, k] != 0])], 0L)
+  }))
+}
+
+vif_limits <- c(moderate = 5, severe = 10)
+
+# On the scale of a single column, to which the bands apply.
+vif_per_column <- function(x) {
+  x <- plain_vif(x)
+  if (is.null(dim(x))) x else setNames(x[, "GVIF"]^(1 / x[, "Df"]), rownames(x))
+}
+
+vif_bands <- function(values) {
+  c(tr("mild"), tr("moderate"), tr("severe"))[findInterval(values, vif_limits) + 1L]
+}
+
+plain_vif <- function(x) {
+  if (!inherits(x, "lk_vif")) {
+    return(x)
+  }
+  attr(x, "notes") <- NULL
+  if (is.data.frame(x)) `class<-`(x, "data.frame") else unclass(x)
+}
+
+#' @export
+print.lk_vif <- function(x, ...) {
+  print(plain_vif(x), ...)
+  values <- vif_per_column(x)
+  band <- findInterval(values, vif_limits) + 1L
+  lines <- c(tr("Mild (under 5): %s"), tr("Moderate (5 to 10): %s"), tr("Severe (10 and over): %s"))
+  members <- vapply(1:3, function(k) toString(names(values)[band == k]), "")
+  notes <- attr(x, "notes")
+  writeLines(c("", strwrap(exdent = 2, c(
+    sprintf(lines, members)[nzchar(members)],
+    if (!is.null(dim(x))) tr("The bands apply to GVIF^(1/Df), the square of the third column."),
+    if (any(is.infinite(values))) tr("Inf marks a term that follows exactly from the others."),
+    if ("uncentred" %in% notes) {
+      tr("The model has no intercept, so the predictors are measured about 0, not their means.")
+    },
+    if ("interactions" %in% notes) {
+      tr("Interactions inflate the values of their own parts; type = \"predictor\" avoids that.")
+    }
+  ))))
+  invisible(x)
+}
+
+# The bands do not apply to what is computed from the values.
+
+#' @export
+Ops.lk_vif <- function(e1, e2) {
+  e1 <- plain_vif(e1)
+  if (!missing(e2)) e2 <- plain_vif(e2)
+  NextMethod()
+}
+
+#' @export
+Math.lk_vif <- function(x, ...) {
+  x <- plain_vif(x)
+  NextMethod()
+}
+
+#' @export
+`[.lk_vif` <- function(x, ...) plain_vif(x)[...]
+
+#' @export
+t.lk_vif <- function(x) t(plain_vif(x))
