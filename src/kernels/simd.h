@@ -51,7 +51,16 @@ struct Pack {
   LMKIT_INLINE static Pack load(const double* from) {
     return {*reinterpret_cast<const Memory*>(from)};
   }
-  LMKIT_INLINE static Pack all(double value) { return {value - Lanes{}}; }
+  LMKIT_INLINE static Pack all(double value) {
+#ifdef __clang__
+    return {value - Lanes{}};
+#else
+    // GCC would build the sum lane by lane, not yet knowing the instruction set.
+    Lanes first = {};
+    first[0] = value;
+    return {__builtin_shuffle(first, Bits{})};
+#endif
+  }
   LMKIT_INLINE void store(double* to) const { *reinterpret_cast<Memory*>(to) = lanes; }
 
   LMKIT_INLINE Pack operator+(const Pack& other) const { return {lanes + other.lanes}; }

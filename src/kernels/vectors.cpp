@@ -5,11 +5,18 @@
 namespace lmkit {
 namespace {
 
+// Asks for what lies a block further on. An address past the array's end is simply ignored.
+LMKIT_INLINE void fetch_ahead(const double* x) {
+  constexpr Index kDistance = 256;
+  __builtin_prefetch(x + kDistance, 0, 2);
+}
+
 struct ShiftAndScale {
   template <int W>
   LMKIT_INLINE static void at(Index i, const double* x, double shift, double scale,
                               const double* row_scale, double* out) {
     using P = Pack<W>;
+    fetch_ahead(x + i);
     const P value = (P::load(x + i) - P::all(shift)) * P::all(scale);
     (row_scale == nullptr ? value : value * P::load(row_scale + i)).store(out + i);
   }
@@ -20,6 +27,7 @@ struct AddMultiple {
   LMKIT_INLINE static void at(Index i, const double* x, double shift, double coefficient,
                               double* out) {
     using P = Pack<W>;
+    fetch_ahead(x + i);
     P total = P::load(out + i);
     total.add_product(P::load(x + i) - P::all(shift), P::all(coefficient));
     total.store(out + i);
