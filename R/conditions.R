@@ -19,6 +19,11 @@ tr <- function(text) {
   text
 }
 
+# A translated cli template as plain text.
+format_text <- function(template, .envir = parent.frame()) {
+  cli::ansi_strip(cli::format_inline(tr(template), .envir = .envir))
+}
+
 # The frame through which the user entered the package.
 user_call <- function() {
   Find(function(frame) identical(topenv(frame), topenv()), sys.frames())

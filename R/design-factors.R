@@ -42,7 +42,7 @@ as_categories <- function(x, name, expression) {
   }
   categories <- factor(x)
   if (is.name(expression) || rlang::is_call(expression, c("$", "[[", "["))) {
-    check_text_is_not_numbers(categories, name)
+    check_text_is_not_numbers(levels(categories), tabulate(categories), name)
   }
   categories
 }

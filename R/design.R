@@ -146,13 +146,15 @@ part_names <- function(part, label) {
 }
 
 check_design_size <- function(widths, labels) {
-  if (sum(widths) <= max_columns) {
-    return(invisible())
+  if (sum(widths) > max_columns) {
+    stop_design_size(sum(widths), max(widths), labels[[which.max(widths)]])
   }
-  widest <- labels[[which.max(widths)]]
+}
+
+stop_design_size <- function(columns, widest, label) {
   stop_user(c(
-    "The model has {sum(widths)} columns, and the limit is {max_columns}.",
-    i = if (max(widths) > 1) "{.var {widest}} alone makes {max(widths)} of them.",
+    "The model has {columns} columns, and the limit is {max_columns}.",
+    i = if (widest > 1) "{.var {label}} alone makes {widest} of them.",
     i = "If a variable only identifies the rows, leave it out of the model."
   ))
 }

@@ -78,7 +78,10 @@ stop_infinite_value <- function(frame, variable) {
 }
 
 stop_response_type <- function(y, name) {
-  if (is.character(y) || is.factor(y)) check_text_is_not_numbers(factor(y), name, response = TRUE)
+  if (is.character(y) || is.factor(y)) {
+    counts <- table(y)
+    check_text_is_not_numbers(names(counts), counts, name, response = TRUE)
+  }
   stop_user(c(
     "The response {.var {name}} must be numeric, not {.cls {class(y)}}.",
     i = "To model a category, use {.fn glm} with {.code family = binomial}."
@@ -87,14 +90,13 @@ stop_response_type <- function(y, name) {
 
 # Numbers that were read as text would become a factor with a level for each value. Codes such as
 # "4", "6" and "8" pass: every reader would have made numbers of them, so the text is meant.
-check_text_is_not_numbers <- function(x, name, response = FALSE) {
-  values <- levels(x)
+check_text_is_not_numbers <- function(values, counts, name, response = FALSE) {
   looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9][0-9., \u00a0]*([eE][-+]?[0-9]+)?\\s*$", values)
-  if (!any(looks_numeric) || sum(tabulate(x, length(values))[looks_numeric]) <= length(x) / 2) {
+  if (!any(looks_numeric) || sum(counts[looks_numeric]) <= sum(counts) / 2) {
     return(invisible())
   }
   unreadable <- is.na(suppressWarnings(as.numeric(values)))
-  if (!response && !any(unreadable) && length(values) <= length(x) / 2) {
+  if (!response && !any(unreadable) && length(values) <= sum(counts) / 2) {
     return(invisible())
   }
   value <- c(values[!looks_numeric], values[unreadable], values)[[1L]]

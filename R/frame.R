@@ -170,7 +170,7 @@ omit_rows <- function(frame, rows, kind = "omit") {
   shorter[is_plain] <- cpp_drop_rows(columns[is_plain], length(row_names), rows)
   for (j in seq_along(columns)) {
     x <- columns[[j]]
-    if (!is_plain[[j]]) shorter[[j]] <- if (is.matrix(x)) x[-rows, , drop = FALSE] else x[-rows]
+    if (!is_plain[[j]]) shorter[[j]] <- take_rows(x, -rows)
     if (!is.null(attributes(x))) shorter[[j]] <- keep_attributes(shorter[[j]], x)
   }
   kept <- attributes(frame)

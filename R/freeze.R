@@ -64,6 +64,10 @@ needs_whole_data <- function(expression) {
 
 uses_rows <- function(expression, sample) any(variable_names(expression) %in% names(sample$columns))
 
+is_summary <- function(value, sample) {
+  !is.null(value) && is.atomic(value) && NROW(value) != sample$rows
+}
+
 freeze_summaries <- function(expression, sample) {
   if (!is.call(expression) || !uses_rows(expression, sample)) {
     return(expression)
@@ -75,7 +79,7 @@ freeze_summaries <- function(expression, sample) {
   if (is.null(value) || is.language(value)) {
     return(expression)
   }
-  if (is.atomic(value) && NROW(value) != sample$rows) {
+  if (is_summary(value, sample)) {
     return(value)
   }
   # makepredictcall() knows scale() but not base::scale().
@@ -100,15 +104,19 @@ is_rowwise <- function(expression, sample) {
   }
   whole <- sample$evaluate(expression)
   spread <- unique(round(seq(sample$rows, 1, length.out = 24)))
-  take <- function(x, rows) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows]
-  for (rows in c(list(spread[-1L]), spread[c(1L, length(spread) %/% 2L, length(spread))])) {
-    part <- evaluate_quietly(expression, lapply(sample$columns, take, rows), sample$env)
-    if (!is.null(part) && !same_values(part, take(whole, rows))) {
+  # Trimming and capping show only at the extremes.
+  numbers <- Filter(is.numeric, sample$columns[names(sample$columns) %in% all.vars(expression)])
+  extremes <- unlist(lapply(numbers, function(x) (c(which.min(x), which.max(x)) - 1L) %% NROW(x)))
+  for (rows in c(list(spread[-1L], spread[[1L]]), unique(c(1L, extremes + 1L)))) {
+    part <- evaluate_quietly(expression, lapply(sample$columns, take_rows, rows), sample$env)
+    if (length(part) > 0L && !same_values(part, take_rows(whole, rows))) {
       return(FALSE)
     }
   }
   TRUE
 }
+
+take_rows <- function(x, rows) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows]
 
 same_values <- function(x, y) {
   plain <- function(values) if (is.factor(values)) as.character(values) else as.vector(values)

@@ -5,7 +5,7 @@ anova.lk_lm <- function(object, ...) {
     return(sequential_anova(object))
   }
   arguments <- list(object, ...)
-  is_fit <- vapply(arguments, inherits, NA, "lm")
+  is_fit <- vapply(arguments, inherits, NA, c("lm", "lk_lm"))
   unknown <- rlang::names2(arguments)[!is_fit]
   unknown <- unknown[!unknown %in% c("test", "scale")]
   if (length(unknown) > 0L) stop_unknown_argument(unknown[[1L]], c("test", "scale"))
@@ -48,19 +48,23 @@ new_anova <- function(columns, row_names, heading) {
 check_comparable <- function(fits, pair) {
   first <- fits[[pair[[1L]]]]
   second <- fits[[pair[[2L]]]]
-  if (!same_observations(first, second)) {
-    stop_user(c(
-      "Models {pair[[1]]} and {pair[[2]]} were not fitted to the same rows with the same weights.",
-      i = "If missing values are the cause, fit both to the rows that are complete for both."
-    ))
-  }
+  if (!same_observations(first, second)) stop_other_rows(pair)
   by_size <- list(first, second)[order(c(first$rank, second$rank))]
-  if (!lies_within(by_size[[1L]], by_size[[2L]])) {
-    warn_user(c(
-      "Models {pair[[1]]} and {pair[[2]]} are not nested, so the test between them is not valid.",
-      i = "Compare them with {.fn AIC}, or test each against a model that holds both."
-    ), class = "lmkit_not_nested")
-  }
+  if (!lies_within(by_size[[1L]], by_size[[2L]])) warn_not_nested(pair)
+}
+
+stop_other_rows <- function(pair) {
+  stop_user(c(
+    "Models {pair[[1]]} and {pair[[2]]} were not fitted to the same rows with the same weights.",
+    i = "If missing values are the cause, fit both to the rows that are complete for both."
+  ))
+}
+
+warn_not_nested <- function(pair) {
+  warn_user(c(
+    "Models {pair[[1]]} and {pair[[2]]} are not nested, so the test between them is not valid.",
+    i = "Compare them with {.fn AIC}, or test each against a model that holds both."
+  ), class = "lmkit_not_nested")
 }
 
 same_observations <- function(first, second) {

@@ -63,6 +63,13 @@ stop_not_finite <- function(values) {
   }
 }
 
+stop_too_large <- function() {
+  stop_user(c(
+    "The data are too large to compute with: a product or a sum of them is infinite.",
+    i = "Measure the variables in larger units."
+  ), class = "lmkit_not_finite")
+}
+
 # The fields that lm.fit() and lm.wfit() return, in their order, and the attribute "lmkit" that
 # R/lm-state.R describes.
 fit_design <- function(design, y, weights, offset, row_names,
@@ -78,12 +85,7 @@ fit_design <- function(design, y, weights, offset, row_names,
     list(names = row_names)
   }
   result <- cpp_least_squares(design, target, real_weights, shape)
-  if (is.null(result)) {
-    stop_user(c(
-      "The data are too large to compute with: a product or a sum of them is infinite.",
-      i = "Measure the variables in larger units."
-    ), class = "lmkit_not_finite")
-  }
+  if (is.null(result)) stop_too_large()
   state <- new_state(result, design)
   rank <- length(state$basis$kept)
   lazy <- lazy_qr(design, target, real_weights, state, x_dimnames)

@@ -46,12 +46,11 @@ describe_aliased <- function(k, state) {
   name <- state$names[[state$basis$aliased[[k]]]]
   sources <- state$basis$kept[state$basis$dependencies[, k] != 0]
   others <- state$names[sources]
-  template <- if (length(sources) == 0L) {
-    tr("{.var {name}} is 0 in every row.")
+  if (length(sources) == 0L) {
+    format_text("{.var {name}} is 0 in every row.")
   } else if (state$intercept && identical(sources, 1L)) {
-    tr("{.var {name}} is constant.")
+    format_text("{.var {name}} is constant.")
   } else {
-    tr("{.var {name}} is a linear combination of {.var {others}}.")
+    format_text("{.var {name}} is a linear combination of {.var {others}}.")
   }
-  cli::format_inline(template)
 }

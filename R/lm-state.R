@@ -103,12 +103,12 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
 #' class(lk_as_lm(lk_lm(profit ~ price, data = sale)))
 #' @export
 lk_as_lm <- function(fit) {
+  if (inherits(fit, "lk_biglm")) stop_no_rows()
   if (!inherits(fit, "lm")) {
     stop_user("{.arg fit} must be a fit from {.fn lk_lm}, not {.cls {class(fit)}}.")
   }
   if (inherits(fit, c("lk_lm", "lk_mlm"))) {
-    attr(fit, "lmkit") <- NULL
-    class(fit) <- setdiff(class(fit), c("lk_lm", "lk_mlm"))
+    attributes(fit) <- list(names = names(fit), class = intersect(c("mlm", "lm"), class(fit)))
     fit$call[[1L]] <- quote(lm)
   }
   fit

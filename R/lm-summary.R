@@ -33,7 +33,7 @@ summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...
   }
   fit <- unclass(object)
   state <- fit_state(fit)
-  if (fit$rank == 0L) {
+  if (fit$rank == 0L && !is.null(fit$residuals)) {
     return(summary.lm(object, correlation))
   }
   weights <- fit$weights

@@ -103,6 +103,9 @@ extended_frame <- function(fit, formula) {
   frame
 }
 
+# The part of AIC, or with a `scale` of Cp, that is not the penalty.
+information_misfit <- function(rss, n, scale) if (scale > 0) rss / scale - n else n * log(rss / n)
+
 # `fits` has a column c(rank, rss) for the model itself, and then one for each term of `scope`.
 single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
   check_number(scale, min = 0)
@@ -114,7 +117,7 @@ single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
   df <- gain(-rank) + 0
   # Models of equal rank are the same model, whatever rounding says.
   rss[df %in% 0] <- rss[[1L]]
-  misfit <- if (scale > 0) rss / scale - n else n * log(rss / n)
+  misfit <- information_misfit(rss, n, scale)
   table <- list(Df = df, `Sum of Sq` = gain(rss) + 0, RSS = rss, misfit + k * rank)
   names(table)[[4L]] <- if (scale > 0) "Cp" else "AIC"
   tested <- ifelse(df > 0, df, NA)

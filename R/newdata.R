@@ -95,7 +95,7 @@ conform_variable <- function(x, name, fit) {
   if (!is.null(levels)) {
     return(conform_levels(x, name, levels))
   }
-  fitted <- fit$model[[name]]
+  fitted <- (fit$model %||% attr(fit, "lmkit")$prototype)[[name]]
   kind <- attr(fit$terms, "dataClasses")[[name]]
   if (is.logical(x) && kind != "logical" && all(is.na(x))) {
     return(matrix(NA_real_, NROW(x), NCOL(fitted)))

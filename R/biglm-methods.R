@@ -1,0 +1,121 @@
+# What a fit from pieces does not inherit from lk_lm: the things that lm reads from the rows.
+
+#' @export
+print.lk_biglm <- function(x, ...) {
+  utils::getS3method("print", "lm")(x, ...)
+  writeLines(describe_pieces(x))
+  invisible(x)
+}
+
+describe_pieces <- function(fit) {
+  counts <- format(c(nobs(fit), fit$pieces, fit$omitted), scientific = FALSE, trim = TRUE)
+  template <- tr("Observations: %s. Pieces: %s. Incomplete rows left out: %s.")
+  sprintf(template, counts[[1L]], counts[[2L]], counts[[3L]])
+}
+
+#' @export
+summary.lk_biglm <- function(object, ...) {
+  result <- NextMethod()
+  result$residuals <- NULL
+  result$pieces <- describe_pieces(object)
+  class(result) <- c("summary.lk_biglm", class(result))
+  result
+}
+
+#' @export
+print.summary.lk_biglm <- function(x, ...) {
+  shown <- x
+  shown$residuals <- 0
+  class(shown) <- "summary.lm"
+  lines <- utils::capture.output(print(shown, ...))
+  first <- match("Residuals:", lines)
+  writeLines(c(lines[-(first:(first + match("", lines[-seq_len(first)])))], x$pieces))
+  invisible(x)
+}
+
+#' @export
+nobs.lk_biglm <- function(object, ...) object$df.residual + object$rank
+
+#' @export
+deviance.lk_biglm <- function(object, ...) state_sums(fit_state(object))$residual
+
+#' @export
+logLik.lk_biglm <- function(object, ...) {
+  check_dots(...)
+  n <- nobs(object)
+  misfit <- n * (log(2 * pi * deviance(object) / n) + 1) - fit_state(object)$total$log_weights
+  structure(-misfit / 2, nall = n, nobs = n, df = object$rank + 1, class = "logLik")
+}
+
+#' @export
+extractAIC.lk_biglm <- function(fit, scale = 0, k = 2, ...) {
+  c(fit$rank, information_misfit(deviance(fit), nobs(fit), scale) + k * fit$rank)
+}
+
+#' @export
+formula.lk_biglm <- function(x, ...) formula(x$terms)
+
+#' @export
+anova.lk_biglm <- function(object, ...) {
+  fits <- Filter(function(x) inherits(x, c("lm", "lk_lm")), list(object, ...))
+  if (length(fits) == 1L) {
+    return(NextMethod())
+  }
+  for (k in seq_along(fits)[-1L]) check_comparable_totals(fits, c(k - 1L, k))
+  utils::getS3method("anova", "lm")(object, ...)
+}
+
+# Without the rows, the same observations show in their number and the length of the response, and
+# nesting only in the terms.
+check_comparable_totals <- function(fits, pair) {
+  facts <- lapply(fits[pair], function(fit) {
+    if (!inherits(fit, "lk_biglm")) stop_no_rows()
+    factor <- fit_state(fit)$factor
+    y <- factor$r[, ncol(factor$r)]
+    y[[1L]] <- y[[1L]] + factor$r[[1L]] * factor$shift[[ncol(factor$r)]]
+    list(
+      rows = factor$rows, length = sqrt(sum(y^2)),
+      terms = c(term_keys(fit$terms), if (attr(fit$terms, "intercept") == 1L) "1")
+    )
+  })
+  first <- facts[[1L]]
+  second <- facts[[2L]]
+  if (first$rows != second$rows || !same_values(first$length, second$length)) stop_other_rows(pair)
+  if (!all(first$terms %in% second$terms) && !all(second$terms %in% first$terms)) {
+    warn_not_nested(pair)
+  }
+}
+
+stop_no_rows <- function() {
+  stop_user(c(
+    "This needs the rows, and a fit from {.fn lk_biglm} does not keep them.",
+    i = "Read a piece again and pass it to {.fn predict} as {.arg newdata}, or use {.fn lk_lm}."
+  ), class = "lmkit_no_rows")
+}
+
+#' @export
+residuals.lk_biglm <- function(object, ...) stop_no_rows()
+
+#' @export
+fitted.lk_biglm <- function(object, ...) stop_no_rows()
+
+#' @export
+model.frame.lk_biglm <- function(formula, ...) stop_no_rows()
+
+#' @export
+model.matrix.lk_biglm <- function(object, ...) stop_no_rows()
+
+#' @export
+plot.lk_biglm <- function(x, ...) stop_no_rows()
+
+#' @export
+augment.lk_biglm <- function(x, ...) stop_no_rows()
+
+#' @export
+add1.lk_biglm <- function(object, scope, ...) stop_no_rows()
+
+#' @export
+predict.lk_biglm <- function(object, newdata, ...) {
+  if (missing(newdata) || is.null(newdata)) stop_no_rows()
+  NextMethod()
+}
