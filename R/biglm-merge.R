@@ -103,9 +103,7 @@ whole_prototype <- function(total) {
       contrasts = if (nlevels(whole) == length(counts$labels)) attr(whole, "contrasts")
     )
   }
-  attr(terms, "predvars") <- attr(terms, "variables")
-  terms <- structure(terms, dataClasses = vapply(prototype, .MFclass, ""))
-  structure(prototype, terms = terms)
+  prototype
 }
 
 evaluate_examples <- function(expression, examples, env) {
@@ -122,8 +120,8 @@ evaluate_examples <- function(expression, examples, env) {
 }
 
 # The factor of the model's columns. Each is a combination of its term's keyed columns.
-coded_total <- function(total, prototype, design, terms) {
-  keyed <- keyed_design(keyed_variables(prototype, terms), terms, 0L)
+coded_total <- function(total, frame, design, terms) {
+  keyed <- keyed_design(keyed_variables(frame, terms), terms, 0L)
   source <- rbind(total$factor$shift, total$factor$r)
   position <- match(keyed$names, total$keys)
   blocks <- Map(function(parts, term) {

@@ -136,13 +136,25 @@ keyed_design <- function(variables, terms, rows) {
   pattern <- coding_pattern(terms, FALSE)
   pattern[pattern > 0L] <- 2L
   parts <- term_parts(variables, pattern)
-  keys <- Map(paste, colnames(pattern), attr(parts, "columns"))
+  keys <- lapply(seq_along(parts), function(j) column_keys(variables[pattern[, j] > 0L]))
   intercept <- attr(terms, "intercept") == 1L
   new_design(
     rows, c(if (intercept) list(list()), parts), intercept,
-    c(if (intercept) "1", make.unique(as.character(unlist(keys)))),
+    c(if (intercept) "1", as.character(unlist(keys))),
     c(if (intercept) 0L, rep.int(seq_along(keys), lengths(keys)))
   )
+}
+
+# The keys of a term's columns do not depend on the order in which its variables are written.
+column_keys <- function(variables) {
+  own <- Map(function(x, name) {
+    paste(name, if (is.list(x)) x$levels else seq_len(NCOL(x)), recycle0 = TRUE)
+  }, variables, names(variables))
+  if (length(own) == 1L) {
+    return(own[[1L]])
+  }
+  crossed <- expand.grid(own, stringsAsFactors = FALSE)
+  do.call(paste, unname(crossed[order(names(own), method = "radix")]))
 }
 
 # For each categorical or unusual variable: the columns that it is made of and its value, in one

@@ -73,7 +73,7 @@ update.lk_biglm <- function(object, moredata, read = NULL, ...) {
   state <- fit_state(object)
   if (is.null(read) && !is.function(moredata) && !holds_frames(moredata)) read <- state$read
   total <- fold_pieces(state$total, moredata, read)
-  finish_biglm(total, object$call, state$read %||% read)
+  finish_biglm(total, object$call, state$read %||% read, formula(object))
 }
 
 weights_expression <- function(expression, env) {
@@ -84,25 +84,36 @@ weights_expression <- function(expression, env) {
   if (rlang::is_string(value)) as.name(value) else expression
 }
 
-finish_biglm <- function(total, call, read) {
+finish_biglm <- function(total, call, read, formula = total$model$formula) {
   if (is.null(total$factor) || total$factor$rows == 0) {
     stop_user("There are no rows to fit: {total$omitted} incomplete, in {total$pieces} piece{?s}.")
   }
-  prototype <- whole_prototype(total)
-  fit <- biglm_of_terms(total, attr(prototype, "terms"), prototype, call)
-  attr(fit, "lmkit")$read <- read
+  fit <- solve_total(total, whole_prototype(total), formula, call, read)
   note_idle_powers(fit$terms)
-  report_fit(fit, names(prototype)[[1L]])
+  report_fit(fit, deparse1(formula[[2L]]))
   fit
+}
+
+# The silent fit of some of the terms, on the same rows.
+biglm_subset <- function(fit, formula) {
+  state <- fit_state(fit)
+  call <- fit$call
+  call$formula <- formula <- formula(formula)
+  environment(formula) <- environment(fit$terms)
+  solve_total(state$total, state$prototype, formula, call, state$read)
 }
 
 # `prototype` is a model frame with no rows, whose factors have the levels of the whole. The state
 # is that of R/lm-state.R, with `prototype`, `read` and the `total` of R/biglm-merge.R.
-biglm_of_terms <- function(total, terms, prototype, call) {
-  design <- frame_design(prototype, terms = terms)
-  factor <- coded_total(total, prototype, design, terms)
+solve_total <- function(total, prototype, formula, call, read) {
+  terms <- terms(formula)
+  frame <- prototype[vapply(attr(terms, "variables"), deparse1, "")[-1L]]
+  terms <- `attr<-`(terms, "predvars", attr(terms, "variables"))
+  terms <- `attr<-`(terms, "dataClasses", vapply(frame, .MFclass, ""))
+  design <- frame_design(frame, terms = terms)
+  factor <- coded_total(total, frame, design, terms)
   state <- new_state(cpp_solve_factor(factor, design$intercept), design)
-  total$terms <- terms
+  state$read <- read
   state[c("data_names", "prototype", "total")] <- list(names(total$kinds), prototype, total)
   rank <- length(state$basis$kept)
   df <- factor$rows - rank

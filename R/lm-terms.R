@@ -53,11 +53,11 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
     design$intercept <- attr(widest, "intercept") == 1L
   }
   factor <- frame_factor(frame, design)
-  column_keys <- c("", term_keys(widest))[design$assign + 1L]
-  in_model <- column_keys %in% c("", term_keys(object$terms))
+  column_terms <- c("", term_keys(widest))[design$assign + 1L]
+  in_model <- column_terms %in% c("", term_keys(object$terms))
   added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
   fits <- vapply(c("", added), function(key) {
-    submodel_fit(factor, which(in_model | column_keys == key), design$intercept)
+    submodel_fit(factor, which(in_model | column_terms == key), design$intercept)
   }, c(rank = 0, rss = 0))
   single_term_table(object, scope, fits, factor$rows, adding = TRUE, scale, k, test)
 }

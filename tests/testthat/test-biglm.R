@@ -107,6 +107,15 @@ test_that("pieces come from a function, and update() adds rows", {
   expect_error(update(fit, . ~ . + hp), "adds rows")
 })
 
+test_that("some of the terms are refitted from the same total, and recoded", {
+  cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)
+  pieces <- split(cars, cars$cyl)
+  full <- lk_biglm(mpg ~ cyl * wt + am * hp + offset(qsec), pieces[1:2])
+  for (formula in c(mpg ~ wt:cyl + offset(qsec), mpg ~ hp * am + offset(qsec), mpg ~ offset(qsec))) {
+    expect_fit_of_whole(update(biglm_subset(full, formula), pieces[3]), lk_lm(formula, cars))
+  }
+})
+
 test_that("the summary prints as lm's, less the residuals", {
   pieces <- split(mtcars, mtcars$am)
   ours <- capture.output(summary(lk_biglm(mpg ~ wt, pieces)))
