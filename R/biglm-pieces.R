@@ -68,7 +68,7 @@ piece_progress <- function(pieces) {
   }
   bar <- NULL
   list(
-    tick = function(position) bar <<- show_progress(bar, max(position / pieces, 0, na.rm = TRUE)),
+    tick = function(position) bar <<- show_progress(bar, position / pieces),
     close = function() close_progress(bar)
   )
 }

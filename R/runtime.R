@@ -11,7 +11,8 @@ thread_option <- function() {
   as.integer(min(threads, 1024))
 }
 
-# `bar` is NULL at first. cli is loaded only for work that has gone on for a second.
+# `bar` is NULL at first, and `share_done` NA if the end is not known. cli is loaded only for work
+# that has gone on for a second.
 show_progress <- function(bar, share_done) {
   now <- proc.time()[["elapsed"]]
   if (is.null(bar)) bar <- list2env(list(started = now))
@@ -21,10 +22,12 @@ show_progress <- function(bar, share_done) {
   if (is.null(bar$id)) {
     bar$id <- cli::cli_progress_bar(
       tr("Computing"),
+      format = if (is.na(share_done)) "{cli::pb_spin} {cli::pb_name}{cli::pb_elapsed}",
       total = 1000, auto_terminate = FALSE, .auto_close = FALSE, .envir = bar
     )
   }
-  cli::cli_progress_update(set = floor(1000 * share_done), id = bar$id, .envir = bar)
+  done <- max(floor(1000 * share_done), 0, na.rm = TRUE)
+  cli::cli_progress_update(set = done, id = bar$id, .envir = bar)
   bar
 }
 

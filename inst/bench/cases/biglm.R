@@ -25,13 +25,14 @@ with_workers <- function(workers, paths) {
 }
 
 list(
-  bench_case(
-    "1e7 x 20 in pieces of 1e5", list(pieces = replicate(100, normal_frame(1e5, 20), FALSE)),
-    lk_biglm(predictors, pieces), peer("biglm", biglm_in_turn(pieces), 10, "biglm")
-  ),
+  # First, because R collects its garbage later once its heap has been large.
   bench_case(
     "1e8 x 20 in generated pieces of 1e5", list(template = normal_frame(1e5, 20)),
     lk_biglm(predictors, generated_pieces(template, 1000))
+  ),
+  bench_case(
+    "1e7 x 20 in pieces of 1e5", list(pieces = replicate(100, normal_frame(1e5, 20), FALSE)),
+    lk_biglm(predictors, pieces), peer("biglm", biglm_in_turn(pieces), 10, "biglm")
   ),
   bench_case(
     "8 CSV files of 5e4 x 20, two workers", list(paths = csv_files(8)), with_workers(2, paths),
