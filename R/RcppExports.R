@@ -69,3 +69,7 @@ cpp_gives_fitted <- function(design, state, fitted, offset) {
     .Call(`_lmkit_cpp_gives_fitted`, design, state, fitted, offset)
 }
 
+cpp_stepwise <- function(space, settings) {
+    .Call(`_lmkit_cpp_stepwise`, space, settings)
+}
+

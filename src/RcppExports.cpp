@@ -199,6 +199,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_stepwise
+Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
+RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(space, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
@@ -218,6 +229,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_gives_fitted", (DL_FUNC) &_lmkit_cpp_gives_fitted, 4},
+    {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,112 @@
+# What a search chooses from: a factor and a description of its columns, with no rows.
+#
+#   factor      list(r, shift, rows) of [X y - offset]
+#   intercept   whether the first column is one
+#   names       the columns' names
+#   labels      the terms' labels
+#   members     for each term, the positions of its variables
+#   has_factor  for each term, whether one of them is a factor
+#   varying     for each term, the factors whose coding depends on the model's other terms
+#   assign      for each column, its block. A term has 2^length(varying) blocks in a row: see Term
+#               in src/search/model.h
+#
+# R/search-rows.R gets the factor from the rows, and fits the model that was chosen.
+
+# `start` and `lower` are positions of terms: the first model, and the terms that never leave.
+describe_terms <- function(terms, is_factor, start = integer(), lower = integer()) {
+  members <- term_members(terms)
+  pattern <- attr(terms, "factors")
+  space <- list(
+    intercept = attr(terms, "intercept") == 1L, labels = attr(terms, "term.labels"),
+    members = members, has_factor = logical(length(members)),
+    varying = rep.int(list(integer()), length(members))
+  )
+  if (length(members) == 0L || !any(is_factor)) {
+    return(space)
+  }
+  space$has_factor <- colSums(pattern[is_factor, , drop = FALSE]) > 0
+  for (term in which(space$has_factor & (lengths(members) > 1L | !space$intercept))) {
+    factors <- members[[term]][is_factor[members[[term]]]]
+    varies <- vapply(factors, coding_varies, NA, term, length(factors), space, start, lower)
+    space$varying[[term]] <- factors[varies]
+  }
+  space
+}
+
+# A factor has contrasts in a term if the rest of the term is part of an earlier term.
+coding_varies <- function(factor, term, factor_count, space, start, lower) {
+  rest <- setdiff(space$members[[term]], factor)
+  degrees <- lengths(space$members)
+  holds_rest <- vapply(space$members, function(other) all(rest %in% other), NA)
+  margin <- which(holds_rest & degrees == length(rest))
+  if (length(margin) == 0L) {
+    return(length(rest) == 0L || sum(holds_rest & degrees == degrees[[term]]) > 1L)
+  }
+  comes_along <- function(model) margin %in% model || !term %in% model
+  may_be_first <- !space$intercept && factor_count == 1L
+  may_be_first || !comes_along(start) || !comes_along(lower)
+}
+
+# The terms with each of them repeated for every coding that it can have, all levels first.
+with_all_codings <- function(terms, varying) {
+  if (all(lengths(varying) == 0L)) {
+    return(terms)
+  }
+  copies <- 2^lengths(varying)
+  check_design_size(copies, attr(terms, "term.labels"))
+  term <- rep.int(seq_along(varying), copies)
+  coding <- sequence(copies) - 1L
+  pattern <- attr(terms, "factors")[, term, drop = FALSE]
+  for (j in seq_along(term)) {
+    factors <- varying[[term[[j]]]]
+    pattern[factors, j] <- 2L - as.integer(coding[[j]] %/% 2^(seq_along(factors) - 1L) %% 2)
+  }
+  `attr<-`(terms, "factors", pattern)
+}
+
+with_factor <- function(space, factor, names, assign) {
+  if (!all(is.finite(factor$r))) {
+    stop_user(c(
+      "The data are too large to search: a product or a sum of them is infinite.",
+      i = "Measure the variables in larger units."
+    ), class = "lmkit_not_finite")
+  }
+  c(space, list(factor = factor, names = names, assign = as.integer(assign)))
+}
+
+term_members <- function(terms) {
+  pattern <- attr(terms, "factors")
+  if (length(pattern) == 0L) {
+    return(list())
+  }
+  at <- which(pattern > 0L) - 1L
+  variable <- at %% nrow(pattern) + 1L
+  if (length(at) == ncol(pattern)) {
+    return(as.list(variable))
+  }
+  unname(split(variable, at %/% nrow(pattern)))
+}
+
+variable_expressions <- function(terms) as.list(attr(terms, "variables"))[-1L]
+
+variable_labels <- function(terms) as.character(attr(terms, "variables"))[-1L]
+
+# The formula that update() would write for some terms, each given by the positions of its
+# `variables`. The response, the offsets, the intercept and the environment are those of `like`.
+terms_formula <- function(members, variables, like) {
+  join <- function(parts, operator) {
+    joined <- parts[[1L]]
+    for (part in parts[-1L]) joined <- call(operator, joined, part)
+    joined
+  }
+  parts <- variables[vapply(members, `[[`, 0L, 1L)]
+  for (k in which(lengths(members) > 1L)) parts[[k]] <- join(variables[members[[k]]], ":")
+  parts <- c(parts, variable_expressions(like)[attr(like, "offset")])
+  right <- if (length(parts) > 0L) join(parts, "+") else 1
+  if (attr(like, "intercept") == 0L) right <- call("-", right, 1)
+  new_formula(like[[2L]], right, environment(like))
+}
+
+new_formula <- function(left, right, env) {
+  `attributes<-`(call("~", left, right), list(class = "formula", .Environment = env))
+}

@@ -1,0 +1,147 @@
+# The record of a stepwise search: the attribute "lk_search" of lk_step()'s result.
+#
+#   version     1
+#   criterion   "aic", "bic" or "adjr2"; with it k (NA for adjr2), scale, n, direction and steps
+#   path        a data frame with a row for each model, the start first: the move that led to it
+#               (`action` is 1 to add `term`, -1 to drop it, 0 for none; `label` reads "+ x"), and
+#               its rank, rss and score
+#   candidates  the same columns for the moves tried from the model in row `step` of the path, best
+#               first. A model has none if the scope or the steps had run out, or if its next move
+#               drops a redundant term
+#   ran_out_of_rows  whether the last model's candidates lack some that would leave 0 df
+#   scope       list(terms, start, lower, addable); `term` and the rest are positions in `terms`
+#   start       the first model's terms
+#   spellings   with interactions, for each model the order of its variables: see spell_models()
+#   rows        what fit_submodel() takes
+
+step_version <- 1L
+
+new_step_search <- function(result, space, scope, start_terms, settings) {
+  search <- c(list(version = step_version), settings, list(
+    path = result$moves, ran_out_of_rows = result$ran_out_of_rows,
+    candidates = c(list(step = rep.int(seq_along(result$table_sizes), result$table_sizes)),
+                   result$candidates),
+    scope = scope, start = start_terms
+  ))
+  if (any(lengths(space$members) > 1L)) search$spellings <- spell_models(search, space$members)
+  search$path <- label_moves(search$path, seq_along(result$moves$term) - 1L, search, space, "")
+  search$candidates <- label_moves(
+    search$candidates, search$candidates$step, search, space, "<none>"
+  )
+  search
+}
+
+step_search <- function(fit) {
+  search <- attr(fit, "lk_search")
+  if (!identical(search$version, step_version)) {
+    stop_user(c(
+      "This fit has lost the record of its search, or comes from a newer lmkit.",
+      i = "Run {.fn lk_step} again."
+    ))
+  }
+  search
+}
+
+# The terms of the model in row `step` of the path, in the order that update() leaves them in.
+step_model <- function(search, step) {
+  moved <- search$path$term[seq_len(step)][-1L]
+  arrivals <- c(search$scope$start, moved)
+  is_in <- tabulate(arrivals, length(attr(search$scope$terms, "order"))) %% 2L == 1L
+  model <- arrivals[!duplicated(arrivals, fromLast = TRUE) & is_in[arrivals]]
+  degrees <- attr(search$scope$terms, "order")[model]
+  if (is.unsorted(degrees)) model[order(degrees)] else model
+}
+
+# R writes an interaction's variables in the order of their first appearance in a formula. So each
+# model's formula is `written` in the order of the one before, and its labels are `read` from it.
+spell_models <- function(search, members) {
+  read <- match(variable_labels(search$start), variable_labels(search$scope$terms))
+  spellings <- list(list(written = read, read = read))
+  for (step in seq_along(search$path$term)[-1L]) {
+    written <- union(read, members[[search$path$term[[step]]]])
+    read <- unique(unlist(spell_terms(members[step_model(search, step)], written)))
+    spellings[[step]] <- list(written = written, read = read)
+  }
+  spellings
+}
+
+spell_terms <- function(members, variable_order) {
+  if (is.null(variable_order)) {
+    return(members)
+  }
+  lapply(members, function(variables) variable_order[variable_order %in% variables])
+}
+
+# `from` has the row of the path that each move starts from.
+label_moves <- function(moves, from, search, space, none) {
+  labels <- c(paste("-", space$labels, recycle0 = TRUE), paste("+", space$labels))
+  moves$label <- labels[moves$term + (moves$action > 0L) * length(space$labels)]
+  moves$label[moves$action == 0L] <- none
+  names <- rownames(attr(search$scope$terms, "factors"))
+  for (i in which(moves$action < 0L & lengths(space$members)[moves$term] > 1L)) {
+    spelt <- spell_terms(space$members[moves$term[[i]]], search$spellings[[from[[i]]]]$read)
+    moves$label[[i]] <- paste("-", paste(names[spelt[[1L]]], collapse = ":"))
+  }
+  plain_table(moves)
+}
+
+plain_table <- function(columns) {
+  `attributes<-`(columns, list(
+    names = names(columns), class = "data.frame", row.names = .set_row_names(length(columns[[1L]]))
+  ))
+}
+
+step_formula <- function(search, step) {
+  if (step == 1L) {
+    return(formula(search$start))
+  }
+  terms <- search$scope$terms
+  members <- term_members(terms)[step_model(search, step)]
+  spelt <- spell_terms(members, search$spellings[[step]]$written)
+  terms_formula(spelt, variable_expressions(terms), search$start)
+}
+
+criterion_label <- function(search) {
+  switch(search$criterion, aic = "AIC", bic = "BIC", adjr2 = "Adj. R2")
+}
+
+score_label <- function(search) if (search$scale > 0) "Cp" else criterion_label(search)
+
+step_anova <- function(search) {
+  path <- unclass(search$path)
+  last <- length(path$rank)
+  change <- function(values) c(NA, values[-1L] - values[-last])
+  df <- search$n - path$rank
+  table <- list(
+    Step = `class<-`(path$label, "AsIs"), Df = change(df), Deviance = abs(change(path$rss)),
+    `Resid. Df` = df, `Resid. Dev` = path$rss, path$score
+  )
+  names(table)[[6L]] <- if (last > 1L) score_label(search) else criterion_label(search)
+  `attr<-`(plain_table(table), "heading", c(
+    "Stepwise Model Path \nAnalysis of Deviance Table", "\nInitial Model:",
+    deparse(step_formula(search, 1L)), "\nFinal Model:", deparse(step_formula(search, last)), "\n"
+  ))
+}
+
+print_step_trace <- function(search) {
+  path <- search$path
+  tables <- split(search$candidates, factor(search$candidates$step, seq_len(nrow(path))))
+  for (step in seq_len(nrow(path))) {
+    score <- round(path$score[[step]], if (search$criterion == "adjr2") 4L else 2L)
+    cat(if (step == 1L) "Start:  " else "\nStep:  ", criterion_label(search), "=", format(score),
+        "\n", sep = "")
+    writeLines(c(deparse(step_formula(search, step)), ""))
+    if (nrow(tables[[step]]) > 0L) print(step_table(tables[[step]], score_label(search)))
+  }
+}
+
+step_table <- function(candidates, score_label) {
+  is_none <- candidates$action == 0L
+  gain <- function(values) replace((values[is_none] - values) * candidates$action + 0, is_none, NA)
+  table <- list(
+    Df = gain(-candidates$rank), `Sum of Sq` = gain(candidates$rss), RSS = candidates$rss,
+    candidates$score
+  )
+  names(table)[[4L]] <- score_label
+  new_anova(table, candidates$label, NULL)
+}

@@ -1,0 +1,154 @@
+#' Choose a model by stepwise search
+#'
+#' `lk_step()` is [step()] for linear models, with the same arguments, trace and result. At each
+#' step it adds or drops the one term that improves the criterion most, until none does. Such a
+#' greedy search can miss the best model, which `lk_regsubsets()` finds.
+#'
+#' @details
+#' The rows are read once. The search then updates a triangular factor, and only the chosen model
+#' is fitted to the rows. A factor's columns enter and leave together, and an interaction enters
+#' after its margins and leaves before them.
+#'
+#' The search keeps to the rows that are complete for the whole scope. If the chosen model alone
+#' could use more, a message says so and its call gets a `subset`, so that [update()] keeps to
+#' the same rows.
+#'
+#' Candidates that are equal but for rounding go in a fixed order: the model as it is, then drops
+#' in the model's order, then additions in the scope's. Of two exact fits the smaller is the
+#' better. A term is never added if it would leave no residual degree of freedom, unless `scale` is
+#' given.
+#'
+#' The p-values of the chosen model are too small, since the same data chose it.
+#'
+#' @param object A fit from [lk_lm()] or [lm()]: the model to start from.
+#' @param scope A formula for the largest model, or a list with the parts `lower` and `upper`,
+#'   each a formula or a fit. A dot stands for the terms of `object`, which is also the default.
+#' @param scale A number: a known error variance, which turns AIC into Mallows' Cp. 0 estimates it.
+#' @param direction A string: `"both"`, `"backward"` or `"forward"`. Without `scope` the default is
+#'   `"backward"`.
+#' @param trace A number or logical: whether to print each step and its candidates.
+#' @param keep A function of a fit and its criterion that returns a list, or `NULL`. It is called
+#'   for each model on the way.
+#' @param steps A number: the most steps to take.
+#' @param k A number: the penalty for each coefficient in AIC, `n * log(RSS / n) + k * rank`.
+#' @param ... Must be empty.
+#' @param criterion A string: `"aic"`, `"bic"` (which is `k = log(n)`), or `"adjr2"` to maximise
+#'   adjusted R-squared.
+#' @return The chosen [lk_lm()] fit, with the further class `lk_step`. `$anova` is a data frame of
+#'   the steps, and `$keep` a list matrix of what `keep` returned. `plot(fit, which = "search")`
+#'   draws the steps: see [plot.lk_step()].
+#' @seealso [lk_compare()], [lmkit-differences]
+#' @examples
+#' cars <- transform(mtcars[1:7], cyl = factor(cyl))
+#' empty <- lk_lm(mpg ~ 1, data = cars)
+#' full <- lk_lm(mpg ~ ., data = cars)
+#' chosen <- lk_step(empty, scope = list(lower = empty, upper = full), direction = "both")
+#' summary(chosen)
+#'
+#' lk_step(full, criterion = "bic", trace = 0)$anova
+#' @export
+lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", "forward"),
+                    trace = 1, keep = NULL, steps = 1000, k = 2, ...,
+                    criterion = c("aic", "bic", "adjr2")) {
+  check_dots(...)
+  start <- as_lk_lm(object)
+  if (missing(scope) && missing(direction)) direction <- "backward"
+  settings <- step_settings(direction, criterion, scale, steps, k, has_k = !missing(k))
+  check_flag(trace)
+  if (!is.null(keep) && !is.function(keep)) {
+    stop_user("{.arg keep} must be a function of a fit and its AIC, or {.code NULL}.")
+  }
+  bounds <- if (missing(scope)) list(upper = start) else scope_bounds(scope)
+  scope <- read_scope(bounds, start$terms)
+  rows <- scope_rows(start, scope$terms, bounds$upper)
+
+  search <- run_steps(scope_space(scope, start, rows), scope, start$terms, settings)
+  if (trace) print_step_trace(search)
+  fit_at <- function(step) fit_submodel(rows, step_formula(search, step))
+  fit <- new_step_fit(fit_at(length(search$path$score)), search, rows)
+  if (!is.null(keep)) fit <- add_kept(fit, search, keep, fit_at)
+  report_step_rows(fit, start)
+  report_steps(search)
+  report_fit(fit, names(rows$frame)[[1L]])
+  fit
+}
+
+step_settings <- function(direction, criterion, scale, steps, k, has_k) {
+  direction <- match_choice(direction, c("both", "backward", "forward"))
+  if (is.character(criterion)) criterion <- tolower(criterion)
+  criterion <- match_choice(criterion, c("aic", "bic", "adjr2"))
+  check_number(scale, min = 0, max = 1e300)
+  check_number(steps, min = 0)
+  check_number(k, min = 0, max = 1e300)
+  if (has_k && criterion != "aic") {
+    stop_user("{.arg k} is the penalty of AIC. Leave it out with the criterion {.val {criterion}}.")
+  }
+  if (scale > 0 && criterion == "adjr2") {
+    stop_user("{.arg scale} has no part in adjusted R-squared. Leave it out.")
+  }
+  list(direction = direction, criterion = criterion, scale = scale, steps = ceiling(steps), k = k)
+}
+
+# The search itself, which needs no rows. R/step-path.R describes its result.
+run_steps <- function(space, scope, start_terms, settings) {
+  settings$n <- space$factor$rows
+  settings$k <- switch(settings$criterion, aic = settings$k, bic = log(settings$n), NA_real_)
+  scope$start <- scope$start[order(attr(start_terms, "order"))]
+  result <- cpp_stepwise(space, c(settings, list(
+    start = scope$start, lower = scope$lower, may_drop = settings$direction != "forward",
+    addable = if (settings$direction == "backward") integer() else scope$addable,
+    adjusted = settings$criterion == "adjr2"
+  )))
+  if (result$moves$rank[[1L]] >= settings$n && settings$scale == 0) {
+    stop_user(c(
+      "The model has as many coefficients as observations ({settings$n}), so it has no score.",
+      i = "Start from a smaller model, and give this one as {.arg scope}."
+    ))
+  }
+  new_step_search(result, space, scope, start_terms, settings)
+}
+
+new_step_fit <- function(fit, search, rows) {
+  if (length(search$path$score) == 1L) fit$formula <- fit$terms
+  fit$anova <- step_anova(search)
+  attr(fit, "lk_search") <- c(search, list(rows = rows))
+  class(fit) <- c("lk_step", class(fit))
+  fit
+}
+
+add_kept <- function(fit, search, keep, fit_at) {
+  scores <- search$path$score
+  kept <- lapply(seq_along(scores), function(step) keep(fit_at(step), scores[[step]]))
+  if (any(lengths(kept) != length(kept[[1L]])) || length(kept[[1L]]) == 0L) {
+    stop_user("{.arg keep} must return the same number of values, at least one, for every model.")
+  }
+  anova <- fit$anova
+  fit$anova <- NULL
+  fit$keep <- matrix(unlist(kept, FALSE), ncol = length(kept), dimnames = list(names(kept[[1L]])))
+  fit$anova <- anova
+  fit
+}
+
+report_step_rows <- function(fit, start) {
+  used <- length(fit$residuals)
+  if (used < length(start$residuals) || !identical(fit$call$subset, start$call$subset)) {
+    tell_user(c(
+      "The search kept to the {used} rows that are complete for every variable in its scope.",
+      i = "The chosen model is fitted to the same rows."
+    ), class = "lmkit_search_rows")
+  }
+}
+
+report_steps <- function(search) {
+  if (search$ran_out_of_rows) {
+    tell_user(c(
+      "The search left out terms that would leave no residual degree of freedom.",
+      i = "With so few observations, a model can fit well by chance alone."
+    ), class = "lmkit_search_saturated")
+  } else if (search$steps > 0 && nrow(search$path) == 1L && nrow(search$candidates) == 0L) {
+    tell_user(c(
+      "The scope offers no term to try, so the model stays as it is.",
+      i = "To add terms, name them in {.arg scope}. A dot there is the model, not the data."
+    ), class = "lmkit_empty_scope")
+  }
+}

@@ -1,0 +1,92 @@
+// The factor of a subset of the columns, kept up to date as columns enter and leave.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "linalg/factor.h"
+
+namespace lmkit {
+
+struct SubsetFit {
+  Index rank = 0;
+  double residual_norm = 0;  // Exactly 0 for a fit that is exact or saturated
+};
+
+// Holds Q'[X y] for all the columns, where Q makes a triangle R of the subset's independent ones.
+// A column enters by a Householder reflection and leaves by Givens rotations. The same rotations
+// keep the duals, the columns of R'^-1, which tell what a column's leaving would cost. Before
+// rounding error can add up, all of it is built again from the original factor.
+class SubsetFactor {
+ public:
+  // The factor's last column is the response. An intercept is in the subset from the start, and
+  // must stay.
+  SubsetFactor(const Factor& factor, bool intercept);
+
+  void add(const Indices& columns);
+  void remove(const Indices& columns);
+
+  SubsetFit fit() const;
+  // The fit that add() or remove() would lead to, mostly at a small part of their cost.
+  SubsetFit fit_with(const Indices& columns) const;
+  SubsetFit fit_without(const Indices& columns) const;
+
+  // What the subset leaves of other columns and, last, of the response, each in a unit of its own.
+  Matrix remainders(const Indices& columns) const;
+
+ private:
+  using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+  // The factor without its shift, and with columns of about unit length.
+  struct Source {
+    RowMatrix r;
+    Vector norms;
+    double response_unit;
+    double variation;  // Of the response
+    double rows;
+    double tolerance;
+    bool intercept;
+  };
+
+  // What all the candidates of one subset share. Vectors have an entry for each column.
+  struct Sums {
+    Vector left_squares;   // Of what the subset leaves of a column
+    Vector left_products;  // Of that with the residuals
+    Vector dual_squares;
+    Vector coefficients;
+    std::vector<bool> has_stand_in;  // An aliased column may take over if this one leaves
+    double growth;                   // No column x has |x| + sum |c_j| |x_j| above |x| times this
+    double residual;
+    double noise;
+    bool exact;
+  };
+
+  Index rank() const { return count(kept_); }
+  Index response() const { return work_.cols() - 1; }
+  bool is_saturated(Index rank) const { return static_cast<double>(rank) >= source_->rows; }
+
+  void take(Index column);
+  void reflect(Index column, double left);
+  void rotate_out(Index position);
+  void rebuild();
+  Vector dual_squares() const;
+  Vector coefficients_of(Index column) const;
+  double rounding_of(Index column, const Vector& coefficients) const;
+
+  const Sums& sums() const;
+  std::vector<bool> find_stand_ins(const Vector& dual_squares) const;
+  std::optional<double> residual_with(Index column) const;
+  std::optional<double> residual_with(const Indices& columns) const;
+  double loss_without(const Indices& kept) const;
+
+  std::shared_ptr<const Source> source_;
+  RowMatrix work_;
+  RowMatrix duals_;
+  Indices kept_;
+  Indices aliased_;
+  Vector largest_duals_;  // Squared, since the last rebuild
+  Index removals_ = 0;    // Since the last rebuild
+  mutable std::optional<Sums> sums_;
+};
+
+}  // namespace lmkit

@@ -1,0 +1,160 @@
+// What adding or removing columns would bring. A short cut is taken where bounds show that the
+// rank and the exact-fit rule cannot come into play. Otherwise the move is made on a copy.
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/exact.h"
+#include "linalg/reflect.h"
+#include "linalg/solve.h"
+#include "linalg/subset.h"
+
+namespace lmkit {
+namespace {
+
+bool contains(const Indices& columns, Index column) {
+  return std::find(columns.begin(), columns.end(), column) != columns.end();
+}
+
+}  // namespace
+
+const SubsetFactor::Sums& SubsetFactor::sums() const {
+  if (sums_) {
+    return *sums_;
+  }
+  const Index width = work_.cols();
+  Sums sums{};
+  sums.left_squares = sums.left_products = Vector::Zero(width);
+  for (Index i = rank(); i < work_.rows(); ++i) {
+    add_squares(width, &work_(i, 0), sums.left_squares.data());
+    add_multiple(width, &work_(i, 0), 0, work_(i, response()), sums.left_products.data());
+  }
+  sums.dual_squares = dual_squares();
+  sums.coefficients = coefficients_of(response());
+  sums.has_stand_in = find_stand_ins(sums.dual_squares);
+  sums.growth = 1 + sums.dual_squares.cwiseSqrt().dot(source_->norms);
+
+  const double explained = work_.col(response()).head(rank()).norm();
+  const double size = explained + sums.coefficients.cwiseAbs().dot(source_->norms);
+  const double residual = std::sqrt(sums.left_squares[response()]);
+  sums.noise = rounding_noise(size, source_->rows, false);
+  sums.exact = is_exact_fit(residual, sums.noise, source_->variation, explained);
+  sums.residual = sums.exact || is_saturated(rank()) ? 0 : residual;
+  return sums_.emplace(std::move(sums));
+}
+
+// Without column j, |c_j| / |dual_j| would be left of an aliased column with coefficients c.
+std::vector<bool> SubsetFactor::find_stand_ins(const Vector& dual_squares) const {
+  constexpr double kSafety = 16;
+  std::vector<bool> found(work_.cols());
+  for (const Index column : aliased_) {
+    const Vector coefficients = coefficients_of(column);
+    const double rounding = rounding_of(column, coefficients);
+    for (const Index j : kept_) {
+      if (kSafety * std::abs(coefficients[j]) > rounding * std::sqrt(dual_squares[j])) {
+        found[j] = true;
+      }
+    }
+  }
+  return found;
+}
+
+SubsetFit SubsetFactor::fit() const { return {rank(), sums().residual * source_->response_unit}; }
+
+SubsetFit SubsetFactor::fit_with(const Indices& columns) const {
+  if (is_saturated(rank())) {
+    return fit();
+  }
+  std::optional<double> residual = count(columns) == 1 ? residual_with(columns[0]) : std::nullopt;
+  if (!residual) {
+    residual = residual_with(columns);
+  }
+  if (residual) {
+    return {rank() + count(columns), *residual * source_->response_unit};
+  }
+  SubsetFactor trial = *this;
+  trial.add(columns);
+  return trial.fit();
+}
+
+// From the sums alone, unless the subtraction would lose digits.
+std::optional<double> SubsetFactor::residual_with(Index column) const {
+  constexpr double kMinShareLeft = 1e-2;
+  const Sums& known = sums();
+  const double doubt = source_->tolerance * known.growth;
+  if (std::sqrt(known.left_squares[column]) <= doubt * source_->norms[column]) {
+    return std::nullopt;
+  }
+  const double slope = known.left_products[column] / known.left_squares[column];
+  const double before = known.left_squares[response()];
+  const double after = before - slope * known.left_products[column];
+  const double size = source_->norms[response()] + std::abs(slope) * source_->norms[column];
+  if (after <= kMinShareLeft * before || std::sqrt(after) <= doubt * size) {
+    return std::nullopt;
+  }
+  return known.residual == 0 ? 0 : std::sqrt(after);
+}
+
+// From a QR decomposition of what is left of the columns and the response.
+std::optional<double> SubsetFactor::residual_with(const Indices& columns) const {
+  const Index width = count(columns);
+  Matrix part = remainders(columns);
+  if (width > part.rows() || is_saturated(rank() + width - 1)) {
+    return std::nullopt;
+  }
+  Vector norms(width + 1);
+  double left = 0;
+  for (Index k = 0; k <= width; ++k) {
+    if (k == width && (sums().exact || is_saturated(rank() + width))) {
+      return 0;
+    }
+    norms[k] = source_->norms[k < width ? columns[k] : response()];
+    Vector coefficients = part.col(k).head(k);
+    back_substitute(part.topLeftCorner(k, k), coefficients);
+    const double size = sums().growth * (norms[k] + coefficients.cwiseAbs().dot(norms.head(k)));
+    left = part.col(k).tail(part.rows() - k).norm();
+    if (left <= source_->tolerance * size) {
+      return std::nullopt;
+    }
+    reflect_first_column(part.bottomRightCorner(part.rows() - k, part.cols() - k));
+  }
+  return left;
+}
+
+SubsetFit SubsetFactor::fit_without(const Indices& columns) const {
+  const Sums& known = sums();
+  Indices kept;
+  for (const Index column : columns) {
+    if (known.has_stand_in[column]) {
+      SubsetFactor trial = *this;
+      trial.remove(columns);
+      return trial.fit();
+    }
+    if (!contains(aliased_, column)) {
+      kept.push_back(column);
+    }
+  }
+  const double loss = loss_without(kept);
+  const double residual = known.exact && loss <= known.noise ? 0 : std::hypot(known.residual, loss);
+  return {rank() - count(kept), residual * source_->response_unit};
+}
+
+// The length of the response's projection on the columns' duals: the part that only they explain.
+double SubsetFactor::loss_without(const Indices& kept) const {
+  const Index width = count(kept);
+  if (width == 1) {
+    return std::abs(sums().coefficients[kept[0]]) / std::sqrt(sums().dual_squares[kept[0]]);
+  }
+  // The intercept's row holds the response's mean, which would only cost digits.
+  const Index top = source_->intercept ? 1 : 0;
+  Matrix part(rank() - top, width + 1);
+  for (Index k = 0; k < width; ++k) {
+    part.col(k) = duals_.col(kept[k]).segment(top, part.rows());
+  }
+  part.col(width) = work_.col(response()).segment(top, part.rows());
+  for (Index k = 0; k < width; ++k) {
+    reflect_first_column(part.bottomRightCorner(part.rows() - k, part.cols() - k));
+  }
+  return part.col(width).head(width).norm();
+}
+
+}  // namespace lmkit
