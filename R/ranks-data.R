@@ -1,0 +1,159 @@
+# From the user's vectors, lists and formulas to samples: plain double vectors.
+
+# Missing values stay, since pairs are matched by position.
+as_sample <- function(x, name) {
+  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (is.factor(x) || !typeof(x) %in% c("double", "integer", "logical")) stop_sample_type(x, name)
+  as.double(x)
+}
+
+stop_sample_type <- function(x, name) {
+  if (is.ordered(x)) {
+    stop_user(c(
+      "{.var {name}} must be numeric, but it is an ordered factor.",
+      i = "To use the order of its levels, convert it with {.fn as.integer}."
+    ))
+  }
+  if (is.character(x) || is.factor(x)) check_text_is_not_numbers(factor(x), name, response = TRUE)
+  stop_user(c(
+    "{.var {name}} must be a numeric vector, not {.cls {class(x)}}.",
+    i = if (is.data.frame(x)) "Pick a column with {.code $}, or give a formula and {.arg data}."
+  ))
+}
+
+# Samples that are ranked together must be on one scale. Durations take the units of the first.
+on_one_scale <- function(samples) {
+  if (!any(vapply(samples, is.object, NA))) {
+    return(samples)
+  }
+  scales <- c("Date", "POSIXt", "difftime", "ordered")
+  scale_of <- function(x) list(inherits(x, scales, which = TRUE) > 0L, levels(x))
+  filled <- Filter(function(x) !all(is.na(x)), samples)
+  if (length(unique(lapply(filled, scale_of))) > 1L) {
+    stop_user(c(
+      "The samples are on different scales, so their values cannot be compared.",
+      i = "Give them all the same class, and ordered factors the same levels."
+    ))
+  }
+  lapply(samples, function(x) {
+    if (inherits(x, "difftime") && !all(is.na(x))) units(x) <- units(filled[[1L]])
+    x
+  })
+}
+
+drop_missing <- function(x) if (anyNA(x)) x[!is.na(x)] else x
+
+check_same_length <- function(x, y, names) {
+  if (length(x) != length(y)) {
+    stop_user(c(
+      "Lengths differ: {.var {names[[1]]}} has {length(x)}, {.var {names[[2]]}} has {length(y)}.",
+      i = "They are matched by position, so each needs one value for each observation."
+    ))
+  }
+}
+
+# The pairs in which neither value is missing. `samples` is a named list of two.
+complete_pairs <- function(samples) {
+  check_same_length(samples[[1L]], samples[[2L]], names(samples))
+  is_complete <- !is.na(samples[[1L]]) & !is.na(samples[[2L]])
+  if (!any(is_complete)) {
+    stop_user("{.var {names(samples)}} have no pair in which both values are present.")
+  }
+  samples <- lapply(samples, `[`, is_complete)
+  if (anyNA(samples[[1L]] - samples[[2L]])) {
+    stop_user("A pair of {.var {names(samples)}} has two infinite values, and so no difference.")
+  }
+  samples
+}
+
+# As factor(), which would turn every value into text, but a factor keeps its unused levels.
+as_grouping <- function(g, name) {
+  if (is.factor(g)) {
+    return(if (anyNA(levels(g))) factor(g) else g)
+  }
+  if (inherits(g, "POSIXlt")) g <- as.POSIXct(g)
+  if (!is.atomic(g) || is.null(g)) {
+    stop_user("{.var {name}} must be a vector or a factor of groups, not {.cls {class(g)}}.")
+  }
+  dim(g) <- NULL
+  distinct <- unique(g)
+  factor(distinct[!is.na(distinct)])[match(unclass(g), unclass(distinct[!is.na(distinct)]))]
+}
+
+# A named list with the values of each group. `names` are what the user calls `x` and `g`.
+split_sample <- function(x, g, names = c("x", "g")) {
+  if (missing(g)) {
+    stop_user(c(
+      "{.arg g} is missing: it gives the group of each value.",
+      i = "Or use a formula, such as {.code weight ~ factory}, with {.arg data}."
+    ))
+  }
+  x <- as_sample(x, names[[1L]])
+  g <- as_grouping(g, names[[2L]])
+  check_same_length(x, g, names)
+  split.default(x, g)
+}
+
+# The groups that have a value, of which there must be two.
+filled_groups <- function(groups, keep_missing = FALSE) {
+  present <- if (anyNA(groups, recursive = TRUE)) lapply(groups, drop_missing) else groups
+  is_empty <- lengths(present) == 0L
+  if (sum(!is_empty) < 2L) {
+    stop_user("There must be at least 2 groups with values, not {sum(!is_empty)}.")
+  }
+  if (any(is_empty)) {
+    empty <- names(groups)[is_empty]
+    tell_user("These groups have no values and are left out: {.val {empty}}.", "lmkit_empty_group")
+  }
+  (if (keep_missing) groups else present)[!is_empty]
+}
+
+# The variables of `response ~ group`, or of `response ~ 1` if `allow_single`. Unlike a model's,
+# they may be infinite. Missing values stay unless `na.action` is given.
+test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
+  formula <- as_model_formula(formula, environment(formula))
+  data <- if (is.matrix(data)) as.data.frame(data) else as_model_data(data)
+  frame <- evaluate_frame(call[c(1L, match("subset", names(call), 0L))], formula, data)
+  is_single <- allow_single && identical(formula[[3L]], 1)
+  if (length(frame) != 2L - is_single) {
+    stop_user(c(
+      "{.arg formula} must have the form {.code response ~ group}.",
+      i = "To cross two groupings, write {.code response ~ interaction(a, b)}."
+    ))
+  }
+  response <- .subset2(frame, 1L)
+  if (NCOL(response) > 1L && !(is_single && inherits(response, "Pair"))) {
+    stop_user("The response {.var {names(frame)[[1L]]}} must have one column.")
+  }
+  frame <- apply_na_action(frame, na.action)
+  # The user has asked for the levels that `subset` empties to go.
+  if (!is.null(call$subset) && !is_single) frame[[2L]] <- frame[[2L]][, drop = TRUE]
+  frame
+}
+
+apply_na_action <- function(frame, na.action) {
+  if (is.null(na.action)) {
+    return(frame)
+  }
+  action <- na_action_name(na.action)
+  if (identical(action, "na.fail") && anyNA(frame)) {
+    stop_missing_value(frame, which.min(complete.cases(frame)))
+  }
+  if (is.na(action)) match.fun(na.action)(frame) else frame
+}
+
+frame_groups <- function(frame) split_sample(.subset2(frame, 1L), .subset2(frame, 2L), names(frame))
+
+frame_data_name <- function(frame) paste(names(frame), collapse = " by ")
+
+# `data.name` for two unevaluated arguments.
+two_data_names <- function(first, second) paste(deparse1(first), "and", deparse1(second))
+
+check_formula_is_unpaired <- function(paired = FALSE, ...) {
+  if (!isFALSE(paired)) {
+    stop_user(c(
+      "{.arg paired} cannot be used with a formula, which does not say which rows are pairs.",
+      i = "Pass vectors instead, as in {.code lk_wilcox_test(after, before, paired = TRUE)}."
+    ))
+  }
+}

@@ -1,0 +1,47 @@
+# What a test keeps beyond the fields of an htest or a pairwise.htest: the attribute "lmkit".
+#
+#   version    1. Saved results outlive releases: a new layout needs a migration in test_state().
+#   kind       "kruskal", "rank_sum", "signed_rank", "pairwise_wilcox" or "pairwise_t"
+#   samples    a named list of double vectors: the groups, x and y, or x alone. Only the groups of
+#              a paired pairwise test can have missing values.
+#   options    the arguments that the result depends on, as the reference names them
+#   tests      "kruskal": list(statistic, rank_sums, distinct), the last a count of distinct values
+#              Wilcoxon:  list(statistic, mean, variance, ties, exact, too_large, less, greater, p),
+#                         where `less` and `greater` are the tails of an exact test
+#              t:         list(statistic, df, p)
+#              A pairwise result has one element in each for each row of group_pairs(), and its
+#              `p` is not adjusted.
+#   labels     for a pairwise result, what the user calls the values and the groups
+
+test_state_version <- 1L
+
+new_test_result <- function(fields, class, ...) {
+  attr(fields, "lmkit") <- list(version = test_state_version, ...)
+  class(fields) <- class
+  fields
+}
+
+test_state <- function(result) {
+  state <- attr(result, "lmkit")
+  if (!identical(state$version, test_state_version)) {
+    stop_user(c(
+      "This result has lost its {.field lmkit} attribute, or comes from a newer lmkit.",
+      i = "Run the test again."
+    ))
+  }
+  state
+}
+
+# The ranks behind the statistic of a single test, in the order of the samples' values. Those of
+# a signed rank test have the signs of the differences.
+test_ranks <- function(state) {
+  if (state$kind == "kruskal") {
+    return(cpp_midranks(state$samples, 0))
+  }
+  input <- ranked_input(state$samples, state$options)
+  if (state$kind == "rank_sum") {
+    return(cpp_midranks(list(input$x, input$y), input$mu))
+  }
+  ranks <- cpp_signed_midranks(input$x, input$y, input$mu)
+  if (state$tests$exact) ranks else ranks - sign(ranks) * sum(ranks == 0)
+}

@@ -1,0 +1,134 @@
+# The Hodges-Lehmann estimate and its interval. Both are order statistics of the "candidates": the
+# differences x[i] - y[j], or the averages of two values. The statistic at a shift counts the
+# candidates above it, so the test's critical value says how many lie outside the interval.
+
+wilcox_interval <- function(samples, test, options) {
+  if (any(vapply(samples, function(x) max(abs(x)) > .Machine$double.xmax / 8, NA))) {
+    stop_user(c(
+      "An interval cannot be computed from values that are infinite, or nearly so.",
+      i = "Leave those values out, or use {.code conf.int = FALSE}."
+    ))
+  }
+  is_signed <- is_signed_rank(samples, options)
+  candidates <- shift_candidates(samples, is_signed)
+  sides <- c(options$alternative != "less", options$alternative != "greater")
+  alpha <- (1 - options$conf.level) / sum(sides)
+  cuts <- interval_cuts(samples, test, options, alpha, sides)
+  places <- cuts$depth * sides
+  count <- candidates$count
+  values <- candidates$at(c(
+    places[[1L]], count + 1 - places[[2L]], floor((count + 1) / 2), ceiling((count + 1) / 2)
+  ))
+  level <- if (is.null(cuts$error)) options$conf.level else 1 - sum(cuts$error * sides)
+  list(
+    conf.int = structure(values[1:2], conf.level = level),
+    estimate = setNames(
+      mean(values[3:4]), if (is_signed) "(pseudo)median" else "difference in location"
+    )
+  )
+}
+
+# `at(places)` gives the candidates at those places of their order, and infinities beyond its ends.
+shift_candidates <- function(samples, is_signed) {
+  if (is_signed) {
+    a <- sort(samples$x - (samples$y %||% 0)) / 2
+    b <- NULL
+    count <- choose(length(a) + 1, 2)
+  } else {
+    a <- sort(samples$x)
+    b <- sort(-samples$y)
+    count <- as.double(length(a)) * length(b)
+  }
+  list(count = count, at = function(places) {
+    values <- ifelse(places < 1, -Inf, Inf)
+    is_inside <- places >= 1 & places <= count
+    values[is_inside] <- cpp_select_sums(a, b, places[is_inside])
+    values
+  })
+}
+
+# `depth` is the place of the lower and the upper limit, each counted from its own end, or 0 for
+# an infinite one. If the interval is exact, `error` is the chance to miss on each side.
+interval_cuts <- function(samples, test, options, alpha, sides) {
+  is_signed <- is_signed_rank(samples, options)
+  # A tail that equals alpha must count as at most alpha, whichever way either was rounded.
+  bound <- alpha * (1 + 1e-12)
+  if (test$exact && !test$ties) {
+    return(untied_cut(length(samples$x), if (is_signed) 0L else length(samples$y), bound))
+  }
+  depth <- normal_depth(samples, is_signed, alpha, continuity_correction(options))
+  if (!test$exact) {
+    return(list(depth = depth))
+  }
+  cuts <- matrix(0, 2L, 2L)
+  if (sides[[1L]]) cuts[, 1L] <- tied_cut(samples, options, bound, depth)
+  if (sides[[2L]]) cuts[, 2L] <- tied_cut(lapply(samples, `-`), options, bound, depth)
+  if (!anyNA(cuts)) {
+    return(list(depth = cuts[1L, ], error = cuts[2L, ]))
+  }
+  if (isTRUE(options$exact)) stop_exact_too_large()
+  tell_user("The samples are too large for an exact interval, so it is an approximate one.")
+  list(depth = depth)
+}
+
+# `n` is 0 for a signed rank test.
+untied_cut <- function(m, n, alpha) {
+  cdf <- cpp_untied_cdf(m, n)
+  if (alpha >= 0.5) {
+    top <- if (n == 0L) choose(m + 1, 2) else as.double(m) * n
+    cdf <- c(cdf, 1 - rev(cdf[seq_len(top - length(cdf))]))
+  }
+  depth <- sum(cdf <= alpha)
+  list(depth = depth, error = if (depth > 0L) cdf[[depth]] else 0)
+}
+
+# At a shift between two candidates, the only ties are those within a sample. So the variance is
+# that of the ranks with the samples set apart.
+normal_depth <- function(samples, is_signed, alpha, correction) {
+  test <- if (is_signed) {
+    cpp_signed_rank_test(cpp_midranks(list(samples$x - (samples$y %||% 0)), 0), NULL, 0, FALSE)
+  } else {
+    ranks <- lapply(samples, function(x) cpp_midranks(list(x), 0))
+    cpp_rank_sum_tests(list(ranks$x, -ranks$y), 0, FALSE)
+  }
+  depth <- ceiling(test$mean - correction + qnorm(alpha) * sqrt(test$variance))
+  min(max(depth, 0), 2 * test$mean)
+}
+
+# c(depth, error) of the lower limit, or NA if a test is too large. With ties the distribution
+# changes with the shift, so the test is run halfway from each candidate tried to the next.
+tied_cut <- function(samples, options, alpha, guess) {
+  candidates <- shift_candidates(samples, is_signed_rank(samples, options))
+  below_all <- candidates$at(1) - max(abs(unlist(samples, use.names = FALSE)), 1e-300)
+  options[c("exact", "digits.rank")] <- list(TRUE, Inf)
+  shifts <- numeric()
+  tails <- numeric()
+  tail_after <- function(place) {
+    options$mu <- if (place == 0) below_all else mean(candidates$at(place + 0:1))
+    if (!options$mu %in% shifts) {
+      shifts <<- c(shifts, options$mu)
+      tails <<- c(tails, wilcox_statistics(samples, options)$greater)
+    }
+    tails[[match(options$mu, shifts)]]
+  }
+  is_accepted <- function(place) anyNA(tails) || !isTRUE(tail_after(place) <= alpha)
+  depth <- first_true(is_accepted, candidates$count, guess)
+  error <- if (depth > 0) tail_after(depth - 1) else 0
+  if (anyNA(tails)) c(NA, NA) else c(depth, error)
+}
+
+# The first of 0, ..., last at which `holds`, given that it holds from there on and at `last`.
+# The steps from `guess` double until they pass the answer, and then they halve.
+first_true <- function(holds, last, guess) {
+  low <- -1
+  high <- last
+  place <- min(guess, last - 1)
+  step <- 1
+  while (high - low > 1) {
+    if (place <= low || place >= high) place <- (low + high) %/% 2
+    if (holds(place)) high <- place else low <- place
+    place <- if (high == place) place - step else place + step
+    step <- 2 * step
+  }
+  high
+}
