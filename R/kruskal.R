@@ -41,7 +41,7 @@ lk_kruskal_test.default <- function(x, g, ...) {
       i = "With a data frame, write {.code lk_kruskal_test(response ~ group, data)}."
     ))
   }
-  kruskal_result(list_groups(x), deparse1(substitute(x)))
+  kruskal_result(list_groups(x), argument_text(substitute(x)))
 }
 
 #' @rdname lk_kruskal_test
@@ -59,7 +59,8 @@ list_groups <- function(x) {
   labels <- names(x) %||% character(length(x))
   is_unnamed <- is.na(labels) | !nzchar(labels)
   labels[is_unnamed] <- which(is_unnamed)
-  groups <- on_one_scale(as.list(x))
+  groups <- as.list(x)
+  if (any(vapply(groups, is.object, NA))) groups <- on_one_scale(groups)
   setNames(lapply(seq_along(groups), function(j) {
     as_sample(ordered_as_codes(groups[[j]] %||% numeric()), labels[[j]])
   }), labels)

@@ -29,13 +29,15 @@ plot.lk_pairwise <- function(x, alpha = 0.05, xlab = NULL, ylab = NULL, sub = NU
 }
 
 draw_lettered_boxes <- function(groups, marks, labels, xlab, ylab, ..., horizontal = FALSE,
-                                at = seq_along(groups), cex.axis = NULL, las = graphics::par("las")) {
+                                at = seq_along(groups), cex.axis = NULL,
+                                las = graphics::par("las")) {
   if (horizontal) labels <- rev(labels)
-  is_along_axis <- !horizontal && las < 2
+  is_along_axis <- las %in% c(0, if (horizontal) 3 else 1)
+  name_size <- if (is_along_axis) fitting_size(names(groups), horizontal) else 1
   graphics::boxplot(
     groups, ...,
     xlab = xlab %||% labels[[2L]], ylab = ylab %||% labels[[1L]], horizontal = horizontal, at = at,
-    las = las, cex.axis = cex.axis %||% if (is_along_axis) fitting_size(names(groups)) else 1
+    las = las, cex.axis = cex.axis %||% name_size
   )
   graphics::mtext(
     marks,
@@ -45,8 +47,8 @@ draw_lettered_boxes <- function(groups, marks, labels, xlab, ylab, ..., horizont
 }
 
 # The text size at which a label fits over each box. axis() leaves out those that would touch.
-fitting_size <- function(labels) {
-  room <- graphics::par("pin")[[1L]] / (1.08 * length(labels))
+fitting_size <- function(labels, horizontal = FALSE) {
+  room <- graphics::par("pin")[[1L + horizontal]] / (1.08 * length(labels))
   max(min(room / max(graphics::strwidth(paste0(labels, "m"), "inches")), 1), 0.5)
 }
 

@@ -88,7 +88,7 @@ correction_sentences <- function(x, digits) {
       sprintf(tr("Exact tests: %d. The others use the normal approximation."), x$exact.tests)
     },
     sprintf(
-      tr("Bonferroni's correction asks each test for the level %s / %d = %s."),
+      tr("Bonferroni's level for each test: %s / %d = %s."),
       number(x$alpha), x$tests, number(x$bonferroni.level)
     ),
     sprintf(tr("Pairs that differ at level %s without adjustment: %d."), number(x$alpha), raw),

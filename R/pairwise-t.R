@@ -28,7 +28,7 @@ lk_pairwise_t_test.default <- function(x, g, p.adjust.method = p.adjust.methods,
   }
   new_pairwise(
     "pairwise_t", method, groups, options, pairwise_t_tests(groups, options), adjustment,
-    c(deparse1(substitute(x)), deparse1(substitute(g)))
+    c(argument_text(substitute(x)), argument_text(substitute(g)))
   )
 }
 

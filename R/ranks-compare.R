@@ -10,7 +10,8 @@ lk_compare.lk_htest <- function(x, ...) {
     ))
   }
   options <- reference_options(state)
-  reference <- run_reference(function(...) wilcox.test(state$samples$x, state$samples$y, ...), options)
+  samples <- state$samples
+  reference <- run_reference(function(...) wilcox.test(samples$x, samples$y, ...), options)
   new_comparison(
     htest_quantities(x), htest_quantities(reference), "wilcox.test()",
     wilcox_reasons(state)
@@ -60,7 +61,7 @@ is_beyond_reference <- function(state) {
 
 htest_quantities <- function(test) {
   c(
-    test$statistic, test$parameter,
+    numeric(), test$statistic, test$parameter,
     `p-value` = test$p.value, estimate = unname(test$estimate),
     `lower limit` = test$conf.int[1L], `upper limit` = test$conf.int[2L],
     `confidence level` = attr(test$conf.int, "conf.level")

@@ -2,6 +2,9 @@
 
 # Missing values stay, since pairs are matched by position.
 as_sample <- function(x, name) {
+  if (is.numeric(x)) {
+    return(as.double(x))
+  }
   if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
   if (is.factor(x) || !typeof(x) %in% c("double", "integer", "logical")) stop_sample_type(x, name)
   as.double(x)
@@ -23,9 +26,6 @@ stop_sample_type <- function(x, name) {
 
 # Samples that are ranked together must be on one scale. Durations take the units of the first.
 on_one_scale <- function(samples) {
-  if (!any(vapply(samples, is.object, NA))) {
-    return(samples)
-  }
   scales <- c("Date", "POSIXt", "difftime", "ordered")
   scale_of <- function(x) list(inherits(x, scales, which = TRUE) > 0L, levels(x))
   filled <- Filter(function(x) !all(is.na(x)), samples)
@@ -146,8 +146,15 @@ frame_groups <- function(frame) split_sample(.subset2(frame, 1L), .subset2(frame
 
 frame_data_name <- function(frame) paste(names(frame), collapse = " by ")
 
-# `data.name` for two unevaluated arguments.
-two_data_names <- function(first, second) paste(deparse1(first), "and", deparse1(second))
+# As deparse1(), which takes longer than a small test does.
+argument_text <- function(expression) {
+  if (is.symbol(expression)) {
+    return(as.character(expression))
+  }
+  deparse1(expression, backtick = is.call(expression))
+}
+
+two_data_names <- function(first, second) paste(argument_text(first), "and", argument_text(second))
 
 check_formula_is_unpaired <- function(paired = FALSE, ...) {
   if (!isFALSE(paired)) {

@@ -16,8 +16,8 @@ ranks_differences <- function() {
     ),
     large_exact = difference(
       tr("Exact tests of large samples"),
-      tr("wilcox.test() gives NaN or needs gigabytes; past 200 against 200 it is not asked to try."),
-      tr("lmkit gives the exact p-value up to a stated size, and refuses at once beyond it.")
+      tr("wilcox.test() gives NaN, or needs gigabytes for the rank sum."),
+      tr("lmkit is exact, and past 200 against 200 is compared with the normal approximation.")
     ),
     small_p = difference(
       tr("Very small p-values"),

@@ -5,10 +5,10 @@
 #   samples    a named list of double vectors: the groups, x and y, or x alone. Only the groups of
 #              a paired pairwise test can have missing values.
 #   options    the arguments that the result depends on, as the reference names them
-#   tests      "kruskal": list(statistic, rank_sums, distinct), the last a count of distinct values
-#              Wilcoxon:  list(statistic, mean, variance, ties, exact, too_large, less, greater, p),
-#                         where `less` and `greater` are the tails of an exact test
-#              t:         list(statistic, df, p)
+#   tests      a list. Kruskal-Wallis: statistic, rank_sums, and the count of distinct values.
+#              Wilcoxon: statistic, its null mean and variance, the flags ties, exact and
+#              too_large, an exact test's tails less and greater, and p.
+#              The t tests: statistic, df and p.
 #              A pairwise result has one element in each for each row of group_pairs(), and its
 #              `p` is not adjusted.
 #   labels     for a pairwise result, what the user calls the values and the groups

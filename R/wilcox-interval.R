@@ -52,7 +52,7 @@ shift_candidates <- function(samples, is_signed) {
 interval_cuts <- function(samples, test, options, alpha, sides) {
   is_signed <- is_signed_rank(samples, options)
   # A tail that equals alpha must count as at most alpha, whichever way either was rounded.
-  bound <- alpha * (1 + 1e-12)
+  bound <- min(alpha * (1 + 1e-12), 1 - .Machine$double.eps)
   if (test$exact && !test$ties) {
     return(untied_cut(length(samples$x), if (is_signed) 0L else length(samples$y), bound))
   }
@@ -61,8 +61,9 @@ interval_cuts <- function(samples, test, options, alpha, sides) {
     return(list(depth = depth))
   }
   cuts <- matrix(0, 2L, 2L)
-  if (sides[[1L]]) cuts[, 1L] <- tied_cut(samples, options, bound, depth)
-  if (sides[[2L]]) cuts[, 2L] <- tied_cut(lapply(samples, `-`), options, bound, depth)
+  spread <- sqrt(test$variance)
+  if (sides[[1L]]) cuts[, 1L] <- tied_cut(samples, options, bound, depth, spread)
+  if (sides[[2L]]) cuts[, 2L] <- tied_cut(lapply(samples, `-`), options, bound, depth, spread)
   if (!anyNA(cuts)) {
     return(list(depth = cuts[1L, ], error = cuts[2L, ]))
   }
@@ -97,7 +98,7 @@ normal_depth <- function(samples, is_signed, alpha, correction) {
 
 # c(depth, error) of the lower limit, or NA if a test is too large. With ties the distribution
 # changes with the shift, so the test is run halfway from each candidate tried to the next.
-tied_cut <- function(samples, options, alpha, guess) {
+tied_cut <- function(samples, options, alpha, guess, spread) {
   candidates <- shift_candidates(samples, is_signed_rank(samples, options))
   below_all <- candidates$at(1) - max(abs(unlist(samples, use.names = FALSE)), 1e-300)
   options[c("exact", "digits.rank")] <- list(TRUE, Inf)
@@ -110,6 +111,11 @@ tied_cut <- function(samples, options, alpha, guess) {
       tails <<- c(tails, wilcox_statistics(samples, options)$greater)
     }
     tails[[match(options$mu, shifts)]]
+  }
+  # Newton's steps on the normal scale save most of a search among many candidates.
+  for (step in 1:2) {
+    miss <- qnorm(alpha) - qnorm(tail_after(min(guess, candidates$count - 1)))
+    if (is.finite(miss)) guess <- max(guess + round(miss * spread), 0)
   }
   is_accepted <- function(place) anyNA(tails) || !isTRUE(tail_after(place) <= alpha)
   depth <- first_true(is_accepted, candidates$count, guess)

@@ -8,7 +8,7 @@
 #' By default the test is exact if every sample has under 50 values, with or without ties and
 #' zeros. So is a rank sum test of under 10 values against a larger sample, where the normal
 #' approximation misleads, as long as that takes about a second: up to 1,000,000 values without
-#' ties, and at least 10,000 with them. Other tests use the normal approximation.
+#' ties, and at least 20,000 with them. Other tests use the normal approximation.
 #'
 #' `exact = TRUE` is refused at once if it would take over 190 MB or more than several seconds.
 #' These sizes are always within the limit:
@@ -30,7 +30,7 @@
 #' averages of any two values. The interval holds the shifts that the test does not reject, and its
 #' ends are two of those differences or averages. An exact interval reports the level that it
 #' achieves. If the samples are too small for `conf.level`, the interval is infinite. With ties, an
-#' exact interval takes about ten times as long as the test.
+#' exact interval runs the test again at ten or twenty shifts.
 #'
 #' @param x A numeric vector.
 #' @param y A numeric vector, or `NULL` for one sample.
@@ -72,7 +72,11 @@ lk_wilcox_test.default <- function(x, y = NULL, alternative = c("two.sided", "le
   check_level(conf.level)
   if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
   samples <- wilcox_samples(x, y, paired)
-  name <- if (is.null(y)) deparse1(substitute(x)) else two_data_names(substitute(x), substitute(y))
+  name <- if (is.null(y)) {
+    argument_text(substitute(x))
+  } else {
+    two_data_names(substitute(x), substitute(y))
+  }
   wilcox_result(samples, options, name)
 }
 
@@ -139,13 +143,14 @@ wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = N
 
 wilcox_samples <- function(x, y, paired) {
   if (paired && is.null(y)) stop_user("A paired test needs {.arg y}, the other value of each pair.")
-  if (is.factor(y) && !is.ordered(y)) {
+  if (is.object(y) && is.factor(y) && !is.ordered(y)) {
     stop_user(c(
       "{.arg y} must be the second sample, but it is a factor.",
       i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
     ))
   }
-  samples <- on_one_scale(if (is.null(y)) list(x = x) else list(x = x, y = y))
+  samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
+  if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
   for (name in names(samples)) {
     sample <- as_sample(samples[[name]], name)
     if (all(is.na(sample))) stop_user("{.arg {name}} has no values that are not missing.")

@@ -12,7 +12,7 @@ constexpr Index kSmallSample = 50;
 constexpr Index kTinySample = 10;
 constexpr double kMaxCells = 2.3e7;
 constexpr double kMaxSteps = 2e10;
-constexpr double kMaxDefaultSteps = 4e9;
+constexpr double kMaxDefaultSteps = 1e10;
 
 constexpr double kOperationsPerRank = 20;
 
