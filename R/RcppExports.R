@@ -69,6 +69,38 @@ cpp_gives_fitted <- function(design, state, fitted, offset) {
     .Call(`_lmkit_cpp_gives_fitted`, design, state, fitted, offset)
 }
 
+cpp_kruskal_wallis <- function(samples) {
+    .Call(`_lmkit_cpp_kruskal_wallis`, samples)
+}
+
+cpp_rank_sum_tests <- function(samples, shift, exact) {
+    .Call(`_lmkit_cpp_rank_sum_tests`, samples, shift, exact)
+}
+
+cpp_signed_rank_test <- function(x, y, shift, exact) {
+    .Call(`_lmkit_cpp_signed_rank_test`, x, y, shift, exact)
+}
+
+cpp_midranks <- function(samples, shift) {
+    .Call(`_lmkit_cpp_midranks`, samples, shift)
+}
+
+cpp_signed_midranks <- function(x, y, shift) {
+    .Call(`_lmkit_cpp_signed_midranks`, x, y, shift)
+}
+
+cpp_untied_cdf <- function(m, n) {
+    .Call(`_lmkit_cpp_untied_cdf`, m, n)
+}
+
+cpp_select_sums <- function(a, b, places) {
+    .Call(`_lmkit_cpp_select_sums`, a, b, places)
+}
+
+cpp_sample_moments <- function(samples) {
+    .Call(`_lmkit_cpp_sample_moments`, samples)
+}
+
 cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }

@@ -17,7 +17,10 @@ stop_sample_type <- function(x, name) {
       i = "To use the order of its levels, convert it with {.fn as.integer}."
     ))
   }
-  if (is.character(x) || is.factor(x)) check_text_is_not_numbers(factor(x), name, response = TRUE)
+  if (is.character(x) || is.factor(x)) {
+    counts <- table(x)
+    check_text_is_not_numbers(names(counts), counts, name, response = TRUE)
+  }
   stop_user(c(
     "{.var {name}} must be a numeric vector, not {.cls {class(x)}}.",
     i = if (is.data.frame(x)) "Pick a column with {.code $}, or give a formula and {.arg data}."
@@ -28,7 +31,7 @@ stop_sample_type <- function(x, name) {
 on_one_scale <- function(samples) {
   scales <- c("Date", "POSIXt", "difftime", "ordered")
   scale_of <- function(x) list(inherits(x, scales, which = TRUE) > 0L, levels(x))
-  filled <- Filter(function(x) !all(is.na(x)), samples)
+  filled <- Filter(function(x) !is.language(x) && !is.function(x) && !all(is.na(x)), samples)
   if (length(unique(lapply(filled, scale_of))) > 1L) {
     stop_user(c(
       "The samples are on different scales, so their values cannot be compared.",

@@ -52,11 +52,11 @@ ranks_differences <- function() {
     level = difference(
       tr("The level of a Wilcoxon interval"),
       tr("wilcox.test() can state a level that the interval does not have."),
-      tr("lmkit states an exact interval's own level, and one that is too high gives no limits.")
+      tr("lmkit states the achieved level if exact, and gives infinite limits if it must.")
     ),
     tied_interval = difference(
       tr("An exact interval with ties"),
-      tr("In R 4.6 it can depend on the unit, and for signed ranks also on the data's sign."),
+      tr("In R 4.6 its level can depend on the unit, and a signed rank lower limit be too high."),
       tr("lmkit gives the shifts that its own exact test does not reject.")
     ),
     text_ranks = difference(

@@ -75,7 +75,7 @@ in R 4.6.
 By default the test is exact if every sample has under 50 values, with or without ties and
 zeros. So is a rank sum test of under 10 values against a larger sample, where the normal
 approximation misleads, as long as that takes about a second: up to 1,000,000 values without
-ties, and at least 10,000 with them. Other tests use the normal approximation.
+ties, and at least 20,000 with them. Other tests use the normal approximation.
 
 \code{exact = TRUE} is refused at once if it would take over 190 MB or more than several seconds.
 These sizes are always within the limit:\tabular{lll}{
@@ -99,7 +99,7 @@ The estimate is the median of the differences \code{x[i] - y[j]}, or for a signe
 averages of any two values. The interval holds the shifts that the test does not reject, and its
 ends are two of those differences or averages. An exact interval reports the level that it
 achieves. If the samples are too small for \code{conf.level}, the interval is infinite. With ties, an
-exact interval takes about ten times as long as the test.
+exact interval runs the test again at ten or twenty shifts.
 }
 
 \examples{

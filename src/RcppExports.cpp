@@ -199,6 +199,97 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_kruskal_wallis
+Rcpp::List cpp_kruskal_wallis(const Rcpp::List& samples);
+RcppExport SEXP _lmkit_cpp_kruskal_wallis(SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kruskal_wallis(samples));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rank_sum_tests
+Rcpp::List cpp_rank_sum_tests(const Rcpp::List& samples, double shift, SEXP exact);
+RcppExport SEXP _lmkit_cpp_rank_sum_tests(SEXP samplesSEXP, SEXP shiftSEXP, SEXP exactSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< double >::type shift(shiftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exact(exactSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rank_sum_tests(samples, shift, exact));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_signed_rank_test
+Rcpp::List cpp_signed_rank_test(SEXP x, SEXP y, double shift, SEXP exact);
+RcppExport SEXP _lmkit_cpp_signed_rank_test(SEXP xSEXP, SEXP ySEXP, SEXP shiftSEXP, SEXP exactSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< double >::type shift(shiftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exact(exactSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_signed_rank_test(x, y, shift, exact));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_midranks
+Rcpp::NumericVector cpp_midranks(const Rcpp::List& samples, double shift);
+RcppExport SEXP _lmkit_cpp_midranks(SEXP samplesSEXP, SEXP shiftSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< double >::type shift(shiftSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_midranks(samples, shift));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_signed_midranks
+Rcpp::NumericVector cpp_signed_midranks(SEXP x, SEXP y, double shift);
+RcppExport SEXP _lmkit_cpp_signed_midranks(SEXP xSEXP, SEXP ySEXP, SEXP shiftSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< double >::type shift(shiftSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_signed_midranks(x, y, shift));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_untied_cdf
+Rcpp::NumericVector cpp_untied_cdf(int m, int n);
+RcppExport SEXP _lmkit_cpp_untied_cdf(SEXP mSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type m(mSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_untied_cdf(m, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_select_sums
+Rcpp::NumericVector cpp_select_sums(SEXP a, SEXP b, const Rcpp::NumericVector& places);
+RcppExport SEXP _lmkit_cpp_select_sums(SEXP aSEXP, SEXP bSEXP, SEXP placesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_select_sums(a, b, places));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sample_moments
+Rcpp::List cpp_sample_moments(const Rcpp::List& samples);
+RcppExport SEXP _lmkit_cpp_sample_moments(SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_moments(samples));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -229,6 +320,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_gives_fitted", (DL_FUNC) &_lmkit_cpp_gives_fitted, 4},
+    {"_lmkit_cpp_kruskal_wallis", (DL_FUNC) &_lmkit_cpp_kruskal_wallis, 1},
+    {"_lmkit_cpp_rank_sum_tests", (DL_FUNC) &_lmkit_cpp_rank_sum_tests, 3},
+    {"_lmkit_cpp_signed_rank_test", (DL_FUNC) &_lmkit_cpp_signed_rank_test, 4},
+    {"_lmkit_cpp_midranks", (DL_FUNC) &_lmkit_cpp_midranks, 2},
+    {"_lmkit_cpp_signed_midranks", (DL_FUNC) &_lmkit_cpp_signed_midranks, 3},
+    {"_lmkit_cpp_untied_cdf", (DL_FUNC) &_lmkit_cpp_untied_cdf, 2},
+    {"_lmkit_cpp_select_sums", (DL_FUNC) &_lmkit_cpp_select_sums, 3},
+    {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {NULL, NULL, 0}
 };
