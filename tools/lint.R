@@ -1,4 +1,4 @@
-# lintr on the files given, less two kinds of false alarm.
+# lintr on the files given, less three kinds of false alarm.
 
 registered <- parseNamespaceFile(basename(getwd()), "..")$S3methods
 method_names <- paste(registered[, 1L], registered[, 2L], sep = ".")
@@ -9,6 +9,10 @@ is_false_alarm <- function(lint) {
   # lintr knows only the generics of the same file.
   if (lint$linter == "object_name_linter") {
     return(name %in% method_names)
+  }
+  # Scripts and tests use what other files define, and quote calls for later.
+  if (grepl("^no visible", lint$message)) {
+    return(basename(dirname(lint$filename)) != "R")
   }
   # lintr does not look inside a message's {} for the variables that it uses.
   later_lines <- utils::tail(readLines(lint$filename), -lint$line_number)
