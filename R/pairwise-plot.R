@@ -49,7 +49,9 @@ draw_lettered_boxes <- function(groups, marks, labels, xlab, ylab, ..., horizont
 # The text size at which a label fits over each box. axis() leaves out those that would touch.
 fitting_size <- function(labels, horizontal = FALSE) {
   room <- graphics::par("pin")[[1L + horizontal]] / (1.08 * length(labels))
-  max(min(room / max(graphics::strwidth(paste0(labels, "m"), "inches")), 1), 0.5)
+  # A device rounds the size of its font, so each size is measured.
+  fits <- function(size) max(graphics::strwidth(paste0(labels, "m"), "inches", size)) <= room
+  Find(fits, seq(1, 0.55, by = -0.05), nomatch = 0.5)
 }
 
 # A letter marks a set of groups of which no two differ. Each pair that does not differ and has no
