@@ -30,3 +30,15 @@ for_each_kernel <- function(code) {
     eval(code, caller)
   }
 }
+
+# Snapshots the error, warning or message of each line of `code`. expect_snapshot() lays these out
+# differently from one version of testthat to the next.
+expect_condition_texts <- function(code) {
+  caller <- parent.frame()
+  texts <- vapply(as.list(substitute(code))[-1L], function(line) {
+    condition <- rlang::catch_cnd(eval(line, caller), c("error", "warning", "message"))
+    kind <- intersect(c("error", "warning", "message"), class(condition))
+    paste0("> ", deparse1(line), "\n", kind, ": ", gsub("\\s+", " ", conditionMessage(condition)))
+  }, "")
+  testthat::expect_snapshot_output(writeLines(texts))
+}

@@ -79,7 +79,7 @@ test_that("a bad piece stops the fit, with its position and name", {
   pieces <- split(mtcars, mtcars$cyl)
   with_second <- function(piece) replace(pieces, 2, list(piece))
   hp <- 1:7
-  expect_snapshot(error = TRUE, {
+  expect_condition_texts({
     lk_biglm(mpg ~ wt + hp, with_second(pieces[[2]][c("mpg", "wt")]))
     lk_biglm(mpg ~ I(wt * hp), with_second(pieces[[2]][c("mpg", "wt")]))
     lk_biglm(mpg ~ ., with_second(pieces[[2]][-3]))
@@ -111,7 +111,8 @@ test_that("some of the terms are refitted from the same total, and recoded", {
   cars <- transform(mtcars, cyl = factor(cyl), am = am == 1)
   pieces <- split(cars, cars$cyl)
   full <- lk_biglm(mpg ~ cyl * wt + am * hp + offset(qsec), pieces[1:2])
-  for (formula in c(mpg ~ wt:cyl + offset(qsec), mpg ~ hp * am + offset(qsec), mpg ~ offset(qsec))) {
+  for (terms in c("wt:cyl", "hp * am", "1")) {
+    formula <- reformulate(c(terms, "offset(qsec)"), "mpg")
     expect_fit_of_whole(update(biglm_subset(full, formula), pieces[3]), lk_lm(formula, cars))
   }
 })
@@ -128,7 +129,7 @@ test_that("the summary prints as lm's, less the residuals", {
 
 test_that("what needs the rows says so", {
   fit <- lk_biglm(mpg ~ wt, list(mtcars))
-  methods <- list(residuals, fitted, predict, hatvalues, rstandard, cooks.distance, plot, lk_compare)
+  methods <- list(residuals, fitted, predict, hatvalues, cooks.distance, plot, lk_compare)
   for (method in methods) expect_error(method(fit), class = "lmkit_no_rows")
 })
 

@@ -12,7 +12,7 @@ test_that("broom gives lm's tables, without a warning", {
   expect_as_for_lm(function(fit) broom::tidy(fit, conf.int = TRUE, conf.level = 0.9))
   expect_as_for_lm(function(fit) lapply(broom::glance(fit), unname))
   expect_as_for_lm(broom::augment)
-  expect_as_for_lm(function(fit) broom::augment(fit, newdata = cars[1:4, ], interval = "confidence"))
+  expect_as_for_lm(function(fit) broom::augment(fit, newdata = cars, interval = "confidence"))
   aliased <- suppressMessages(lk_lm(y ~ a + s + b + I(a^2), aliased_data()))
   expect_equal(broom::tidy(aliased), broom::tidy(lm(y ~ a + s + b + I(a^2), aliased_data())))
 })

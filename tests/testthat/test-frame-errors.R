@@ -1,6 +1,6 @@
 test_that("bad data gets an error that names the variable and the way out", {
   short <- 1:3
-  expect_snapshot(error = TRUE, {
+  expect_condition_texts({
     lk_lm(mpg ~ wt, mtcars[0, ])
     lk_lm(mpg ~ wt + gap, transform(mtcars, gap = NA))
     lk_lm(mpg ~ wt + short, mtcars)
@@ -33,7 +33,7 @@ test_that("numbers read as text are refused, unless categories are plainly meant
     comma = sub(".", ",", wt, fixed = TRUE), gap = replace(cyl, 5, "n/a"),
     digits = as.character(wt), code = as.character(cyl)
   )
-  expect_snapshot(error = TRUE, {
+  expect_condition_texts({
     lk_lm(mpg ~ comma, data)
     lk_lm(mpg ~ gap, data)
     lk_lm(mpg ~ digits, data)

@@ -5,7 +5,9 @@ test_that("the sequential table is lm's, on random models", {
 })
 
 test_that("nested fits are compared as for lm, however they are written", {
-  formulas <- c(mpg ~ wt + offset(hp / 50), mpg ~ poly(wt, 2) + hp, mpg ~ factor(cyl) * wt + I(wt^2) + hp)
+  formulas <- c(
+    mpg ~ wt + offset(hp / 50), mpg ~ poly(wt, 2) + hp, mpg ~ factor(cyl) * wt + I(wt^2) + hp
+  )
   ours <- lapply(formulas, lk_lm, mtcars)
   reference <- lapply(formulas, lm, mtcars)
   expect_silent(table <- do.call(anova, ours))

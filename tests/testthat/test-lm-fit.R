@@ -11,7 +11,7 @@ test_that("the result is lm.fit()'s", {
 
 test_that("every kernel width agrees with LINPACK around the block and panel sizes", {
   withr::local_seed(1)
-  sizes <- list(c(2, 1), c(31, 3), c(33, 4), c(256, 7), c(257, 8), c(5000, 13), c(700, 270), c(6, 90))
+  sizes <- Map(c, c(2, 31, 33, 256, 257, 5000, 700, 6), c(1, 3, 4, 7, 8, 13, 270, 90))
   for (size in sizes) {
     x <- cbind(1, matrix(rnorm(prod(size)), size[[1]]))
     y <- rnorm(size[[1]])

@@ -43,7 +43,8 @@ test_that("terms that depend on all the data keep the training data's summaries"
 
 test_that("terms that need all the rows are refused by name", {
   centre <- function(x) x - mean(x)
-  for (term in c("rank(wt)", "centre(wt)", "as.numeric(factor(cyl))", "cumsum(wt)", "ave(wt, cyl)")) {
+  terms <- c("rank(wt)", "centre(wt)", "as.numeric(factor(cyl))", "cumsum(wt)", "ave(wt, cyl)")
+  for (term in terms) {
     fit <- lk_lm(reformulate(term, "mpg"), mtcars)
     expect_error(predict(fit, mtcars[1:3, ]), term, fixed = TRUE)
     expect_equal(predict(fit, mtcars), fitted(fit))
@@ -60,7 +61,8 @@ test_that("looking into a term leaves the random numbers as lm does", {
 test_that("levels are matched by their labels", {
   fit <- lk_lm(breaks ~ tension, warpbreaks)
   means <- c(36.38889, 26.38889, 21.66667)
-  expect_equal(unname(predict(fit, data.frame(tension = c("L", "M", "H")))), means, tolerance = 1e-6)
+  new <- data.frame(tension = c("L", "M", "H"))
+  expect_equal(unname(predict(fit, new)), means, tolerance = 1e-6)
   expect_error(predict(fit, data.frame(tension = "X")), "new level \"X\"")
   fit <- lk_lm(mpg ~ cyl, course_cars())
   expect_equal(predict(fit, data.frame(cyl = 6))[[1]], mean(mtcars$mpg[mtcars$cyl == 6]))
@@ -69,7 +71,7 @@ test_that("levels are matched by their labels", {
 test_that("new data is never silently ignored", {
   fit <- lk_lm(mpg ~ wt + hp, mtcars)
   hp <- c(0, 0)
-  expect_snapshot(error = TRUE, {
+  expect_condition_texts({
     predict(fit, data.frame(wt = 2:3, HP = c(100, 200)))
     predict(fit, data = mtcars)
     predict(fit, new_data = mtcars)

@@ -17,11 +17,15 @@ test_that("an offset is not explained variation", {
   data <- data.frame(x = 1:8, o = c(10, 40, 20, 80, 30, 70, 50, 60))
   data$y <- data$o + c(1, -1, 2, 0, -2, 1, 3, 2)
   result <- summary(lk_lm(y ~ x + offset(o), data))
-  expect_equal(c(result$r.squared, result$fstatistic[[1]]), c(0.1477411, 1.040115), tolerance = 1e-6)
+  expect_equal(result$r.squared, 0.1477411, tolerance = 1e-6)
+  expect_equal(result$fstatistic[[1]], 1.040115, tolerance = 1e-6)
+  fit <- lk_lm(y ~ x + offset(o), data)
+  expect_equal(predict(fit, data.frame(x = 1, o = 100))[[1]], 99.83333, tolerance = 1e-6)
 })
 
 test_that("R-squared is uncentred without an intercept", {
-  expect_equal(summary(lk_lm(breaks ~ 0 + tension, warpbreaks))$r.squared, 0.8616141, tolerance = 1e-6)
+  fit <- lk_lm(breaks ~ 0 + tension, warpbreaks)
+  expect_equal(summary(fit)$r.squared, 0.8616141, tolerance = 1e-6)
 })
 
 test_that("slips in confint() are errors", {

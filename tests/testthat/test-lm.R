@@ -57,7 +57,8 @@ test_that("data comes in every form that lm takes", {
 test_that("the user's own na.action is applied", {
   fill <- function(frame) replace(frame, is.na(frame), 0)
   expect_same_fit(
-    lk_lm(Ozone ~ Wind, airquality, na.action = fill), lm(Ozone ~ Wind, airquality, na.action = fill)
+    lk_lm(Ozone ~ Wind, airquality, na.action = fill),
+    lm(Ozone ~ Wind, airquality, na.action = fill)
   )
 })
 
@@ -70,7 +71,7 @@ test_that("odd names stay text", {
 })
 
 test_that("the later of dependent columns is aliased, and a message says why", {
-  expect_snapshot(fit <- lk_lm(y ~ a + b + s, aliased_data()))
+  expect_message(fit <- lk_lm(y ~ a + b + s, aliased_data()), "combination of `a` and `b`")
   expect_equal(unname(coef(fit)), c(-0.798993, 1.186002, 0.7241692, NA), tolerance = 1e-6)
   expect_identical(fit$df.residual, 3L)
   expect_identical(rownames(anova(fit)), c("a", "b", "Residuals"))
@@ -80,7 +81,8 @@ test_that("the later of dependent columns is aliased, and a message says why", {
 })
 
 test_that("timestamps and powers of a year are not aliased", {
-  times <- data.frame(t = as.POSIXct("2025-06-01", tz = "UTC") + 10 * (0:5), y = c(1, 3, 2, 5, 4, 6))
+  times <- data.frame(t = as.POSIXct("2025-06-01", tz = "UTC") + 10 * (0:5))
+  times$y <- c(1, 3, 2, 5, 4, 6)
   fit <- lk_lm(y ~ t, times)
   shifted <- lm(y ~ I(10 * (0:5)), times)
   expect_equal(coef(summary(fit))[2, ], coef(summary(shifted))[2, ], tolerance = 1e-13)
