@@ -18,6 +18,7 @@ summarise_piece <- function(model, data) {
     return(list(omitted = 0))
   }
   terms <- terms(model$formula, data = data, simplify = "." %in% all.vars(model$formula))
+  if (is_own_predictor(terms)) terms <- terms(without_own_response(terms))
   expressions <- c(as.list(attr(terms, "variables"))[-1L], model$weights)
   check_piece_columns(expressions, data, environment(terms))
   data <- as.data.frame(data)[intersect(names(data), unlist(lapply(expressions, variable_names)))]

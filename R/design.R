@@ -73,7 +73,7 @@ has_only_numbers <- function(terms) {
 # The commonest case, in which each term is one column of the frame.
 numbers_design <- function(frame, terms) {
   labels <- attr(terms, "term.labels")
-  positions <- match(labels, dimnames(coding_pattern(terms, FALSE))[[1L]])
+  positions <- match(labels, dimnames(attr(terms, "factors"))[[1L]])
   check_design_size(rep.int(1, length(labels)), labels)
   intercept <- attr(terms, "intercept") == 1L
   new_design(
@@ -93,12 +93,6 @@ coding_pattern <- function(terms, is_factor) {
   if (attr(terms, "intercept") == 0L) {
     first <- which(pattern > 0L & is_factor)[1L]
     if (!is.na(first)) pattern[[first]] <- 2L
-  }
-  if (attr(terms, "response") > 0L && any(pattern[1L, ] > 0L)) {
-    stop_user(c(
-      "The response {.var {rownames(pattern)[[1L]]}} is also among the predictors.",
-      i = "Remove it from the right side of the formula."
-    ))
   }
   pattern
 }

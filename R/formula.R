@@ -27,6 +27,24 @@ evaluate_quietly <- function(expression, data, env) {
   )
 }
 
+is_own_predictor <- function(terms) {
+  pattern <- attr(terms, "factors")
+  length(pattern) > 0L && any(pattern[1L, ] > 0L)
+}
+
+without_own_response <- function(terms) {
+  response <- terms[[2L]]
+  formula <- update.formula(terms, call("~", quote(.), call("-", quote(.), response)))
+  if (is_own_predictor(terms(formula))) {
+    stop_user(c(
+      "The response {.var {deparse1(response)}} is part of an interaction among the predictors.",
+      i = "Remove it from the right side of the formula."
+    ))
+  }
+  warn_user("The response {.var {deparse1(response)}} is dropped from among the predictors.")
+  formula
+}
+
 # In a formula x^2 crosses x with itself, which leaves x.
 note_idle_powers <- function(terms) {
   visit <- function(part) {

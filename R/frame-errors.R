@@ -37,7 +37,7 @@ stop_unknown_variable <- function(name, candidates) {
 
 check_variable_shape <- function(value, label, first, first_label, candidates = NULL) {
   if (is.null(value) || is.function(value)) stop_unknown_variable(label, candidates)
-  if (!is.atomic(value)) {
+  if (!is.atomic(value) || length(dim(value)) > 2L) {
     stop_user(c(
       "{.var {label}} is of class {.cls {class(value)}}, which cannot be a variable.",
       i = "Convert it with {.fn unlist}, {.fn as.matrix} or {.fn as.POSIXct}."
@@ -47,6 +47,16 @@ check_variable_shape <- function(value, label, first, first_label, candidates = 
     stop_user(c(
       "Lengths differ: {.var {first_label}} has {NROW(first)}, {.var {label}} has {NROW(value)}.",
       i = "Give each variable one value for each row, best as a column of {.arg data}."
+    ))
+  }
+}
+
+warn_duplicate_columns <- function(terms, data) {
+  for (name in intersect(all.vars(terms), names(data)[duplicated(names(data))])) {
+    if (length(unique(.subset(data, names(data) == name))) == 1L) next
+    warn_user(c(
+      "{.arg data} has several columns named {.var {name}}, and the first is used.",
+      i = "Give each column a name of its own."
     ))
   }
 }

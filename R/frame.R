@@ -4,6 +4,7 @@
 # `call` is the user's matched call, from which subset, weights and offset are taken unevaluated.
 # `data` may be NULL. `env` is the caller's environment, for a formula given as text.
 model_frame <- function(call, formula, data, na.action, env) {
+  data <- as_model_data(data)
   if (is.data.frame(formula) && is.null(data)) {
     data <- formula
     if (!is.null(attr(data, "terms"))) {
@@ -11,18 +12,16 @@ model_frame <- function(call, formula, data, na.action, env) {
     }
   }
   formula <- as_model_formula(formula, env)
-  data <- as_model_data(data)
   frame <- evaluate_frame(call, formula, data)
+  if (is_own_predictor(attr(frame, "terms"))) {
+    frame <- evaluate_frame(call, without_own_response(attr(frame, "terms")), data)
+  }
+  if (anyDuplicated.default(names(data)) > 0L) warn_duplicate_columns(attr(frame, "terms"), data)
   variables <- attr(attr(frame, "terms"), "variables")
   if (has_calls(variables)) attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data)
   frame <- clean_frame(frame, na.action)
   # data.table changes columns in place, and a frame shares its columns with the data.
   if (inherits(data, "data.table")) rlang::duplicate(frame) else frame
-}
-
-default_na_action <- function(data) {
-  action <- attr(data, "na.action")
-  if (is.null(action) || mode(action) == "numeric") getOption("na.action", "na.fail") else action
 }
 
 as_model_formula <- function(formula, env) {
@@ -39,13 +38,14 @@ as_model_formula <- function(formula, env) {
 }
 
 as_model_data <- function(data) {
-  if (is.data.frame(data) || is.environment(data) || is.null(data)) {
+  if (inherits(data, "data.frame") || is.environment(data) || is.null(data)) {
     return(data)
   }
-  if (is.function(data) || (!is.list(data) && !is.object(data))) {
+  if (is.function(data) || is.language(data) || (!is.list(data) && !is.object(data))) {
     stop_user(c(
       "{.arg data} must be a data frame, not {.cls {class(data)}}.",
       i = if (is.matrix(data)) "Convert it with {.fn as.data.frame}.",
+      i = if (is.language(data)) "The formula comes first, and the data second.",
       i = if (is.function(data)) "That name belongs to a function. Has the data been read in?"
     ))
   }
@@ -89,6 +89,7 @@ new_frame <- function(columns, data, has_response) {
   rows <- if (length(columns) > 0L) NROW(columns[[1L]]) else .row_names_info(data, 2L)
   for (j in seq_along(columns)) {
     x <- columns[[j]]
+    if (is.object(x) && inherits(x, "integer64")) columns[[j]] <- x <- from_integer64(x)
     if (is.atomic(x) && length(x) == rows && !is.null(x)) next
     labels <- names(columns)
     check_variable_shape(x, labels[[j]], columns[[1L]], labels[[1L]], names(data))
@@ -104,100 +105,18 @@ new_frame <- function(columns, data, has_response) {
   columns
 }
 
+# Its bits mean something else as a double, and only bit64 can read them.
+from_integer64 <- function(x) {
+  check_installed("bit64")
+  as.double(x)
+}
+
 subset_frame <- function(frame, subset) {
+  if (!is.atomic(subset)) stop_user("{.arg subset} must be a logical vector or row numbers.")
   if (is.logical(subset) && nrow(frame) %% max(length(subset), 1L) != 0L) {
     check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
   }
   frame[subset, , drop = FALSE]
-}
-
-clean_frame <- function(frame, na.action) {
-  frame <- complete_frame(frame, na.action)
-  for (j in seq_along(frame)) {
-    x <- .subset2(frame, j)
-    if (!is.object(x)) next
-    if (inherits(x, "ts")) tsp(frame[[j]]) <- NULL
-    if (inherits(x, "factor") && any(tabulate(x, length(attr(x, "levels"))) == 0L)) {
-      frame[[j]] <- drop_unused_levels(x, names(frame)[[j]])
-    }
-  }
-  frame
-}
-
-complete_frame <- function(frame, na.action) {
-  scan <- scan_frame(frame)
-  action <- na_action_name(na.action)
-  if (is.na(action)) {
-    whole <- frame
-    frame <- match.fun(na.action)(frame)
-    if (identical(names(frame), names(whole))) frame[] <- Map(keep_attributes, frame, whole)
-    scan <- scan_frame(frame)
-  } else if (length(scan$incomplete) > 0L && action %in% c("na.omit", "na.exclude")) {
-    if (length(scan$incomplete) == nrow(frame)) stop_no_complete_row(frame)
-    frame <- omit_rows(frame, scan$incomplete, sub("na.", "", action, fixed = TRUE))
-    scan <- if (length(scan$infinite) > 0L) scan_frame(frame)
-  }
-  if (length(scan$incomplete) > 0L) stop_missing_value(frame, scan$incomplete[[1L]])
-  if (length(scan$infinite) > 0L) stop_infinite_value(frame, scan$infinite[[1L]])
-  if (.row_names_info(frame, 2L) == 0L) {
-    stop_user(c("There are no rows to fit.", i = "Check {.arg data} and {.arg subset}."))
-  }
-  frame
-}
-
-scan_frame <- function(frame) cpp_scan_frame(frame, .row_names_info(frame, 2L))
-
-# The name of one of R's four actions, or NA for the user's own.
-na_action_name <- function(na.action) {
-  standard <- c("na.omit", "na.exclude", "na.fail", "na.pass")
-  if (is.function(na.action)) {
-    return(standard[vapply(standard, function(name) identical(na.action, get(name)), NA)][1L])
-  }
-  if (!is.null(na.action) && !(is.character(na.action) && length(na.action) == 1L)) {
-    stop_user("{.arg na.action} must be a function, such as {.code na.omit}, or its name.")
-  }
-  standard[match(na.action %||% "na.pass", standard)]
-}
-
-# Drops `rows`, which are in increasing order, and records them as na.omit() or na.exclude() does.
-omit_rows <- function(frame, rows, kind = "omit") {
-  row_names <- attr(frame, "row.names")
-  columns <- unclass(frame)
-  is_plain <- vapply(columns, function(x) {
-    typeof(x) %in% c("double", "integer", "logical") && is.null(dim(x)) && is.null(names(x))
-  }, NA)
-  shorter <- vector("list", length(columns))
-  shorter[is_plain] <- cpp_drop_rows(columns[is_plain], length(row_names), rows)
-  for (j in seq_along(columns)) {
-    x <- columns[[j]]
-    if (!is_plain[[j]]) shorter[[j]] <- take_rows(x, -rows)
-    if (!is.null(attributes(x))) shorter[[j]] <- keep_attributes(shorter[[j]], x)
-  }
-  kept <- attributes(frame)
-  kept$row.names <- if (is.integer(row_names)) {
-    cpp_drop_rows(list(row_names), length(row_names), rows)[[1L]]
-  } else {
-    row_names[-rows]
-  }
-  kept$na.action <- structure(rows, names = as.character(row_names[rows]), class = kind)
-  attributes(shorter) <- kept
-  shorter
-}
-
-keep_attributes <- function(part, whole) {
-  kept <- attributes(whole)
-  kept[c("names", "dim", "dimnames", "tsp")] <- NULL
-  if (inherits(whole, "ts")) kept$class <- NULL
-  attributes(part)[names(kept)] <- kept
-  part
-}
-
-drop_unused_levels <- function(x, name) {
-  if (!is.null(attr(x, "contrasts"))) {
-    warn_user("The contrasts of {.var {name}} are dropped, as some of its levels do not occur.")
-  }
-  is_used <- tabulate(x, nlevels(x)) > 0L
-  structure(cumsum(is_used)[x], names = names(x), levels = levels(x)[is_used], class = class(x))
 }
 
 # The response as a double vector, or a matrix if it has several columns.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "linalg/exact.h"
 #include "linalg/solve.h"
 #include "ols/residuals.h"
 
@@ -18,7 +19,7 @@ class ResponseSolver {
 
   Solution solve(const Basis& basis) const {
     Solution solution = fit(basis, column_ - options_.predictors);
-    const double noise = rounding_noise(basis, solution);
+    const double noise = noise_of(basis, solution);
     const bool is_saturated = static_cast<double>(basis.rank()) >= factor_.rows;
     solution.exact = !is_saturated && is_exact(solution, noise);
     if (solution.exact) {
@@ -72,25 +73,19 @@ class ResponseSolver {
            basis.condition > kWellConditioned || explained > kCloseFit * residual_norm;
   }
 
-  // The norm of the residuals that rounding the data alone would leave. Without refinement, the
-  // fold's own error comes on top.
-  double rounding_noise(const Basis& basis, const Solution& solution) const {
+  double noise_of(const Basis& basis, const Solution& solution) const {
     double size = solution.effects.stableNorm();
     for (Index j = 0; j < basis.rank(); ++j) {
       size += std::abs(solution.coefficients[j].high) * basis.norms[j];
     }
-    return size * kEpsilon * (options_.rows == nullptr ? 8 + std::sqrt(factor_.rows) / 16 : 8);
+    return rounding_noise(size, factor_.rows, options_.rows != nullptr);
   }
 
-  // Small beside the response is not enough: a response with a large mean can vary in its last
-  // digits alone. So the fit must also explain all the variation, unless there is none.
   bool is_exact(const Solution& solution, double noise) const {
     const Index slopes = solution.effects.size() - (options_.intercept ? 1 : 0);
     const double variation =
         std::hypot(solution.effects.tail(slopes).stableNorm(), solution.residual_norm);
-    return solution.residual_norm <= noise &&
-           (solution.residual_norm <= 1e-3 * variation ||
-            variation <= kEpsilon * solution.effects.stableNorm());
+    return is_exact_fit(solution.residual_norm, noise, variation, solution.effects.stableNorm());
   }
 
   // Fits again without the columns whose coefficients the noise could account for.

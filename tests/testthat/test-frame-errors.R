@@ -49,3 +49,24 @@ test_that("a design that is too large is refused by name", {
   expect_error(lk_lm(y ~ a * b, data), "`a:b` alone")
   expect_length(coef(lk_lm(y ~ . - id - b, data)), 200)
 })
+
+test_that("the response is no predictor, and an ambiguous name is reported", {
+  expect_warning(fit <- lk_lm(mpg ~ mpg + wt, mtcars), "dropped")
+  expect_equal(coef(fit), coef(lm(mpg ~ wt, mtcars)))
+  expect_error(lk_lm(mpg ~ mpg:wt, mtcars), "interaction")
+  expect_warning(lk_lm(mpg ~ wt, cbind(mtcars, wt = 1:32)), "several columns named `wt`")
+  expect_silent(lk_lm(mpg ~ wt, cbind(mtcars, mtcars)))
+})
+
+test_that("a factor with codes outside its levels is refused", {
+  broken <- structure(rep(c(1L, 2L, 9L, 0L), 8), levels = c("a", "b"), class = "factor")
+  expect_error(lk_lm(mtcars$mpg ~ broken), "none of its levels")
+})
+
+test_that("64-bit integers are numbers", {
+  skip_if_not_installed("bit64")
+  data <- transform(mtcars, hp = replace(hp, 2, NA))
+  wide <- data
+  wide$hp <- bit64::as.integer64(data$hp)
+  expect_equal(predict(lk_lm(mpg ~ hp, wide), wide), predict(lm(mpg ~ hp, data), data))
+})
