@@ -13,7 +13,7 @@ status=0
 matching '\.(cpp|h)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '\.(R|Rmd)$' | xargs -r -P 2 -n 30 Rscript tools/lint.R || status=1
 # shellcheck disable=SC2086
-(cd src && matching '^src/.*\.cpp$' | sed 's|^src/||' | xargs -r -P 2 -I{} \
+(cd src && matching '\.cpp$' | sed 's|^|../|' | xargs -r -P 2 -I{} \
   clang-tidy --quiet {} -- -std=c++17 -I. -DNDEBUG -Wall -Wextra $includes 2>&1 |
   { grep -v 'warnings* generated' || true; }) || status=1
 exit $status

@@ -42,6 +42,8 @@ matrix_case <- function(size, target, threads) {
     paste0("lk_lm_fit, ", size, if (threads == 1) ", one thread"), as_matrix(sized_frame(size)),
     lk_lm_fit(x, y),
     peer("fastLmPure (Cholesky)", RcppEigen::fastLmPure(x, y, method = 2), target, "RcppEigen"),
+    peer("Rfast::lmfit", Rfast::lmfit(x, y), NA, "Rfast", function(fit) fit$be),
+    peer("normal equations", solve(crossprod(x), crossprod(x, y)), value = identity),
     value = function(fit) fit$coefficients, threads = threads
   )
 }
