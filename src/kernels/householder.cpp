@@ -24,10 +24,23 @@ struct Panel {
   double gram[kPanel][kPanel];  // gram[i][k] is v_i . v_k, for k < i
 };
 
+// Hands out the columns of the next block, one for each sweep to fetch while it computes. The
+// tiles take as many as they can, since their sweeps are the longer ones.
+struct Upcoming {
+  const double* const* column;
+  const double* const* end;
+  const double* cached;
+  Index left_for_panels;
+
+  LMKIT_INLINE const double* next() { return column == end ? cached : *column++; }
+  LMKIT_INLINE const double* next_for_panel() { return left_for_panels-- > 0 ? next() : cached; }
+};
+
 // Adds multiples[k] times column I - 1 to each later column k of the panel, and in the same sweep
 // takes the products of column I with every column.
 template <int W, int I>
-LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, double* products) {
+LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, const double* upcoming,
+                              double* products) {
   using P = Pack<W>;
   P sums[kPanel] = {};
   P factors[kPanel];
@@ -38,6 +51,7 @@ LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, doubl
   double* const v = panel.v;
   const Index stride = panel.stride;
   for (Index row = 0, rows = panel.rows; row < rows; row += W) {
+    __builtin_prefetch(upcoming + row, 0, 2);
     P x[kPanel];
     LMKIT_UNROLL
     for (Index k = 0; k < kPanel; ++k) {
@@ -63,9 +77,9 @@ LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, doubl
 
 // Finds the reflections of columns I and later of the panel.
 template <int W, int I>
-LMKIT_INLINE void reflect_panel(Panel& panel, double* multiples) {
+LMKIT_INLINE void reflect_panel(Panel& panel, double* multiples, Upcoming& upcoming) {
   double* const products = panel.gram[I];
-  sweep_panel<W, I>(panel, multiples, products);
+  sweep_panel<W, I>(panel, multiples, upcoming.next_for_panel(), products);
   double* const r_row = panel.r + I * panel.order;
   panel.head[I] = panel.tau[I] = 0;
   if (!(products[I] < kNegligibleSquare)) {
@@ -79,7 +93,7 @@ LMKIT_INLINE void reflect_panel(Panel& panel, double* multiples) {
       multiples[k] = -panel.tau[I] * (panel.head[I] * r_row[k] + products[k]);
       r_row[k] += multiples[k] * panel.head[I];
     }
-    reflect_panel<W, I + 1>(panel, multiples);
+    reflect_panel<W, I + 1>(panel, multiples, upcoming);
   }
 }
 
@@ -150,22 +164,24 @@ LMKIT_INLINE void reflect_tile(const Panel& panel, Index offset, const double* u
 
 struct Fold {
   template <int W>
-  LMKIT_INLINE static void run(Block* block, double* r, const double* const* upcoming) {
+  LMKIT_INLINE static void run(Block* block, double* r, const double* const* columns) {
     // As many columns at once as the registers hold.
     constexpr Index kTile = W == 8 ? 4 : 2;
     const Index order = block->cols();
-    Index fetched = 0;
+    const Index panels = order / kPanel;
+    const Index tiles = panels * (panels - 1) / 2 * (kPanel / kTile);
+    Upcoming upcoming{columns, columns + order, block->column(0), order - tiles};
     for (Index j = 0; j < order; j += kPanel) {
       Panel panel{
           block->column(j), r + j * (order + 1), block->rows(), block->stride(), order, {}, {}, {}};
       double multiples[kPanel] = {};
-      reflect_panel<W, 0>(panel, multiples);
+      reflect_panel<W, 0>(panel, multiples, upcoming);
       // Triangles and sorted dummies have whole panels of zeros.
       if (panel.tau[0] + panel.tau[1] + panel.tau[2] + panel.tau[3] == 0) {
         continue;
       }
       for (Index offset = kPanel; j + offset < order; offset += kTile) {
-        reflect_tile<W, kTile>(panel, offset, fetched < order ? upcoming[fetched++] : panel.v);
+        reflect_tile<W, kTile>(panel, offset, upcoming.next());
       }
     }
   }

@@ -16,9 +16,16 @@ struct ShiftAndScale {
   LMKIT_INLINE static void at(Index i, const double* x, double shift, double scale,
                               const double* row_scale, double* out) {
     using P = Pack<W>;
-    fetch_ahead(x + i);
     const P value = (P::load(x + i) - P::all(shift)) * P::all(scale);
     (row_scale == nullptr ? value : value * P::load(row_scale + i)).store(out + i);
+  }
+};
+
+struct Subtract {
+  template <int W>
+  LMKIT_INLINE static void at(Index i, const double* x, double shift, double* out) {
+    fetch_ahead(x + i);
+    (Pack<W>::load(x + i) - Pack<W>::all(shift)).store(out + i);
   }
 };
 
@@ -75,6 +82,10 @@ struct Dot {
 void shift_and_scale(Index size, const double* x, double shift, double scale,
                      const double* row_scale, double* out) {
   dispatch<Elementwise<ShiftAndScale>>(size, x, shift, scale, row_scale, out);
+}
+
+void subtract(Index size, const double* x, double shift, double* out) {
+  dispatch<Elementwise<Subtract>>(size, x, shift, out);
 }
 
 void add_multiple(Index size, const double* x, double shift, double coefficient, double* out) {

@@ -9,6 +9,9 @@ namespace lmkit {
 void shift_and_scale(Index size, const double* x, double shift, double scale,
                      const double* row_scale, double* out);
 
+// out = x - shift, for one block of a long x, whose next block it fetches. `out` may be `x`.
+void subtract(Index size, const double* x, double shift, double* out);
+
 // out += (x - shift) * coefficient
 void add_multiple(Index size, const double* x, double shift, double coefficient, double* out);
 

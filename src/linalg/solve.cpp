@@ -74,7 +74,7 @@ void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const Vec
     chunks.for_each_block(chunk, runtime, [&](RowRange range) {
       for (Index j = 0; j < x.cols(); ++j) {
         double* const column = block.column(j);
-        shift_and_scale(range.size, x.read(j, range, column), shift[j], 1, nullptr, column);
+        subtract(range.size, x.read(j, range, column), shift[j], column);
       }
       block.clear_rows_from(range.size);
       triangle.solve_block(block);

@@ -44,7 +44,7 @@ void LinearPredictor::predict(double* out, Runtime& runtime) const {
     chunks.for_each_block(chunk, runtime, [&](RowRange range) {
       double* const values = out + range.begin;
       deviations(range, values);
-      shift_and_scale(range.size, values, -level_.high, 1, nullptr, values);
+      subtract(range.size, values, -level_.high, values);
     });
   });
 }
