@@ -2,10 +2,12 @@
 #'
 #' `lk_compare()` runs the function that an lmkit function mirrors, on the same data, and shows
 #' both results side by side. Where the two differ on purpose, it gives the reason from
-#' [lmkit-differences].
+#' [lmkit-differences]. In R Markdown the result is a table, with no chunk options.
 #'
 #' @param x A result of an lmkit function.
 #' @param ... Must be empty, unless a method says otherwise.
+#' @param language `"en"` for English, `"fi"` for Finnish, or `NULL` for R's own setting. See
+#'   [lmkit-language].
 #' @return A data frame of class `lk_comparison` with one row per quantity and the columns
 #'   `quantity` (character), `ours`, `reference` and `digits` (numeric). `digits` is the number of
 #'   significant digits that agree, from 0 to 15. The verdict is that the results agree when
@@ -17,7 +19,11 @@
 #' years <- data.frame(x = 2011:2020, y = c(3, 5, 4, 8, 9, 8, 13, 15, 21, 30))
 #' lk_compare(lk_lm(y ~ x + I(x^2) + I(x^3), data = years))
 #' @export
-lk_compare <- function(x, ...) UseMethod("lk_compare")
+lk_compare <- function(x, ..., language = NULL) {
+  if (missing(language)) UseMethod("lk_compare")
+  local_language(language)
+  lk_compare(x, ...)
+}
 
 #' @export
 lk_compare.default <- function(x, ...) {
@@ -43,6 +49,7 @@ new_comparison <- function(ours, reference, against, reasons = list(), zero = 0)
   structure(
     data.frame(quantity, ours, reference, digits),
     against = against,
+    language = chosen_language(),
     reasons = if (any(digits < agreed_digits)) unname(vapply(reasons, describe_difference, "")),
     class = c("lk_comparison", "data.frame")
   )
@@ -53,7 +60,7 @@ agreeing_digits <- function(ours, reference, zero) {
   digits <- pmin(pmax(-log10(abs(ours - reference) / size), 0), 15)
   digits[is.na(digits)] <- 0
   digits[which(ours == reference | size <= zero | (is.na(ours) & is.na(reference)))] <- 15
-  floor(digits * 10) / 10
+  floor(digits * 10) / 10 + 0
 }
 
 comparison_verdict <- function(x) {
@@ -72,18 +79,36 @@ comparison_verdict <- function(x) {
   data.frame(unclass(x), check.names = FALSE)[...]
 }
 
-#' @export
-print.lk_comparison <- function(x, digits = getOption("digits"), max_rows = 40, ...) {
+comparison_blocks <- function(x, digits = getOption("digits"), max_rows = 40) {
+  local_language(attr(x, "language"))
+  check_number(digits, min = 1, max = 22)
+  check_number(max_rows, min = 1)
   shown <- sort(utils::head(order(x$digits), max_rows))
   each <- function(values) vapply(values[shown], format, "", digits = digits)
-  table <- cbind(each(x$ours), each(x$reference), formatC(x$digits[shown], 1, format = "f"))
-  dimnames(table) <- list(x$quantity[shown], c("lmkit", attr(x, "against"), tr("digits")))
-  print(table, quote = FALSE, right = TRUE)
-  if (nrow(x) > max_rows) {
-    template <- tr("These are the %d rows of %d that agree least.")
-    writeLines(sprintf(template, length(shown), nrow(x)))
-  }
-  writeLines(c("", comparison_verdict(x)))
-  writeLines(strwrap(attr(x, "reasons"), initial = "", exdent = 2))
+  blocks(
+    table_block(
+      list(tr("quantity"), "lmkit", attr(x, "against"), tr("digits")),
+      list(
+        code_texts(x$quantity[shown]), each(x$ours), each(x$reference),
+        formatC(x$digits[shown], 1, format = "f")
+      ),
+      right = c(FALSE, TRUE, TRUE, TRUE)
+    ),
+    if (nrow(x) > max_rows) {
+      say("These are the {shown} rows of {count} that agree least.",
+        shown = length(shown), count = nrow(x)
+      )
+    },
+    as_text(comparison_verdict(x)),
+    lapply(attr(x, "reasons"), item)
+  )
+}
+
+#' @export
+print.lk_comparison <- function(x, digits = getOption("digits"), max_rows = 40, ...) {
+  print_blocks(comparison_blocks(x, digits, max_rows))
   invisible(x)
 }
+
+#' @exportS3Method knitr::knit_print
+knit_print.lk_comparison <- function(x, ...) knit_blocks(x, comparison_blocks(x))

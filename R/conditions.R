@@ -13,12 +13,6 @@ tell_user <- function(message, class = NULL, .envir = parent.frame()) {
   cli::cli_inform(tr(message), class = c(class, "lmkit_message"), .envir = .envir)
 }
 
-# Marks a literal string as text for people, and translates it.
-tr <- function(text) {
-  text[] <- gettext(text, domain = "R-lmkit")
-  text
-}
-
 # A translated cli template as plain text.
 format_text <- function(template, .envir = parent.frame()) {
   cli::ansi_strip(cli::format_inline(tr(template), .envir = .envir))

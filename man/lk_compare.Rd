@@ -4,12 +4,15 @@
 \alias{lk_compare}
 \title{Hold a result beside that of its reference function}
 \usage{
-lk_compare(x, ...)
+lk_compare(x, ..., language = NULL)
 }
 \arguments{
 \item{x}{A result of an lmkit function.}
 
 \item{...}{Must be empty, unless a method says otherwise.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 A data frame of class \code{lk_comparison} with one row per quantity and the columns
@@ -20,7 +23,7 @@ every row has at least 7, which is as many as R prints.
 \description{
 \code{lk_compare()} runs the function that an lmkit function mirrors, on the same data, and shows
 both results side by side. Where the two differ on purpose, it gives the reason from
-\link{lmkit-differences}.
+\link{lmkit-differences}. In R Markdown the result is a table, with no chunk options.
 }
 \examples{
 lk_compare(lk_lm(profit ~ advertisement + price, data = sale))

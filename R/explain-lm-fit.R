@@ -1,0 +1,298 @@
+# How a linear fit is found, and how well it fits.
+
+# The coefficients have enough digits to give the fitted values, even where their terms cancel.
+fitted_equation <- function(facts, most = 30L) {
+  sizes <- sqrt(colSums(facts$root^2))[seq_along(facts$b)]
+  allowed <- 5e-3 * sqrt(if (facts$sst > 0) facts$sst else Inf)
+  is_enough <- function(digits) {
+    !isTRUE(sum(abs(round_as_shown(facts$b, digits) - facts$b) * sizes) > allowed)
+  }
+  sum <- abridged_sum(length(facts$b), most = most, function(j) {
+    if (j == 1L && facts$intercept) {
+      facts$b[[j]]
+    } else {
+      call("*", facts$b[[j]], label_formula(facts, j))
+    }
+  })
+  if (facts$has_offset) sum <- call("+", sum, "offset")
+  equation(call("hat", facts$response), sum, digits = Find(is_enough, shown_digits:15) %||% 15L)
+}
+
+# I(x^2) is written as the power that it is.
+label_formula <- function(facts, j) {
+  label <- facts$labels[[j]]
+  power <- regmatches(label, regexec("^I\\(([[:alnum:]._]+)\\^([0-9]+)\\)$", label))[[1L]]
+  if (length(power) > 0L) call("^", power[[2L]], as.numeric(power[[3L]])) else label
+}
+
+# The sum of `letter`_j x_j, as in the lectures.
+symbolic_sum <- function(facts, letter) {
+  numbers <- coefficient_numbers(facts)
+  sum <- abridged_sum(length(numbers), most = 4L, function(j) {
+    coefficient <- as.name(paste0(letter, "_", numbers[[j]]))
+    if (numbers[[j]] == 0L) {
+      coefficient
+    } else {
+      call("*", coefficient, as.name(paste0("x_", numbers[[j]])))
+    }
+  })
+  if (facts$has_offset) call("+", sum, "offset") else sum
+}
+
+# The fitted value at the columns `x`, with the offset if there is one.
+fitted_working <- function(facts, x, offset, fitted, digits = shown_digits) {
+  sum <- abridged_sum(length(x), most = 12L, function(j) {
+    if (j == 1L && facts$intercept) facts$b[[j]] else call("*", facts$b[[j]], x[[j]])
+  })
+  if (!is.null(offset)) sum <- formula_sum(list(sum, unname(offset)))
+  needed <- digits_needed(function(digits) evaluate_formula(sum, digits), fitted, digits)
+  equation("y_hat", symbolic_sum(facts, "b"), if (is.call(sum)) sum, unname(fitted),
+    digits = c(needed, needed, if (is.call(sum)) needed, digits)
+  )
+}
+
+# The kept columns of some of the rows that were fitted.
+fitted_rows <- function(facts, rows) {
+  fit <- facts$fit
+  design_matrix(select_columns(fitted_design(fit), facts$kept))[rows, , drop = FALSE]
+}
+
+explain_equation <- function(facts) {
+  shown <- utils::head(which(coefficient_numbers(facts) > 0L), 30L)
+  symbols <- c("y", paste0("x_", coefficient_numbers(facts)[shown], recycle0 = TRUE))
+  new_explanation(
+    heading(say("The fitted equation")),
+    say("The model says that the response is a linear function plus an error term $epsilon$:"),
+    equation("y", call("+", symbolic_sum(facts, "beta"), quote(epsilon))),
+    table_block(
+      list(say("Symbol"), say("Variable")),
+      list(lapply(symbols, math_text), code_texts(c(facts$response, facts$labels[shown])))
+    ),
+    sentences(
+      say_shown(30L, facts$d), say_aliased(facts),
+      say("Least squares estimates each unknown $beta_j$ by a number $b_j$, which gives:")
+    ),
+    fitted_equation(facts),
+    if (facts$has_rows) first_row_workings(facts),
+    sentences(
+      say("The equation estimates the mean response at given values of the predictors."),
+      say("It can be trusted only for values like those in the data.")
+    ),
+    say_log_median(facts)
+  )
+}
+
+first_row_workings <- function(facts) {
+  fit <- facts$fit
+  fitted <- fit$fitted.values[[1L]]
+  residual <- fit$residuals[[1L]]
+  blocks(
+    say("For the first observation, the fitted value and the residual are:"),
+    fitted_working(facts, unname(fitted_rows(facts, 1L)[1L, ]), fit$offset[1L], fitted),
+    working("e", "y - y_hat", list(y = observed_response(fit)[[1L]], y_hat = fitted), residual)
+  )
+}
+
+observed_response <- function(fit) unname(frame_response(model.frame(fit)))
+
+explain_normal_equations <- function(facts) {
+  new_explanation(
+    heading(say("The normal equations")),
+    sentences(
+      say("Least squares chooses the coefficients $b$ that make this sum as small as possible:")
+    ),
+    equation("SSE", linear_formula(facts, "sum(w_i * (y_i - y_hat_i)^2)")),
+    sentences(
+      say("The matrix $X$ has a row for each observation and a column for each coefficient."),
+      if (facts$intercept) say("Its first column is all ones, for the intercept."),
+      if (facts$weighted) say("The diagonal matrix $W$ holds the weights."),
+      say_offset(facts), say_aliased(facts),
+      say("At the minimum each derivative is 0, which gives the normal equations:")
+    ),
+    equation(
+      linear_formula(facts, "t(X) %*% W %*% X %*% b"), linear_formula(facts, "t(X) %*% W %*% y")
+    ),
+    if (length(facts$b) <= 5L) normal_matrices(facts) else large_solution(facts),
+    if (facts$d == 1L && facts$intercept) simple_regression_workings(facts),
+    say("The program solves them by a QR decomposition, which loses fewer digits than inverting.")
+  )
+}
+
+solution_formula <- function(facts) {
+  linear_formula(facts, "(t(X) %*% W %*% X)^-1 %*% t(X) %*% W %*% y")
+}
+
+large_solution <- function(facts) {
+  blocks(
+    equation("b", solution_formula(facts)),
+    say(
+      "With {p} coefficients the matrices are too large to show. The solution is:",
+      p = length(facts$b)
+    ),
+    fitted_equation(facts)
+  )
+}
+
+# In a matrix of cross-products, what is only the rounding error of a 0.
+without_noise <- function(x) replace(x, which(abs(x) < 1e-14 * tcrossprod(sqrt(diag(x)))), 0)
+
+normal_matrices <- function(facts) {
+  own <- seq_along(facts$b)
+  products <- without_noise(crossprod(facts$root))
+  xx <- products[own, own, drop = FALSE]
+  xy <- products[own, -own, drop = FALSE]
+  inverse <- without_noise(unname(facts$summary$cov.unscaled))
+  digits <- digits_needed(function(digits) {
+    drop(round_as_shown(inverse, digits) %*% round_as_shown(xy, digits))
+  }, facts$b)
+  show <- function(formula, matrix) {
+    equation(linear_formula(facts, formula), matrix, digits = digits)
+  }
+  blocks(
+    say("With these data, whose columns are {names}:", names = facts$labels),
+    if (facts$has_rows && length(facts$fit$residuals) <= 10L) {
+      y <- observed_response(facts$fit) - (facts$fit$offset %||% 0)
+      blocks(equation("X", unname(fitted_rows(facts, TRUE))), equation("y", matrix(y)))
+    },
+    show("t(X) %*% W %*% X", xx), show("t(X) %*% W %*% y", xy),
+    show("(t(X) %*% W %*% X)^-1", inverse),
+    equation("b", solution_formula(facts), matrix(facts$b))
+  )
+}
+
+# The weighted means of the columns and the response, in a fit with an intercept.
+column_means_of <- function(facts) facts$root[1L, ] / facts$root[[1L]]
+
+simple_regression_workings <- function(facts) {
+  products <- crossprod(facts$centred)
+  means <- column_means_of(facts)
+  sums <- list(S_xy = products[2L, 3L], S_xx = products[2L, 2L])
+  blocks(
+    say("With one predictor, the solution can be written without matrices:"),
+    equation("S_xy", linear_formula(facts, "sum(w_i * (x_i - x_bar) * (y_i - y_bar))"), sums$S_xy),
+    equation("S_xx", linear_formula(facts, "sum(w_i * (x_i - x_bar)^2)"), sums$S_xx),
+    working("b_1", "S_xy / S_xx", sums, facts$b[[2L]]),
+    working(
+      "b_0", "y_bar - b_1 * x_bar",
+      list(y_bar = means[[3L]], b_1 = facts$b[[2L]], x_bar = means[[2L]]), facts$b[[1L]]
+    )
+  )
+}
+
+# A sum of squares over the rows, with its first and last terms where the fit has them. `centre`
+# is what is taken from the response: NULL for nothing.
+squares_working <- function(facts, symbol, formula, centre, result) {
+  formula <- linear_formula(facts, formula)
+  if (!facts$has_rows) {
+    return(equation(symbol, formula, result))
+  }
+  fit <- facts$fit
+  y <- observed_response(fit) - (fit$offset %||% 0)
+  sum <- abridged_sum(length(y), function(i) {
+    middle <- centre[min(i, length(centre))]
+    values <- list(y_i = y[[i]], y_bar = middle, y_hat_i = middle, w_i = fit$weights[i])
+    fill_formula(formula[[2L]], values)
+  })
+  # The differences need digits of their own, however large the response is.
+  spare <- log10(abs(y[[1L]]) / sqrt(result / facts$n))
+  digits <- shown_digits + if (is.finite(spare)) min(max(floor(spare), 0), 11) else 0
+  if (length(y) <= 3L) {
+    digits <- digits_needed(function(digits) evaluate_formula(sum, digits), result)
+  }
+  equation(symbol, formula, sum, result, digits = c(digits, digits, digits, shown_digits))
+}
+
+sse_working <- function(facts) {
+  fitted <- if (facts$has_rows) facts$fit$fitted.values - (facts$fit$offset %||% 0)
+  squares_working(facts, "SSE", "sum(w_i * (y_i - y_hat_i)^2)", fitted, facts$sse)
+}
+
+r_squared_working <- function(facts) {
+  working("R2", "1 - SSE / SST", list(SSE = facts$sse, SST = facts$sst), facts$summary$r.squared)
+}
+
+say_r_squared <- function(facts) {
+  share <- 100 * facts$summary$r.squared
+  if (facts$sst == 0) {
+    say("The response is constant, so there is nothing to explain and $R2$ is undefined.")
+  } else if (facts$d == 0L) {
+    say("The model has no predictors, so $R2$ is 0.")
+  } else if (facts$intercept) {
+    say(
+      "The model accounts for {share}% of the variation in {y}.", share = share, y = facts$response
+    )
+  } else {
+    sentences(
+      say("The model has no intercept, so $R2$ measures variation about 0, not about the mean."),
+      say("It cannot be compared with that of a model with an intercept.")
+    )
+  }
+}
+
+explain_r_squared <- function(facts) {
+  total <- if (facts$intercept) "sum(w_i * (y_i - y_bar)^2)" else "sum(w_i * y_i^2)"
+  mean <- if (facts$intercept) utils::tail(column_means_of(facts), 1L)
+  is_defined <- facts$sst > 0 && facts$d > 0L
+  new_explanation(
+    heading(say("The coefficient of determination")),
+    sentences(
+      say("The total sum of squares measures how much the response varies."),
+      say_weights(facts), say_offset(facts)
+    ),
+    squares_working(facts, "SST", total, mean, facts$sst),
+    say("The residual sum of squares is the variation that the model leaves unexplained."),
+    sse_working(facts),
+    if (is_defined) r_squared_working(facts),
+    say_r_squared(facts),
+    if (is_defined && facts$df > 0) adjusted_workings(facts)
+  )
+}
+
+adjusted_workings <- function(facts) {
+  formula <- if (facts$intercept) "1 - (1 - R2) * ((n - 1) / df)" else "1 - (1 - R2) * (n / df)"
+  values <- list(R2 = facts$summary$r.squared, n = facts$n, d = facts$d)
+  blocks(
+    sentences(
+      say("Adding a predictor never lowers $R2$, even if the predictor is pure noise."),
+      say("The adjusted $R2$ allows for the number of predictors, $d$:")
+    ),
+    working("R2_adj", linear_formula(facts, formula), values, facts$summary$adj.r.squared),
+    sentences(
+      say("Among models for the same response and rows, a larger adjusted $R2$ is better."),
+      say("A high value does not show that the model is right: look at the residuals too.")
+    )
+  )
+}
+
+explain_variance <- function(facts) {
+  title <- heading(say("The error variance"))
+  if (facts$df == 0) {
+    return(new_explanation(title, say_untestable(facts)))
+  }
+  values <- list(SSE = facts$sse, n = facts$n, d = facts$d)
+  new_explanation(
+    title,
+    sentences(
+      say("The variance $sigma^2$ of the error term is estimated from the residuals."),
+      say_weights(facts), say_offset(facts)
+    ),
+    sse_working(facts),
+    say(
+      "Each coefficient uses up one degree of freedom, which leaves {df} of the {n}.",
+      df = facts$df, n = facts$n
+    ),
+    working("s2", linear_formula(facts, "SSE / df"), values, facts$s^2),
+    working("s", "sqrt(s2)", list(s2 = facts$s^2), facts$s),
+    sentences(
+      say(
+        "The residual standard error that {summary} prints is $s$, not $s2$.",
+        summary = "summary()"
+      ),
+      if (facts$weighted) {
+        say("It is the typical size of the error of an observation with weight 1.")
+      } else {
+        say("It is the typical size of an error, in the units of {y}.", y = facts$response)
+      }
+    )
+  )
+}

@@ -1,0 +1,329 @@
+# The tests, variance inflation factors and intervals of a linear fit.
+
+explain_t_test <- function(facts, term, level) {
+  j <- if (is.null(term)) first_predictor(facts) else find_coefficients(facts, term)
+  if (length(j) > 1L) {
+    labels <- facts$labels[j]
+    stop_user(c(
+      "{.var {term}} has several coefficients, and a t test is about one.",
+      i = "Choose among {.val {labels}}, or test the term with {.code drop1(fit, test = \"F\")}."
+    ))
+  }
+  title <- heading(say("The t test of {name}", name = facts$labels[[j]]))
+  if (!is.null(say_untestable(facts))) {
+    return(new_explanation(title, say_untestable(facts)))
+  }
+  row <- setNames(as.list(facts$summary$coefficients[j, ]), c("b_j", "SE", "t", "p"))
+  new_explanation(
+    title,
+    sentences(
+      say("The null hypothesis is $beta_j == 0$, with the other terms kept in the model."),
+      say("The alternative is $beta_j != 0$.")
+    ),
+    standard_error_workings(facts, j, row$SE),
+    say("The test statistic counts how many standard errors the estimate is from 0."),
+    working("t", "b_j / SE", row, row$t),
+    working("df", facts$df_formula, facts[c("n", "d")], facts$df),
+    p_working("2 * P(T[df] >= abs(t))", list(df = facts$df, t = row$t), row$p),
+    sentences(
+      say("The p-value is the chance of a $t$ at least this far from 0 under the null hypothesis."),
+      say_decision(row$p, level)
+    ),
+    say_t_quantile(facts, level),
+    bounds_workings("b_j", "t_crit * SE", c(row, t_crit = t_quantile(facts, level))),
+    sentences(say_assumptions(facts), say("A significant association need not be a causal one.")),
+    test = new_test_plot("t", facts$df, row$t, row$p)
+  )
+}
+
+standard_error_workings <- function(facts, j, se) {
+  values <- list(s = facts$s, c_jj = facts$summary$cov.unscaled[j, j])
+  values$S_xx <- sum(facts$centred[, j]^2)
+  values$VIF <- values$c_jj * values$S_xx
+  blocks(
+    say(
+      "The standard error comes from $s$ and the matching diagonal element $c_jj$ of {inverse}.",
+      inverse = linear_formula(facts, "(t(X) %*% W %*% X)^-1")
+    ),
+    working("SE", "s * sqrt(c_jj)", values, se),
+    if (facts$intercept && j > 1L && facts$d > 1L) {
+      blocks(
+        say(
+          "The same follows from the predictor's own variation {sum}, but only with its VIF:",
+          sum = linear_formula(facts, "S_xx == sum(w_i * (x_i - x_bar)^2)")
+        ),
+        working("SE", "s * sqrt(VIF / S_xx)", values, se)
+      )
+    }
+  )
+}
+
+t_quantile <- function(facts, level) qt((1 - level) / 2, facts$df, lower.tail = FALSE)
+
+say_t_quantile <- function(facts, level) {
+  say(
+    "The {percent}% confidence interval uses the {q} quantile $t_crit$ of the t distribution.",
+    percent = as_text(format_number(100 * level, 10L)),
+    q = as_text(format_number((1 + level) / 2, 10L))
+  )
+}
+
+# The two ends of `centre` plus and minus `margin`, with digits enough to tell them apart.
+bounds_workings <- function(centre, margin, values) {
+  middle <- values[[centre]]
+  half <- eval(str2lang(margin), values, baseenv())
+  digits <- interval_digits(middle, half)
+  blocks(
+    working(call("(", tr("lower")), paste(centre, "-", margin), values, middle - half, digits),
+    working(call("(", tr("upper")), paste(centre, "+", margin), values, middle + half, digits)
+  )
+}
+
+interval_digits <- function(middle, half) {
+  spare <- floor(log10(abs(middle) / half)) - 1
+  shown_digits + if (is.finite(spare)) min(max(spare, 0), 11) else 0
+}
+
+say_assumptions <- function(facts) {
+  if (facts$weighted) {
+    say("This assumes independent, normal errors whose variances are inverse to the weights.")
+  } else {
+    say("This assumes independent, normal errors with a constant variance.")
+  }
+}
+
+f_p_value <- function(facts) {
+  pf(facts$summary$fstatistic[[1L]], facts$d, facts$df, lower.tail = FALSE)
+}
+
+f_workings <- function(facts, in_full) {
+  values <- list(
+    SST = facts$sst, SSE = facts$sse, SSR = facts$ssr, d = facts$d, s2 = facts$s^2, n = facts$n,
+    df = facts$df, F = facts$summary$fstatistic[[1L]]
+  )
+  blocks(
+    if (in_full) working("SSR", "SST - SSE", values, facts$ssr),
+    if (in_full) working("s2", linear_formula(facts, "SSE / df"), values, values$s2),
+    working(
+      "F", if (in_full) "SSR / (d * s2)" else "(SST - SSE) / (d * s2)", values, values[["F"]]
+    ),
+    p_working(linear_formula(facts, "P(F[d, df] >= F)"), values, f_p_value(facts))
+  )
+}
+
+explain_f_test <- function(facts, level) {
+  if (facts$d == 0L) stop_user("The model has no predictors, so it has no F test.")
+  title <- heading(say("The F test of the whole model"))
+  if (!is.null(say_untestable(facts))) {
+    return(new_explanation(title, say_untestable(facts)))
+  }
+  p <- f_p_value(facts)
+  new_explanation(
+    title,
+    sentences(
+      say("The null hypothesis is that $beta_j == 0$ for every predictor."),
+      say("The alternative is that at least one of them is not 0."),
+      say("The test compares the explained variation $SSR$ per predictor with the error variance."),
+      if (!facts$intercept) say("The model has no intercept, so variation is measured about 0."),
+      say_offset(facts)
+    ),
+    f_workings(facts, in_full = TRUE),
+    sentences(
+      say("The p-value is the chance of an $F$ at least this large under the null hypothesis."),
+      say_decision(p, level),
+      if (facts$d == 1L) {
+        say("With one predictor this is its t test over again: $F == t^2$.")
+      } else {
+        say("The test does not say which of the predictors matter.")
+      }
+    ),
+    sentences(say_assumptions(facts), say("A significant association need not be a causal one.")),
+    test = new_test_plot("F", c(facts$d, facts$df), facts$summary$fstatistic[[1L]], p)
+  )
+}
+
+explain_vif <- function(facts, term) {
+  fit <- facts$fit
+  values <- plain_vif(lk_vif(fit))
+  labels <- bare_names(attr(fit$terms, "term.labels"))
+  term <- term %||% labels[[1L]]
+  k <- if (rlang::is_string(term)) match(bare_names(term), labels) else NA
+  if (is.na(k)) k <- fit$assign[facts$kept][[find_coefficients(facts, term)[[1L]]]]
+  if (k == 0L) stop_user("The intercept has no variance inflation factor.")
+  vif <- if (is.matrix(values)) values[k, 1:2] else c(values[[k]], 1)
+  columns <- vif_columns(fit)
+  new_explanation(
+    heading(say("The variance inflation factor of {name}", name = labels[[k]])),
+    if (is.infinite(vif[[1L]])) {
+      say("This term follows exactly from the others, so its VIF is infinite.")
+    } else if (vif[[2L]] == 1) {
+      vif_workings(labels[[k]], vif[[1L]], length(labels))
+    } else {
+      gvif_workings(columns, k, vif[[1L]], vif[[2L]])
+    },
+    sentences(
+      if (!columns$intercept) say("The model has no intercept, so variation is measured about 0."),
+      say(
+        "By the usual rule of thumb (5 is moderate, 10 severe), the collinearity is {band}.",
+        band = as_text(vif_bands(vif[[1L]]^(1 / vif[[2L]])))
+      ),
+      say("Collinearity makes single coefficients uncertain, but does not bias them.")
+    )
+  )
+}
+
+vif_workings <- function(name, vif, terms) {
+  blocks(
+    if (terms == 1L) {
+      say("There are no other predictors to explain {name} with, so $R2_j == 0$.", name = name)
+    } else {
+      say(
+        "Regress {name} on the other predictors, and call the $R2$ of that fit $R2_j$.",
+        name = name
+      )
+    },
+    working("VIF", "1 / (1 - R2_j)", list(R2_j = 1 - 1 / vif), vif),
+    sentences(
+      say(
+        "The coefficient's variance is {vif} times what it would be with uncorrelated predictors.",
+        vif = vif
+      ),
+      say("For its standard error the factor is $sqrt(VIF) == root$.", root = sqrt(vif))
+    )
+  )
+}
+
+gvif_workings <- function(columns, term, gvif, df) {
+  assign <- columns$assign[columns$basis$kept]
+  correlation <- crossprod(unit_columns(columns$basis$r[assign > 0L, assign > 0L, drop = FALSE]))
+  own <- assign[assign > 0L] == term
+  part <- function(kept) det(correlation[kept, kept, drop = FALSE])
+  values <- list(D_1 = part(own), D_2 = part(!own), D = part(TRUE), GVIF = gvif, k = df)
+  blocks(
+    sentences(
+      say("The term has $k == columns$ columns, so it gets the generalised VIF.", columns = df),
+      say("That takes the determinants of three correlation matrices."),
+      say("$D_1$ is of the term's columns, $D_2$ of the other predictors, and $D$ of all together.")
+    ),
+    working("GVIF", "D_1 * D_2 / D", values, gvif),
+    say("On the scale of a single column, that is:"),
+    working("VIF", "GVIF^(1 / k)", values, gvif^(1 / df))
+  )
+}
+
+explain_interval <- function(facts, newdata, level) {
+  if (is.null(newdata)) {
+    stop_user(c(
+      "An interval needs the point at which to predict.",
+      i = "Give it as {.arg newdata}: a data frame with a column for each predictor."
+    ))
+  }
+  rows <- newdata_rows(facts$fit, newdata)
+  if (!length(rows$names) %in% 1:10) {
+    stop_user(c(
+      "{.arg newdata} must have 1 to 10 rows, not {length(rows$names)}.",
+      i = "For the intervals of many rows, use {.fn predict}."
+    ))
+  }
+  unit <- predict(facts$fit, newdata, se.fit = TRUE, scale = 1, rankdeficient = "NA")
+  unknown <- rows$names[!is.finite(unit$fit)]
+  if (length(unknown) > 0L) {
+    stop_user(c(
+      "These rows of {.arg newdata} cannot be estimated: {unknown}.",
+      i = "A value is missing, or the row breaks a dependence between the columns of the data."
+    ))
+  }
+  x <- unname(design_matrix(select_columns(rows$design, facts$kept)))
+  reach <- if (facts$has_rows) highest_leverage(facts$fit)
+  points <- lapply(seq_along(rows$names), function(i) {
+    point <- list(
+      x = x[i, ], offset = rows$offset[i], y_hat = unit$fit[[i]], h = unit$se.fit[[i]]^2
+    )
+    title <- say(
+      "The intervals at row {row} of {newdata}", row = rows$names[[i]], newdata = "newdata"
+    )
+    blocks(heading(title), point_workings(facts, point, level), say_reach(point$h, reach))
+  })
+  new_explanation(points, if (is.null(say_untestable(facts))) say_assumptions(facts))
+}
+
+# On the scale of a new row: without the weights of the rows themselves.
+highest_leverage <- function(fit) {
+  variances <- cpp_row_variances(
+    select_columns(fitted_design(fit), fit_state(fit)$basis$kept), fit_state(fit)$basis
+  )
+  max(variances[(fit$weights %||% 1) > 0])
+}
+
+point_workings <- function(facts, point, level) {
+  untestable <- say_untestable(facts)
+  values <- c(point, s = facts$s, t_crit = if (is.null(untestable)) t_quantile(facts, level))
+  digits <- interval_digits(point$y_hat, facts$s * sqrt(point$h))
+  blocks(
+    sentences(
+      say("The vector $x_tilde$ holds the point's value for each column of the model."),
+      if (facts$intercept) say("It starts with 1, for the intercept.")
+    ),
+    if (length(point$x) <= 8L) equation("t(x_tilde)", t(point$x)),
+    fitted_working(facts, point$x, point$offset, point$y_hat, digits),
+    untestable %||% blocks(
+      say("The leverage $h$ grows with the point's distance from the centre of the data."),
+      equation(
+        "h", linear_formula(facts, "t(x_tilde) %*% (t(X) %*% W %*% X)^-1 %*% x_tilde"), point$h
+      ),
+      sentences(say_t_quantile(facts, level), say("It is for the mean response at this point.")),
+      bounds_workings("y_hat", "t_crit * s * sqrt(h)", values),
+      sentences(
+        say("The prediction interval is for one new observation, whose own error makes it wider."),
+        if (facts$weighted) say("The new observation is taken to have weight 1.")
+      ),
+      bounds_workings("y_hat", "t_crit * s * sqrt(1 + h)", values),
+      back_transformed_workings(facts, values)
+    )
+  )
+}
+
+say_reach <- function(leverage, highest) {
+  if (is.null(highest)) {
+    say("The fit does not keep its rows, so it cannot tell whether this is extrapolation.")
+  } else if (leverage > highest * (1 + 1e-8)) {
+    sentences(
+      say(
+        "This is extrapolation: no observation has a leverage above {highest}.", highest = highest
+      ),
+      say("That can happen even when each predictor by itself is within its range.")
+    )
+  } else {
+    sentences(
+      say(
+        "The leverage is within that of the data, whose highest is {highest}.", highest = highest
+      ),
+      say("For interpolation, each predictor must also be within its own range.")
+    )
+  }
+}
+
+back_transformed_workings <- function(facts, values) {
+  logged <- logarithm_of(facts$fit$terms[[2L]])
+  if (is.null(logged)) {
+    return(NULL)
+  }
+  values$s2 <- facts$s^2
+  values$k <- log(logged$base)
+  natural <- logged$base == exp(1)
+  median <- if (natural) "exp(y_hat)" else formula_of("base^y_hat", base = logged$base)
+  mean <- if (natural) {
+    "exp(y_hat + s2 / 2)"
+  } else {
+    formula_of("base^(y_hat + log(base) * s2 / 2)", base = logged$base)
+  }
+  blocks(
+    say_log_median(facts),
+    working(call("(", tr("median")), median, values, exp(values$k * values$y_hat)),
+    working(
+      call("(", tr("mean")), mean, values,
+      exp(values$k * values$y_hat + values$k^2 * values$s2 / 2)
+    ),
+    say("The ends of the intervals are turned back in the same way as the median.")
+  )
+}

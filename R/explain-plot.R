@@ -1,0 +1,85 @@
+# `law` is "t", "F" or "chi2", with the degrees of freedom `df`.
+new_test_plot <- function(law, df, statistic, p) {
+  list(law = law, df = unname(df), statistic = unname(statistic), p = unname(p))
+}
+
+#' Plot the p-value of a test
+#'
+#' Draws the density that the test statistic has if the null hypothesis is true, and shades the
+#' area that is the p-value.
+#'
+#' @param x A result of [lk_explain()] that holds a t, F or Kruskal-Wallis test.
+#' @param col A colour for the shaded area.
+#' @param language `"en"`, `"fi"`, or `NULL` for the language of `x`.
+#' @param ... Graphical parameters for [plot.default()], such as `main` and `xlim`.
+#' @return Invisibly, a list with a data frame for each shaded tail: its outline `x` and `density`.
+#' @examples
+#' fit <- lk_lm(mpg ~ qsec + gear, data = mtcars[1:15, ])
+#' plot(lk_explain(fit, "t_test", term = "qsec"))
+#' plot(lk_explain(fit, "f_test"))
+#' @export
+plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
+  local_language(language %||% x$language)
+  test <- x$test
+  if (is.null(test)) {
+    stop_user(c(
+      "This explanation has no test to plot.",
+      i = "Plot one such as {.code lk_explain(fit, \"t_test\")}."
+    ))
+  }
+  law <- test_law(test)
+  settings <- utils::modifyList(test_plot_settings(test, law), list(...))
+  curve <- function(from, to) {
+    x <- seq(from, to, length.out = 400L)
+    data.frame(x, density = pmin(law$density(x), 1e3))
+  }
+  limits <- range(settings$xlim)
+  whole <- curve(limits[[1L]], limits[[2L]])
+  settings$ylim <- settings$ylim %||% c(0, 1.1 * max(whole$density[-(1:4)]))
+  do.call(plot, c(list(whole$x, whole$density, type = "n"), settings), quote = TRUE)
+  edge <- if (test$law == "t") abs(test$statistic) else test$statistic
+  tails <- c(
+    if (test$law == "t" && -edge > limits[[1L]]) list(curve(limits[[1L]], -edge)),
+    if (edge < limits[[2L]]) list(curve(edge, limits[[2L]]))
+  )
+  for (tail in tails) {
+    graphics::polygon(c(tail$x, rev(range(tail$x))), c(tail$density, 0, 0), col = col, border = NA)
+  }
+  graphics::lines(whole, lwd = 2)
+  graphics::abline(h = 0, col = "grey60")
+  graphics::abline(v = test$statistic, lty = 2, col = col)
+  graphics::mtext(test_plot_note(test, limits), line = 0.3, cex = 0.85 * graphics::par("cex"))
+  invisible(tails)
+}
+
+test_law <- function(test) {
+  functions <- list(t = c(dt, qt), F = c(df, qf), chi2 = c(dchisq, qchisq))[[test$law]]
+  with_df <- function(f) function(x) do.call(f, c(list(x), as.list(test$df)))
+  list(density = with_df(functions[[1L]]), quantile = with_df(functions[[2L]]))
+}
+
+# A statistic far out in the tail is left outside, where it would squeeze the density to a spike.
+test_plot_settings <- function(test, law) {
+  usual <- min(law$quantile(0.998), 3 * law$quantile(0.9))
+  size <- abs(test$statistic)
+  reach <- if (size < 4 * usual) max(usual, 1.2 * size) else usual
+  title <- switch(test$law,
+    t = tr("t distribution, df = %s"),
+    F = tr("F distribution, df = %s"),
+    chi2 = tr("Chi-squared distribution, df = %s")
+  )
+  list(
+    xlim = c(if (test$law == "t") -reach else 0, reach),
+    main = sprintf(title, toString(format_number(test$df))),
+    xlab = tr("Test statistic"), ylab = tr("Density"), las = 1
+  )
+}
+
+test_plot_note <- function(test, limits) {
+  template <- if (test$statistic < limits[[1L]] || test$statistic > limits[[2L]]) {
+    tr("The observed %s is outside the plot; p = %s")
+  } else {
+    tr("Observed: %s. The shaded area is p = %s")
+  }
+  sprintf(template, format_number(test$statistic), format_number(test$p))
+}

@@ -1,0 +1,140 @@
+#' Show how a result was reached
+#'
+#' `lk_explain()` writes a calculation out: the formula, your own numbers put into it, the result,
+#' and what it means. It prints as plain text at the console, and as tables and typeset mathematics
+#' in R Markdown, with no chunk options.
+#'
+#' @details
+#' Results have four significant digits. The numbers that go into a formula have as many as it
+#' takes to arrive at the result from them, so you can check each line with a calculator.
+#'
+#' @section A linear fit:
+#' From [lk_lm()], [lm()] or [lk_biglm()]. There are \eqn{n} observations and \eqn{d} coefficients
+#' besides the intercept. A plain `lm` is fitted again from its own rows.
+#'
+#' | `what` | Shows |
+#' |---|---|
+#' | `"overview"` | The equation, R-squared, and the t and F tests, on one screen |
+#' | `"equation"` | The model, the fitted equation, and one fitted value and residual |
+#' | `"coefficients"` | The meaning of each coefficient, or of those of `term` |
+#' | `"normal_equations"` | How least squares finds them, with the matrices when they are small |
+#' | `"r_squared"` | SST, SSE, R-squared and adjusted R-squared |
+#' | `"variance"` | The error variance and the residual standard error |
+#' | `"t_test"` | The standard error, t test and confidence interval of the coefficient `term` |
+#' | `"f_test"` | The F test of the whole model |
+#' | `"vif"` | The variance inflation factor of `term` |
+#' | `"interval"` | The confidence and prediction intervals at `newdata` |
+#'
+#' @param x A result: see the sections below.
+#' @param what A string: the topic, from the sections below. Its first letters are enough. The
+#'   default is the first that is listed.
+#' @param ... The further arguments of a method. Any other is an error.
+#' @param language `"en"` for English, `"fi"` for Finnish, or `NULL` for R's own setting. See
+#'   [lmkit-language].
+#' @param term A string: the name of a coefficient or a term. The default is the first predictor.
+#' @param newdata A data frame with the values of the predictors, in at most 10 rows.
+#' @param level A number between 0 and 1: the confidence level. Tests are judged at the
+#'   significance level `1 - level`.
+#' @return An object of class `lk_explanation`. `format()` gives its lines as a character vector.
+#'   For a t or F test, `plot()` shades the p-value under the density of the test statistic.
+#' @seealso [lk_compare()], [lk_diagnose()], `vignette("lmkit")`
+#' @examples
+#' fit <- lk_lm(profit ~ advertisement + price, data = sale)
+#' lk_explain(fit)
+#' lk_explain(fit, "r_squared")
+#' lk_explain(fit, "interval", newdata = data.frame(advertisement = 6, price = 3))
+#'
+#' test <- lk_explain(fit, "t_test", term = "advertisement")
+#' test
+#' plot(test)
+#' @export
+lk_explain <- function(x, what = NULL, ..., language = NULL) {
+  local_language(language)
+  UseMethod("lk_explain")
+}
+
+#' @export
+lk_explain.default <- function(x, what = NULL, ..., language = NULL) {
+  stop_user(c(
+    "There is no explanation for an object of class {.cls {class(x)}}.",
+    i = if (inherits(x, "summary.lm")) "Pass the fit itself, not its summary.",
+    i = "{.code ?lk_explain} lists the results that can be explained."
+  ))
+}
+
+# As match_choice(), and "F test" or "R-squared" will do too.
+match_topic <- function(what, topics) {
+  if (rlang::is_string(what)) what <- sub("^r_?2$", "r_squared", gsub("[ .^-]", "_", tolower(what)))
+  match_choice(what, topics)
+}
+
+# `test` is what plot() draws: see new_test_plot().
+new_explanation <- function(..., test = NULL) {
+  structure(
+    list(version = 1L, blocks = blocks(...), test = test, language = chosen_language()),
+    class = "lk_explanation"
+  )
+}
+
+explanation_blocks <- function(x) {
+  if (!identical(x$version, 1L)) {
+    stop_user(c("This explanation comes from a newer lmkit.", i = "Call {.fn lk_explain} again."))
+  }
+  x$blocks
+}
+
+#' @export
+format.lk_explanation <- function(x, width = getOption("width"), ...) {
+  check_number(width, min = 1)
+  console_lines(explanation_blocks(x), width)
+}
+
+#' @export
+print.lk_explanation <- function(x, ...) {
+  print_blocks(explanation_blocks(x))
+  invisible(x)
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.lk_explanation <- function(x, ...) knit_blocks(x, explanation_blocks(x))
+
+# Sentences that many explanations share.
+
+say_decision <- function(p, level) {
+  alpha <- 1 - level
+  if (p <= alpha) {
+    say(
+      "The p-value is at most the significance level {alpha}: the null hypothesis is rejected.",
+      alpha = alpha
+    )
+  } else {
+    sentences(
+      say(
+        "The p-value is above the significance level {alpha}: the null hypothesis is not rejected.",
+        alpha = alpha
+      ),
+      say("That does not prove it true: there may be too little data to show an effect.")
+    )
+  }
+}
+
+say_not_cause <- function() {
+  say("These are associations in the data. They do not by themselves show cause and effect.")
+}
+
+say_shown <- function(shown, count) {
+  if (count > shown) {
+    say("Only the first {shown} of {count} are shown.", shown = shown, count = count)
+  }
+}
+
+# R's own tail probabilities end at about 1e-308, and 0 would be a false statement.
+p_working <- function(formula, values, p) {
+  block <- working("p", formula, values, p)
+  if (!identical(unname(p), 0)) {
+    return(block)
+  }
+  block$sides[[length(block$sides)]] <- NULL
+  block$digits <- block$digits[seq_along(block$sides)]
+  blocks(block, say("The p-value is below $10^-300$, too small for the computer to hold."))
+}

@@ -1,0 +1,84 @@
+# A document as pandoc's Markdown, from which R Markdown and Quarto make HTML, PDF and Word.
+
+# Sweave and the like get the console's text.
+knit_blocks <- function(x, blocks) {
+  if (!identical(knitr::opts_knit$get("out.format") %||% "markdown", "markdown")) {
+    return(knitr::normal_print(x))
+  }
+  knitr::asis_output(markdown_text(blocks))
+}
+
+markdown_text <- function(blocks) {
+  paste0("\n\n", paste0(vapply(blocks, markdown_block, ""), "\n\n", collapse = ""))
+}
+
+# A heading is only bold, so that it stays out of the report's own numbering and contents.
+markdown_block <- function(block) {
+  switch(block$type,
+    heading = paste0("**", markdown_spans(block$text), "**"),
+    paragraph = markdown_spans(block$text),
+    item = paste("-", markdown_spans(block$text)),
+    equation = paste0("$$", latex_equation(block), "$$"),
+    table = markdown_table(block)
+  )
+}
+
+markdown_spans <- function(text) {
+  spans <- vapply(text, function(span) {
+    if (is.character(span)) {
+      markdown_prose(span)
+    } else if (is.null(span$code)) {
+      paste0("$", write_formula(span$math, latex_style), "$")
+    } else {
+      markdown_code(span$code)
+    }
+  }, "")
+  # A text that starts like "1. " or "- " would become a list.
+  text <- sub("^(\\w+)[.]( |$)", "\\1&#46;\\2", paste(spans, collapse = ""))
+  sub("^[+] ", "&#43; ", sub("^- ", "&#45; ", text))
+}
+
+# As character references, since R Markdown reads "\(" and "\[" as the start of mathematics.
+markdown_prose <- function(text) {
+  marks <- gregexpr("[][\\\\`*_{}<>#$&~^|@\"]|-(?=-)|:(?=\\S)", text, perl = TRUE)
+  regmatches(text, marks) <- lapply(regmatches(text, marks), function(found) {
+    sprintf("&#%d;", vapply(found, utf8ToInt, 0L))
+  })
+  text
+}
+
+markdown_code <- function(text) {
+  longest <- max(attr(gregexpr("`+", text)[[1L]], "match.length"), 0L)
+  fence <- strrep("`", longest + 1L)
+  space <- if (longest > 0L || !nzchar(text)) " " else ""
+  paste0(fence, space, text, space, fence)
+}
+
+# What fits between the margins of a page, in characters of the plain text.
+page_width <- 76L
+
+latex_equation <- function(block) {
+  rows <- function(lines) paste(lines, collapse = " \\\\ ")
+  matrix <- matrix_equation(block, latex_style)
+  if (!is.null(matrix)) {
+    cells <- rows(apply(matrix$cells, 1L, paste, collapse = " & "))
+    return(sprintf("%s = \\begin{bmatrix} %s \\end{bmatrix}", matrix$first, cells))
+  }
+  lines <- equation_lines(block, latex_style, page_width)
+  if (length(lines$rest) == 1L) {
+    return(paste(lines$first, lines$rest))
+  }
+  rest <- paste0("&", sub("^([+-])", "\\\\quad {}\\1", lines$rest))
+  sprintf("\\begin{aligned} %s %s \\end{aligned}", lines$first, rows(rest))
+}
+
+# Where a table needs the page's whole width, pandoc shares it out as the dashes are.
+markdown_table <- function(block) {
+  columns <- Map(function(header, cells) c(list(header), cells), block$header, block$columns)
+  sizes <- vapply(columns, function(cells) max(nchar(vapply(cells, console_text, ""))), 0)
+  dashes <- strrep("-", pmin(sizes, 45L) + 2L)
+  rule <- paste(ifelse(block$right, paste0(dashes, ":"), paste0(":", dashes)), collapse = "|")
+  cells <- lapply(columns, vapply, markdown_spans, "")
+  rows <- do.call(paste, c(cells, sep = " | "))
+  paste0("|", c(rows[[1L]], rule, rows[-1L]), "|", collapse = "\n")
+}
