@@ -1,0 +1,124 @@
+# glmnet's arguments as the `model` and `grid` that src/r_path.cpp reads.
+
+check_gaussian <- function(family, relax) {
+  if (is.function(family)) family <- tryCatch(family(), error = function(error) NULL)
+  if (inherits(family, "family") && family$link == "identity") family <- family$family
+  if (!rlang::is_string(family) || is.na(pmatch(family, "gaussian"))) {
+    stop_user(c(
+      "lmkit fits only {.code family = \"gaussian\"}.",
+      i = "For the other families, use {.fn glmnet::glmnet}."
+    ))
+  }
+  if (!isFALSE(relax)) {
+    stop_user(c(
+      "lmkit does not fit the relaxed lasso, so {.arg relax} must be {.code FALSE}.",
+      i = "Use {.fn glmnet::glmnet} for it."
+    ))
+  }
+}
+
+check_path_control <- function(control) {
+  if (length(control) == 0L) {
+    return(invisible())
+  }
+  if (!is.list(control) || !rlang::is_named(control)) {
+    stop_user("{.arg control} must be a named list, such as {.code list(dfmax = 10)}.")
+  }
+  known <- c("dfmax", "pmax", "thresh", "maxit", "trace.it")
+  for (name in setdiff(names(control), known)) stop_unknown_argument(name, known)
+}
+
+check_path_count <- function(x, min, max = Inf, name = deparse(substitute(x))) {
+  check_number(x, min, max, name)
+  if (x != floor(x)) stop_user("{.arg {name}} must be a whole number, not {x}.")
+}
+
+check_lambda <- function(lambda, name = deparse(substitute(lambda))) {
+  if (!is.numeric(lambda) || length(lambda) == 0L || !all(is.finite(lambda))) {
+    stop_user("{.arg {name}} must be one or more numbers, none of them missing or infinite.")
+  }
+  if (min(lambda) < 0) stop_user("{.arg {name}} must not be negative, but it has {min(lambda)}.")
+}
+
+# A single number, one for each column of `x`, or one for each coefficient, as the last of these.
+per_coefficient <- function(values, layout, name = deparse(substitute(values))) {
+  count <- length(layout$names)
+  if (!is.numeric(values) || anyNA(values)) {
+    stop_user("{.arg {name}} must be numeric, with no missing value.")
+  }
+  if (length(values) == 1L || length(values) == count) {
+    return(rep_len(as.double(values), count))
+  }
+  columns <- max(layout$assign)
+  if (length(values) != columns) {
+    stop_user("{.arg {name}} has {length(values)} values, but {.arg x} has {columns} column{?s}.")
+  }
+  as.double(values)[layout$assign]
+}
+
+excluded_coefficients <- function(exclude, layout) {
+  if (length(exclude) == 0L) {
+    return(FALSE)
+  }
+  columns <- max(layout$assign)
+  if (!is.numeric(exclude) || !all(exclude %in% seq_len(columns))) {
+    stop_user("{.arg exclude} must be positions of columns of {.arg x}, from 1 to {columns}.")
+  }
+  layout$assign %in% exclude
+}
+
+# A column is left out by setting both its limits to 0.
+exclude_from_model <- function(model, exclude, layout) {
+  left_out <- excluded_coefficients(exclude, layout) | model$factors == Inf
+  penalty <- model$factors
+  penalty[left_out] <- 1
+  model$lower[left_out] <- 0
+  model$upper[left_out] <- 0
+  if (max(penalty) == 0) stop_user("At least one {.arg penalty.factor} must be above 0.")
+  penalty <- penalty / max(penalty)
+  model$penalty <- penalty * (length(penalty) / sum(penalty))
+  model
+}
+
+path_model <- function(layout, alpha = 0, standardize = TRUE, intercept = TRUE, penalty.factor = 1,
+                       lower.limits = -Inf, upper.limits = Inf) {
+  check_number(alpha, 0, 1)
+  factors <- per_coefficient(penalty.factor, layout)
+  lower <- per_coefficient(lower.limits, layout)
+  upper <- per_coefficient(upper.limits, layout)
+  if (min(factors) < 0) stop_user("{.arg penalty.factor} must not be negative.")
+  if (max(lower) > 0) stop_user("{.arg lower.limits} must not be above 0.")
+  if (min(upper) < 0) stop_user("{.arg upper.limits} must not be below 0.")
+  list(
+    alpha = alpha, standardize = standardize, intercept = intercept, factors = factors,
+    lower = lower, upper = upper
+  )
+}
+
+max_path_points <- 1e5
+
+given_grid <- function(lambda, pmax = .Machine$integer.max) {
+  list(
+    lambda = as.double(lambda), points = 0, ratio = 0, stops_when_flat = FALSE,
+    dfmax = .Machine$integer.max, pmax = pmax
+  )
+}
+
+path_grid <- function(model, lambda, nlambda, lambda.min.ratio, dfmax, pmax) {
+  count <- length(model$factors)
+  if (!is.null(dfmax)) check_path_count(dfmax, 0)
+  if (!is.null(pmax)) check_path_count(pmax, 0)
+  dfmax <- min(dfmax, count + 1)
+  pmax <- min(pmax %||% (2 * dfmax + 20), count)
+  if (!is.null(lambda)) {
+    check_lambda(lambda)
+    return(given_grid(sort(lambda, decreasing = TRUE), pmax))
+  }
+  check_path_count(nlambda, 1, max_path_points)
+  check_number(lambda.min.ratio, 0, 1)
+  if (lambda.min.ratio == 1) stop_user("{.arg lambda.min.ratio} must be below 1.")
+  list(
+    lambda = numeric(), points = nlambda, ratio = lambda.min.ratio,
+    stops_when_flat = all(model$lower < 0, model$upper > 0), dfmax = dfmax, pmax = pmax
+  )
+}

@@ -1,0 +1,186 @@
+# The data of a penalised fit, in the forms that src/r_path.cpp reads.
+#
+#   rows    list(x, y, weights). `x` is a design without an intercept, or a dgCMatrix, and `y` has
+#           had the offset taken away.
+#   source  what a path is solved from: the factor of [1 X y], or else the rows.
+#   layout  how `x` became columns: `names`, `assign` (the column of `x` behind each), `given` (the
+#           names that `x` had) and, for a data frame, `codings` and `kinds` (one for each column).
+#           For a fit from lk_lm() or lk_biglm(), `fit` stands in for these three.
+
+is_sparse <- function(x) isS4(x) && methods::is(x, "sparseMatrix")
+
+as_general_sparse <- function(x) {
+  if (!inherits(x, "dgCMatrix")) {
+    x <- methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+  }
+  methods::validObject(x)
+  x
+}
+
+as_predictor_table <- function(x, name) {
+  if (is_sparse(x)) {
+    return(as_general_sparse(x))
+  }
+  if (isS4(x) && methods::is(x, "Matrix")) x <- as.matrix(x)
+  if (is.data.frame(x)) {
+    # data.table changes columns in place, and a fit shares its columns with the data.
+    return(if (inherits(x, "data.table")) rlang::duplicate(x) else x)
+  }
+  if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
+    stop_user(c(
+      "{.arg {name}} must be a numeric matrix or a data frame, not {.cls {class(x)}} of type
+       {typeof(x)}.",
+      i = if (is.matrix(x)) "Pass the data frame itself: its factors and text become dummies.",
+      i = if (is.numeric(x)) "For a single predictor, write {.code cbind(x)}.",
+      i = if (inherits(x, "formula")) "For a formula, use {.fn lk_ridge}."
+    ))
+  }
+  x
+}
+
+table_layout <- function(x, intercept) {
+  given <- colnames(x)
+  if (!is.data.frame(x)) {
+    positions <- seq_len(ncol(x))
+    return(list(names = given %||% paste0("V", positions), assign = positions, given = given))
+  }
+  check_complete_columns(x, "x")
+  codings <- Map(dummy_coding, x, given)
+  is_factor <- lengths(codings) > 0L
+  # Without an intercept the first factor keeps all its levels, as in lm().
+  for (j in utils::tail(which(is_factor), if (intercept) Inf else -1L)) {
+    if (ncol(codings[[j]]) > 1L) codings[[j]] <- codings[[j]][, -1L, drop = FALSE]
+  }
+  if (any(is_factor)) note_dummies(given[is_factor])
+  names <- as.list(given)
+  for (j in which(is_factor | vapply(x, is.matrix, NA))) {
+    names[[j]] <- part_names(if (is_factor[[j]]) list(coding = codings[[j]]) else x[[j]], given[[j]])
+  }
+  list(
+    names = unlist(names), assign = rep.int(seq_along(names), lengths(names)), given = given,
+    codings = unname(codings), kinds = vapply(x, column_kind, "", USE.NAMES = FALSE)
+  )
+}
+
+is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
+
+column_kind <- function(x) {
+  if (is.object(x) || is.matrix(x) || !is_number_column(x)) variable_kind(x) else "numeric"
+}
+
+# A row and a column for each level that occurs, or NULL for numbers.
+dummy_coding <- function(x, name) {
+  if (is_number_column(x)) {
+    return(NULL)
+  }
+  categories <- as_categories(x, name, quote(x))
+  levels <- levels(categories)[tabulate(categories, nlevels(categories)) > 0L]
+  check_design_size(length(levels), name)
+  `dimnames<-`(diag(length(levels)), list(levels, levels))
+}
+
+note_dummies <- function(factors) {
+  tell_user(c(
+    "The levels of {.var {factors}} become dummy columns. glmnet would use the level codes.",
+    i = "To do the same here, pass {.code data.matrix(x)}."
+  ), class = "lmkit_dummies")
+}
+
+table_design <- function(x, layout) {
+  if (isS4(x)) {
+    return(x)
+  }
+  terms <- if (is.matrix(x)) list(list(x)) else lapply(unname(as.list(x)), list)
+  for (j in which(lengths(layout$codings) > 0L)) {
+    coding <- layout$codings[[j]]
+    codes <- conform_levels(x[[j]], layout$given[[j]], rownames(coding))
+    terms[[j]] <- list(list(codes = codes, coding = coding))
+  }
+  new_design(nrow(x), terms, FALSE, layout$names)
+}
+
+# `x` is a table from as_predictor_table().
+path_rows <- function(x, layout, y, weights, offset) {
+  if (nrow(x) < 2L || length(layout$names) == 0L) {
+    stop_user("{.arg x} must have at least two rows and one column, not {nrow(x)} and {ncol(x)}.")
+  }
+  # A missing double shows in the result, which spares a pass over the data.
+  if (is.matrix(x) && !is.double(x)) check_complete_columns(x, "x")
+  if (!isS4(x)) check_design_size(min(nrow(x), length(layout$names)), "x")
+  y <- row_numbers(y, "y", nrow(x))
+  if (!is.null(offset)) y <- y - row_numbers(offset, "offset", nrow(x))
+  if (!is.null(weights)) {
+    weights <- frame_weights(list2DF(list(`(weights)` = row_numbers(weights, "weights", nrow(x)))))
+    if (min(weights) == 0) check_complete_columns(x, "x")
+  }
+  list(x = table_design(x, layout), y = y, weights = weights)
+}
+
+row_numbers <- function(values, name, rows) {
+  if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
+  if (!is_number_column(values) || NCOL(values) != 1L) {
+    stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
+  }
+  if (length(values) != rows) {
+    stop_user("{.arg {name}} has {length(values)} value{?s}, but there are {rows} rows.")
+  }
+  values <- as.double(unclass(values))
+  if (!is.finite(sum(values))) stop_not_finite(`names<-`(list(values), name))
+  values
+}
+
+# Stops at the first value of a table that is missing or infinite.
+check_complete_columns <- function(x, name) {
+  if (is.data.frame(x)) {
+    is_bad <- function(values) if (is.double(values)) !is.finite(values) else is.na(values)
+    is_suspect <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
+    column <- Find(function(j) any(is_bad(x[[j]])), which(vapply(x, is_suspect, NA)))
+    row <- if (!is.null(column)) (which(is_bad(x[[column]]))[[1L]] - 1) %% nrow(x) + 1
+  } else {
+    at <- which(!is.finite(if (isS4(x)) x@x else x))[1L] - 1
+    column <- if (!is.na(at)) if (isS4(x)) findInterval(at, x@p) else at %/% nrow(x) + 1
+    row <- if (isS4(x)) x@i[at + 1] + 1 else at %% nrow(x) + 1
+  }
+  if (is.null(column)) {
+    return(invisible())
+  }
+  column <- colnames(x)[column] %||% column
+  stop_user(c(
+    "{.arg {name}} has a missing or infinite value in row {row} of column {.var {column}}.",
+    i = "Leave such rows out, or fill them in."
+  ))
+}
+
+stop_out_of_range <- function(x = NULL) {
+  if (!is.null(x)) check_complete_columns(x, "x")
+  stop_user(c(
+    "The data are too large or too small to compute with.",
+    i = "Measure the variables in other units."
+  ))
+}
+
+# Whether the rows are best folded into a factor. For sparse data that pays with few columns only.
+prefers_factor <- function(rows) {
+  if (!isS4(rows$x)) {
+    return(rows$x$rows > length(rows$x$columns %||% rows$x$names))
+  }
+  size <- as.double(dim(rows$x))
+  size[[1L]] > size[[2L]] && size[[1L]] * size[[2L]]^2 <= 1e4 * length(rows$x@x) &&
+    size[[2L]] <= 2000
+}
+
+path_source <- function(rows) if (prefers_factor(rows)) cpp_fold_rows(rows) else rows
+
+# `model` has the `names` of a formula's columns, and says whether the first is an `intercept`.
+slope_layout <- function(model) {
+  if (!model$intercept || length(model$names) < 2L) {
+    stop_user("The model must have an intercept and at least one predictor.")
+  }
+  list(names = model$names[-1L], assign = seq_along(model$names[-1L]))
+}
+
+# The layout and factor of a least squares fit, which need none of its rows.
+fitted_path_data <- function(fit) {
+  state <- fit_state(fit)
+  list(layout = c(slope_layout(state), list(fit = fit)), source = state$factor)
+}

@@ -1,0 +1,226 @@
+#' Coefficients, predictions and plots of a path
+#'
+#' The methods of an [lk_glmnet()] fit, as in glmnet 5.0. A value of `s` that is not on the path is
+#' solved for: it is neither interpolated nor moved to the path's end. `s = 0` is least squares.
+#'
+#' @param object,x An [lk_glmnet()] fit.
+#' @param newx A matrix, sparse matrix or data frame of new rows, or a numeric vector for one row.
+#'   Columns are matched by name where both it and the fit have names.
+#' @param s A numeric vector of penalties, or `NULL` for those of the path.
+#' @param type A string. `"link"` and `"response"` give predictions, `"coefficients"` the
+#'   coefficients, and `"nonzero"` the positions of those that are not zero.
+#' @param exact A logical. It has no effect, as the result is always exact.
+#' @param newoffset A numeric vector: the offset of the new rows, if the fit had one.
+#' @param digits A whole number: the significant digits of `lambda`.
+#' @param xvar A string: the horizontal axis shows the logarithm of `"lambda"`, the L1 `"norm"` of
+#'   the coefficients, or the share of the deviance explained (`"dev"`).
+#' @param label A logical: whether to number the curves.
+#' @param sign.lambda A number: -1 for `-log(lambda)`, or 1 for `log(lambda)`.
+#' @param return_zeros A logical: whether the table has the coefficients that are zero too.
+#' @param ... For `plot()`, arguments of [matplot()]. `coef()` and `predict()` take the data that
+#'   glmnet needs for `exact = TRUE`, and do not use them.
+#' @return `coef()` gives a sparse matrix and `predict()` a matrix, with a column for each penalty.
+#'   `deviance()` gives the residual sums of squares. `tidy()` and `glance()` give broom's tables.
+#' @examples
+#' x <- data.matrix(mtcars[2:7])
+#' fit <- lk_glmnet(x, mtcars$mpg, nlambda = 10)
+#' fit
+#' coef(fit, s = 0.5)
+#' predict(fit, x[1:3, ], s = c(1, 0.1))
+#' plot(fit, xvar = "dev", label = TRUE)
+#' @name lk_glmnet-methods
+NULL
+
+#' @rdname lk_glmnet-methods
+#' @export
+print.lk_glmnet <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  cat("\nCall: ", deparse(x$call), "\n\n")
+  print_as_anova(list(
+    Df = x$df, `%Dev` = round(100 * x$dev.ratio, 2), Lambda = signif(x$lambda, digits)
+  ), seq_along(x$df))
+  invisible(x)
+}
+
+print_as_anova <- function(columns, row_names, ...) {
+  table <- data.frame(columns, row.names = row_names, check.names = FALSE)
+  print(`class<-`(table, c("anova", "data.frame")), ...)
+}
+
+#' @rdname lk_glmnet-methods
+#' @export
+deviance.lk_glmnet <- function(object, ...) (1 - object$dev.ratio) * object$nulldev
+
+#' @export
+nobs.lk_glmnet <- function(object, ...) object$nobs
+
+refit_arguments <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
+
+#' @rdname lk_glmnet-methods
+#' @export
+coef.lk_glmnet <- function(object, s = NULL, exact = FALSE, ...) {
+  check_dots(..., .allow = if (isTRUE(exact)) refit_arguments, .instead = c(lambda = "s"))
+  points <- points_at(object, s)
+  count <- length(points$names)
+  # The intercept goes in front of each column's slopes.
+  starts <- points$starts + 0:count
+  first <- starts[-count - 1L] + 1L
+  columns <- integer(starts[[count + 1L]])
+  slopes <- numeric(length(columns))
+  columns[-first] <- points$columns + 1L
+  slopes[-first] <- points$slopes
+  slopes[first] <- points$intercepts
+  new_sparse(
+    list(columns = columns, starts = starts, slopes = slopes),
+    list(c("(Intercept)", fit_state(object)$layout$names), points$names)
+  )
+}
+
+#' @rdname lk_glmnet-methods
+#' @export
+predict.lk_glmnet <- function(object, newx, s = NULL,
+                              type = c("link", "response", "coefficients", "nonzero"),
+                              exact = FALSE, newoffset = NULL, ...) {
+  slips <- c(lambda = "s", newdata = "newx", offset = "newoffset")
+  check_dots(..., .allow = if (isTRUE(exact)) refit_arguments, .instead = slips)
+  type <- match_choice(type, c("link", "response", "coefficients", "nonzero"))
+  if (type == "coefficients") {
+    return(coef.lk_glmnet(object, s))
+  }
+  points <- points_at(object, s)
+  if (type == "nonzero") {
+    return(`names<-`(lapply(seq_along(points$names), function(k) {
+      entries <- point_entries(points, k)
+      if (length(entries) > 0L) points$columns[entries] + 1L
+    }), points$names))
+  }
+  if (missing(newx)) stop_user("{.arg newx} is missing. Give the rows to predict.")
+  layout <- fit_state(object)$layout
+  if (!is.null(layout$fit) && is.data.frame(newx) && is.null(newoffset)) {
+    return(`colnames<-`(predict_formula_points(layout$fit, newx, points), points$names))
+  }
+  predictions <- cpp_predict_path(conform_table(newx, layout), points)
+  dimnames(predictions) <- list(rownames(newx), points$names)
+  predictions + prediction_offset(object, newoffset, nrow(predictions))
+}
+
+prediction_offset <- function(fit, newoffset, rows) {
+  if (fit$offset && is.null(newoffset)) {
+    stop_user("The fit has an offset, so {.arg newoffset} must give that of the new rows.")
+  }
+  if (!fit$offset && !is.null(newoffset)) {
+    stop_user("{.arg newoffset} is given, but the fit has no offset.")
+  }
+  if (length(newoffset) == 1L) newoffset <- rep(newoffset, rows)
+  if (fit$offset) row_numbers(newoffset, "newoffset", rows) else 0
+}
+
+# `fit` has the terms of a model with an intercept.
+predict_formula_points <- function(fit, newdata, points) {
+  rows <- newdata_rows(fit, newdata)
+  design <- select_columns(rows$design, seq_along(rows$design$names)[-1L])
+  with_all_rows(cpp_predict_path(design, points) + (rows$offset %||% 0), rows)
+}
+
+point_entries <- function(points, k) {
+  sequence(points$starts[k + 1L] - points$starts[k], points$starts[k] + 1L)
+}
+
+# The intercepts, the slopes as compressed columns, and a name for each point.
+points_at <- function(fit, s) {
+  loadNamespace("Matrix")
+  points <- list(
+    intercepts = unname(fit$a0), starts = fit$beta@p, columns = fit$beta@i, slopes = fit$beta@x,
+    lambda = fit$lambda, names = names(fit$a0)
+  )
+  if (is.null(s)) {
+    return(points)
+  }
+  check_lambda(s)
+  if (!all(s %in% fit$lambda)) {
+    state <- fit_state(fit)
+    points <- solve_points(state$source, state$model, given_grid(sort(unique(s), TRUE)))
+  }
+  k <- match(s, points$lambda)
+  entries <- point_entries(points, k)
+  list(
+    intercepts = points$intercepts[k], starts = c(0L, cumsum(diff(points$starts)[k])),
+    columns = points$columns[entries], slopes = points$slopes[entries],
+    names = names(s) %||% paste0("s=", format(s))
+  )
+}
+
+#' @rdname lk_glmnet-methods
+#' @export
+plot.lk_glmnet <- function(x, xvar = c("lambda", "norm", "dev"), label = FALSE, sign.lambda = -1,
+                           ...) {
+  xvar <- match_choice(xvar, c("lambda", "norm", "dev"))
+  check_flag(label)
+  check_number(sign.lambda)
+  used <- sort(unique(points_at(x, NULL)$columns)) + 1L
+  if (length(used) == 0L) {
+    warn_user("All the coefficients are zero, so there is nothing to plot.")
+    return(invisible())
+  }
+  curves <- t(as.matrix(x$beta[used, , drop = FALSE]))
+  axis <- switch(xvar,
+    lambda = log_lambda_axis(x$lambda, sign.lambda),
+    norm = list(at = rowSums(abs(curves)), title = tr("L1 Norm")),
+    dev = list(at = x$dev.ratio, title = tr("Fraction Deviance Explained"))
+  )
+  shown <- which(is.finite(axis$at))
+  at <- axis$at[shown]
+  plot_with_defaults(graphics::matplot, list(
+    x = at, y = curves[shown, , drop = FALSE], type = if (length(at) > 1L) "l" else "p", lty = 1,
+    xlab = axis$title, ylab = tr("Coefficients")
+  ), ...)
+  # Each tick shows the count at the next point along the path.
+  is_reversed <- xvar == "lambda" && sign.lambda >= 0
+  direction <- if (is_reversed) -1 else 1
+  ticks <- pretty(at)
+  following <- findInterval(direction * ticks, cummax(direction * at), left.open = TRUE) + 1L
+  graphics::axis(3, at = ticks, labels = x$df[shown][pmin(following, length(at))], tcl = NA)
+  if (label) {
+    end <- rep(if (is_reversed) min(at) else max(at), length(used))
+    graphics::text(end, curves[max(shown), ], used, cex = 0.5, pos = if (is_reversed) 2 else 4)
+  }
+  invisible()
+}
+
+log_lambda_axis <- function(lambda, sign) {
+  if (max(lambda) == 0) stop_user("A {.arg lambda} of 0 has no place on a logarithmic axis.")
+  if (sign < 0) {
+    return(list(at = -log(lambda), title = expression(-Log(lambda))))
+  }
+  list(at = log(lambda), title = expression(Log(lambda)))
+}
+
+plot_with_defaults <- function(.draw, .defaults, ...) {
+  do.call(.draw, c(list(...), .defaults[!names(.defaults) %in% ...names()]), quote = TRUE)
+}
+
+#' @rdname lk_glmnet-methods
+#' @export
+tidy.lk_glmnet <- function(x, return_zeros = FALSE, ...) {
+  check_flag(return_zeros)
+  table <- coef.lk_glmnet(x)
+  if (return_zeros) {
+    estimate <- as.vector(as.matrix(table))
+    term <- rep.int(seq_len(nrow(table)), ncol(table))
+    step <- rep(seq_len(ncol(table)), each = nrow(table))
+  } else {
+    estimate <- table@x
+    term <- table@i + 1L
+    step <- rep.int(seq_len(ncol(table)), diff(table@p))
+  }
+  kept <- order(term)
+  kept <- kept[return_zeros | estimate[kept] != 0]
+  step <- step[kept]
+  new_tidy_table(list(
+    term = rownames(table)[term[kept]], step = as.double(step), estimate = estimate[kept],
+    lambda = x$lambda[step], dev.ratio = x$dev.ratio[step]
+  ))
+}
+
+#' @rdname lk_glmnet-methods
+#' @export
+glance.lk_glmnet <- function(x, ...) new_tidy_table(x[c("nulldev", "npasses", "nobs")])

@@ -1,0 +1,228 @@
+#' Coefficients, predictions, summary and plot of a ridge fit
+#'
+#' `summary()` sets the coefficients beside those of least squares. `plot()` draws the standardised
+#' coefficients along the path, names the curves, and marks the fit's `lambda`.
+#'
+#' @param object,x An [lk_ridge()] fit.
+#' @param scale A string: `"original"` for the predictors' own units, or `"standardised"` for
+#'   predictors as [scale()] gives them.
+#' @param newdata A data frame of new rows, or `NULL` for the rows that were fitted.
+#' @param digits A whole number: the significant digits to print.
+#' @param which A string: `"path"` for the coefficients, or `"error"` for the error of prediction.
+#' @param ... For `plot()`, arguments of [matplot()]. Otherwise it must be empty.
+#' @return `coef()`, `predict()`, `fitted()` and `residuals()` give named numeric vectors.
+#'   `summary()` gives a list with the matrices `coefficients` and `measures`, in which least
+#'   squares is `NA` if it has no single solution. `tidy()` has a row for each coefficient, and
+#'   `glance()` one row.
+#' @examples
+#' fit <- lk_ridge(mpg ~ ., mtcars, lambda = 7)
+#' coef(fit, scale = "standardised")
+#' predict(fit, mtcars[1:3, ])
+#' plot(fit)
+#' generics::glance(fit)
+#' @name lk_ridge-methods
+NULL
+
+#' @rdname lk_ridge-methods
+#' @export
+coef.lk_ridge <- function(object, scale = c("original", "standardised"), ...) {
+  check_dots(...)
+  if (identical(scale, "standardized")) scale <- "standardised"
+  scale <- match_choice(scale, c("original", "standardised"))
+  if (scale == "original") object$coefficients else object$standardised
+}
+
+#' @rdname lk_ridge-methods
+#' @export
+predict.lk_ridge <- function(object, newdata = NULL, ...) {
+  check_dots(..., .instead = c(newx = "newdata"))
+  slopes <- unname(object$coefficients[-1L])
+  point <- list(
+    intercepts = object$coefficients[[1L]], starts = c(0L, length(slopes)),
+    columns = seq_along(slopes) - 1L, slopes = slopes
+  )
+  if (!is.null(newdata)) {
+    predictions <- predict_formula_points(object, newdata, point)
+    return(setNames(c(predictions), rownames(predictions)))
+  }
+  rows <- fit_state(object)$rows %||% stop_no_rows()
+  fitted <- c(cpp_predict_path(rows$x, point))
+  napredict(object$na.action, with_frame_rows(object, function(frame) {
+    fitted + (frame_offset(frame) %||% 0)
+  }))
+}
+
+with_frame_rows <- function(fit, compute) {
+  if (is.null(fit[["model"]])) stop_user("This needs the model frame. Fit with {.code model = TRUE}.")
+  setNames(compute(fit$model), row.names(fit$model))
+}
+
+#' @export
+fitted.lk_ridge <- function(object, ...) predict.lk_ridge(object, NULL, ...)
+
+#' @export
+residuals.lk_ridge <- function(object, ...) {
+  fitted <- predict.lk_ridge(object, NULL, ...)
+  naresid(object$na.action, with_frame_rows(object, frame_response)) - fitted
+}
+
+#' @export
+nobs.lk_ridge <- function(object, ...) object$nobs
+
+#' @export
+deviance.lk_ridge <- function(object, ...) object$rss
+
+#' @rdname lk_ridge-methods
+#' @export
+print.lk_ridge <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
+  print_ridge_header(x, digits)
+  writeLines(tr("Coefficients:"))
+  print(format(x$coefficients, digits = digits), print.gap = 2L, quote = FALSE)
+  writeLines("")
+  invisible(x)
+}
+
+print_ridge_header <- function(x, digits) {
+  show <- function(value) format(value, digits = digits)
+  is_chosen <- !is.na(x$criterion)
+  writeLines(c(
+    "", tr("Call:"), deparse(x$call), "",
+    sprintf(tr("Lambda: %s (on glmnet's scale: %s)"), show(x$lambda), show(x$glmnet_lambda)),
+    if (is_chosen) {
+      sprintf(switch(x$criterion,
+        loo = tr("It has the least leave-one-out error of the %d values tried."),
+        gcv = tr("It has the least GCV error of the %d values tried.")
+      ), nrow(x$path))
+    },
+    if (is_chosen && x$lambda > 0 && x$lambda %in% range(x$path$lambda)) {
+      tr("It is at one end of them, so a value beyond may be better still.")
+    },
+    sprintf(tr("Effective degrees of freedom: %s of %d"), show(x$df), length(x$scale)), ""
+  ))
+}
+
+#' @rdname lk_ridge-methods
+#' @export
+summary.lk_ridge <- function(object, ...) {
+  check_dots(...)
+  state <- fit_state(object)
+  measures <- function(point) {
+    c(
+      df = point$df, rss = point$rss, r.squared = 1 - point$rss / object$tss, loo = point$loo,
+      gcv = point$gcv
+    )
+  }
+  ridge <- list(object$coefficients, object$standardised, measures(object))
+  plain <- lapply(ridge, `*`, NA)
+  path <- if (sum(object$scale > 0) < object$nobs) ridge_path(state, 0, state$rows)
+  if (isTRUE(path$is_unique)) {
+    slopes <- path$slopes[, 1L]
+    plain <- list(original_scale(slopes, path), c(path$y_mean, slopes), measures(path$table))
+  }
+  summary <- object[c("call", "lambda", "glmnet_lambda", "df", "criterion", "path", "scale")]
+  summary$coefficients <- cbind(
+    ridge = ridge[[1L]], least_squares = plain[[1L]], ridge_standardised = ridge[[2L]],
+    least_squares_standardised = plain[[2L]]
+  )
+  summary$measures <- cbind(ridge = ridge[[3L]], least_squares = plain[[3L]])
+  structure(summary, class = "summary.lk_ridge")
+}
+
+#' @export
+print.summary.lk_ridge <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
+  print_ridge_header(x, digits)
+  methods <- c(tr("Ridge"), tr("Least squares"))
+  writeLines(tr("Coefficients:"))
+  titles <- c(methods, tr("Ridge, std."), tr("Least squares, std."))
+  print(`colnames<-`(x$coefficients, titles), digits = digits)
+  writeLines("")
+  labels <- c(
+    tr("Degrees of freedom"), tr("Residual sum of squares"), tr("R-squared"),
+    tr("Leave-one-out error"), tr("GCV error")
+  )
+  measures <- t(apply(x$measures, 1L, format, digits = digits))
+  print(`dimnames<-`(measures, list(labels, methods)), quote = FALSE, right = TRUE)
+  if (is.na(x$measures[["rss", "least_squares"]])) {
+    writeLines(c("", tr("The predictors are dependent, so least squares has no single solution.")))
+  }
+  invisible(x)
+}
+
+#' @rdname lk_ridge-methods
+#' @export
+plot.lk_ridge <- function(x, which = c("path", "error"), ...) {
+  which <- match_choice(which, c("path", "error"))
+  path <- list(table = x$path, slopes = x$path_coefficients)
+  if (sum(x$path$lambda > 0) < 2L) {
+    state <- fit_state(x)
+    lambda <- sort(unique(c(x$lambda, ridge_grid(x$nobs, length(x$scale)))), decreasing = TRUE)
+    path <- ridge_path(state, lambda, if (which == "error") state$rows)
+  }
+  shown <- path$table$lambda > 0
+  table <- path$table[shown, ]
+  if (which == "path") {
+    plot_ridge_curves(table$lambda, t(path$slopes[, shown, drop = FALSE]), ...)
+  } else {
+    is_gcv <- identical(x$criterion, "gcv") || all(is.na(table$loo))
+    plot_with_defaults(graphics::matplot, list(
+      x = table$lambda, y = if (is_gcv) table$gcv else table$loo, type = "l", log = "x",
+      xlab = expression(lambda), ylab = if (is_gcv) tr("GCV error") else tr("Leave-one-out error")
+    ), ...)
+  }
+  if (x$lambda > 0) graphics::abline(v = x$lambda, lty = 3)
+  invisible()
+}
+
+# The names stand to the left, where the curves are furthest apart: those of the 20 largest.
+plot_ridge_curves <- function(lambda, curves, ...) {
+  ends <- curves[nrow(curves), ]
+  named <- utils::head(order(-abs(ends)), 20L)
+  named <- named[order(ends[named])]
+  labels <- colnames(curves)[named]
+  colours <- rep_len(list(...)[["col"]] %||% grDevices::hcl.colors(8L, "Dark 3"), ncol(curves))
+  span <- diff(log(range(lambda)))
+  room <- (max(graphics::strwidth(labels, "inches", cex = 0.8)) + 0.3) / graphics::par("pin")[[1L]]
+  room <- min(room, 0.5)
+  plot_with_defaults(graphics::matplot, list(
+    x = lambda, y = curves, type = "l", lty = 1, lwd = 1.5, col = colours, log = "x",
+    xlim = range(lambda) * c(exp(-span * room / (1 - room)), 1), xlab = expression(lambda),
+    ylab = tr("Standardised coefficients")
+  ), ...)
+  graphics::abline(h = 0, col = "grey")
+  # The nearest heights that keep the names a line apart.
+  steps <- 1.3 * graphics::strheight("M", cex = 0.8) * seq_along(named)
+  heights <- if (length(named) > 1L) isoreg(ends[named] - steps)$yf + steps else ends[named]
+  left <- min(lambda) * exp(-0.03 * span)
+  graphics::segments(left, heights, min(lambda), ends[named], col = colours[named], lty = 3)
+  graphics::text(left, heights, labels, pos = 2, offset = 0.2, cex = 0.8, col = colours[named],
+    xpd = TRUE
+  )
+}
+
+#' @rdname lk_ridge-methods
+#' @export
+tidy.lk_ridge <- function(x, ...) {
+  new_tidy_table(list(
+    term = names(x$coefficients), estimate = x$coefficients, standardised = x$standardised
+  ))
+}
+
+#' @rdname lk_ridge-methods
+#' @export
+glance.lk_ridge <- function(x, ...) {
+  new_tidy_table(c(
+    x[c("lambda", "glmnet_lambda", "df")],
+    list(r.squared = 1 - x$rss / x$tss, deviance = x$rss), x[c("loo", "gcv", "nobs")]
+  ))
+}
+
+#' @export
+lk_compare.lk_ridge <- function(x, ...) {
+  check_dots(...)
+  state <- fit_state(x)
+  if (is.null(state$rows)) stop_no_rows()
+  reference <- run_glmnet("glmnet", state, list(lambda = x$glmnet_lambda))
+  theirs <- c(reference$a0, reference$beta[, 1L], reference$dev.ratio)
+  ours <- c(x$coefficients, `R-squared` = 1 - x$rss / x$tss)
+  new_comparison(ours, setNames(theirs, names(ours)), "glmnet()", path_differences()["threshold"])
+}

@@ -1,0 +1,50 @@
+// The exact solver, for a set of columns whose products it holds.
+//
+// Coordinate descent lets in the coefficients that break their optimality condition. With the
+// signs then fixed the objective is quadratic, and one linear solve gives its minimum; a
+// coefficient that reaches 0 or a limit on the way there is held, and the rest are solved again.
+// Every step lowers the objective.
+#pragma once
+
+#include <vector>
+
+#include "path/cholesky.h"
+#include "path/penalty.h"
+
+namespace lmkit {
+
+class ActiveSet {
+ public:
+  ActiveSet(const Problem& problem, Runtime& runtime);
+
+  // Minimises over `members`, from c. Between calls, members may be appended, and c must stay
+  // as it is. False if the conditions could not be met.
+  bool solve(const Indices& members, const Penalty& penalty, Vector& c);
+  // |r - Z c|^2 at the last solution
+  double residual_squares(const Vector& c) const;
+
+ private:
+  void extend(const Indices& members);
+  void update_factor(const Penalty& penalty, const Vector& c);
+  void release(Index position);
+  void solve_free(const Penalty& penalty, Vector& c);
+  void update_gradient(const Vector& c);
+  bool descend(const Penalty& penalty, Vector& c);
+
+  const Problem& problem_;
+  Runtime& runtime_;
+  // All that follows is indexed by the place among the members.
+  Indices members_;
+  Matrix gram_;
+  Vector gradient_at_zero_;
+  Vector gradient_;
+  Indices free_;  // In the order of the factor
+  std::vector<char> is_factored_;
+  Cholesky factor_;
+  double factored_l2_ = 0;
+
+  Vector slopes_, step_, multiples_;
+  std::vector<const double*> columns_;
+};
+
+}  // namespace lmkit

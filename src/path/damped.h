@@ -1,0 +1,37 @@
+// Damped least squares: the c that minimises |r - A c|^2 + mu |c|^2, for many mu at once.
+#pragma once
+
+#include "path/bidiagonal.h"
+
+namespace lmkit {
+
+// One column or entry for each mu.
+struct RidgeSolutions {
+  Matrix coefficients;
+  Vector residual_squares;
+  Vector df;  // The trace of the hat matrix
+};
+
+// A wide A is first folded to the triangle of A', and then c = A'(AA' + mu I)^-1 r.
+class DampedSystem {
+ public:
+  // A must outlive it.
+  DampedSystem(const MatrixView& a, const VectorView& r, Runtime& runtime);
+
+  // A mu of 0 needs an A of full rank.
+  RidgeSolutions solve(const Vector& mu) const;
+
+  bool is_wide() const { return a_.cols() >= a_.rows(); }
+  // Of A, or if that is wide of the triangle of A'.
+  const Bidiagonalisation& reduction() const { return reduction_; }
+  // The solutions before the rotation by V: V'c, or V'(AA' + mu I)^-1 r. One row for each mu.
+  Matrix rotated_solutions(const Vector& mu, RidgeSolutions& summaries) const;
+
+ private:
+  MatrixView a_;
+  Runtime& runtime_;
+  Vector right_;  // U'r, or for a wide A, V'r
+  Bidiagonalisation reduction_;
+};
+
+}  // namespace lmkit

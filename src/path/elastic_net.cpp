@@ -1,0 +1,190 @@
+#include "path/elastic_net.h"
+
+#include <limits>
+
+namespace lmkit {
+namespace {
+
+// As shares of the largest gradient at zero.
+constexpr double kExactTolerance = 1e-12;
+constexpr double kIterativeTolerance = 8e-10;
+constexpr double kSmallestAlpha = 1e-3;
+
+// The most members whose products are held, for sparse data and for wide data.
+constexpr Index kMaxSparseMembers = 2500;
+Index max_dense_members(const Problem& problem) {
+  return problem.alpha == 1 ? problem.cols() : std::max<Index>(2 * problem.z->rows(), 600);
+}
+
+}  // namespace
+
+ElasticNet::ElasticNet(const Problem& problem, Runtime& runtime)
+    : problem_(problem),
+      runtime_(runtime),
+      c_(Vector::Zero(problem.cols())),
+      gradient_(c_),
+      residual_{problem.response},
+      is_member_(problem.cols(), 0),
+      mu_(std::numeric_limits<double>::infinity()) {
+  problem.z->correlate_all(outsiders(), residual_, gradient_, runtime);
+  // The conditions must hold both for columns of length 1 and on the scale of the penalty.
+  const Vector units = (problem.l1.array() > 0).select(problem.l2.cwiseQuotient(problem.l1), 1);
+  const Vector size = (units * gradient_.cwiseAbs().cwiseQuotient(units).maxCoeff())
+                          .cwiseMin(gradient_.cwiseAbs().maxCoeff());
+  exact_tolerance_ = kExactTolerance * size;
+  iterative_tolerance_ = kIterativeTolerance * size;
+  if (problem.dense() != nullptr) {
+    exact_.emplace(problem, runtime);
+  }
+  for (const Index j : outsiders()) {
+    if (problem.l1[j] == 0) {
+      add_member(j);
+    }
+  }
+  if (!members_.empty()) {
+    solve_members(penalty_at(0, 0));
+    residual_ = residual_at(problem, members_, c_);
+    problem.z->correlate_all(outsiders(), residual_, gradient_, runtime);
+  }
+  for (const Index j : outsiders()) {
+    entry_ = std::max(entry_, std::abs(gradient_[j]) / problem.l1[j]);
+  }
+}
+
+double ElasticNet::largest_mu() const { return entry_ / std::max(problem_.alpha, kSmallestAlpha); }
+
+double ElasticNet::residual_squares() const {
+  return exact_ ? exact_->residual_squares(c_) : std::max(residual_.squared_norm(), 0.0);
+}
+
+Penalty ElasticNet::penalty_at(double l1, double l2) const {
+  return {problem_, l1, l2, exact_ ? exact_tolerance_ : iterative_tolerance_};
+}
+
+void ElasticNet::add_member(Index j) {
+  members_.push_back(j);
+  is_member_[j] = 1;
+}
+
+Indices ElasticNet::outsiders() const {
+  Indices columns;
+  for (Index j = 0; j < problem_.cols(); ++j) {
+    if (is_member_[j] == 0 && problem_.is_used(j)) {
+      columns.push_back(j);
+    }
+  }
+  return columns;
+}
+
+bool ElasticNet::admit_violators(const Indices& candidates, const Penalty& penalty) {
+  const double noise = gradient_noise(c_);
+  const auto excess = [&](Index j) {
+    return penalty.violation(j, 0, gradient_[j]) - penalty.tolerance(j) - noise;
+  };
+  Indices violators;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(violators),
+               [&](Index j) { return is_member_[j] == 0 && excess(j) > 0; });
+  // Once the worst have entered, most of the others no longer want to.
+  const Index room = 32 + count(members_) / 4;
+  if (exact_ && count(violators) > room) {
+    std::stable_sort(violators.begin(), violators.end(),
+                     [&](Index a, Index b) { return excess(a) > excess(b); });
+    violators.resize(room);
+  }
+  for (const Index j : violators) {
+    add_member(j);
+  }
+  return !violators.empty();
+}
+
+// Dense data start with the exact solver and leave it when the members become too many. Sparse
+// data start with descent, and take up the exact solver if descent is slow and they are few.
+bool ElasticNet::solve_members(const Penalty& penalty) {
+  const Index limit = problem_.dense() != nullptr ? max_dense_members(problem_) : kMaxSparseMembers;
+  const bool can_hold = problem_.from_factor || count(members_) <= limit;
+  if (exact_ && !can_hold) {
+    exact_.reset();
+    residual_ = residual_at(problem_, members_, c_);
+  }
+  if (!exact_) {
+    Descent descent(problem_, members_, penalty, c_, residual_, runtime_);
+    if (!can_hold) {
+      return descent.solve();
+    }
+    if (descent.sweep_while_fast()) {
+      return true;
+    }
+    exact_.emplace(problem_, runtime_);
+  }
+  return exact_->solve(members_, penalty, c_);
+}
+
+// Between changes of sign the lasso's path is a straight line, which gives descent its start.
+void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
+  const Vector last = c_;
+  if (earlier_mu_ > mu_ && std::isfinite(earlier_mu_)) {
+    const double share = std::min((mu_ - mu) / (earlier_mu_ - mu_), 1.0);
+    for (const Index j : members_) {
+      if (penalty.is_free(j, c_[j])) {
+        c_[j] = std::clamp(c_[j] + share * (c_[j] - earlier_c_[j]), penalty.floor(j, c_[j]),
+                           penalty.ceiling(j, c_[j]));
+      }
+    }
+    residual_ = residual_at(problem_, members_, c_);
+  }
+  earlier_c_ = last;
+  earlier_mu_ = mu_;
+}
+
+bool ElasticNet::step_to(double mu) {
+  const double alpha = problem_.alpha;
+  const Penalty penalty = penalty_at(alpha * mu, (1 - alpha) * mu);
+  if (!exact_) {
+    extrapolate(mu, penalty);
+  }
+  const double threshold = 2 * alpha * mu - std::min(alpha * mu_, entry_);
+  mu_ = mu;
+  Indices likely;
+  for (const Index j : outsiders()) {
+    const bool is_likely = std::abs(gradient_[j]) >= threshold * problem_.l1[j];
+    if (problem_.from_factor || (is_likely && !exact_)) {
+      add_member(j);
+    } else if (is_likely) {
+      likely.push_back(j);
+    }
+  }
+  while (true) {
+    const bool converged = solve_members(penalty);
+    if (problem_.from_factor) {
+      return converged;
+    }
+    if (exact_) {
+      residual_ = residual_at(problem_, members_, c_);
+    }
+    problem_.z->correlate_all(likely, residual_, gradient_, runtime_);
+    if (admit_violators(likely, penalty)) {
+      continue;
+    }
+    const Indices rest = outsiders();
+    problem_.z->correlate_all(rest, residual_, gradient_, runtime_);
+    if (!admit_violators(rest, penalty)) {
+      return converged;
+    }
+  }
+}
+
+// A long way down is taken in steps, so that few coefficients enter at once.
+bool ElasticNet::solve(double mu) {
+  constexpr double kStep = 0.6;
+  if (problem_.alpha > 0) {
+    const double start = entry_ / problem_.alpha;
+    const double end = std::max(mu / kStep, 1e-7 * start);
+    for (double next = std::min(mu_, start) * kStep; next > end;) {
+      step_to(next);
+      next *= kStep;
+    }
+  }
+  return step_to(mu);
+}
+
+}  // namespace lmkit

@@ -1,0 +1,40 @@
+// The path of a penalised regression: glmnet's grid and early stop, and the solution at each point.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "path/problem.h"
+
+namespace lmkit {
+
+struct PathGrid {
+  Vector lambda;  // Decreasing. If it is empty, the grid is made from the next two.
+  Index points = 100;
+  double smallest_ratio = 1e-4;
+  bool stops_when_flat = true;
+  Index max_nonzero = std::numeric_limits<Index>::max();  // Like the last, only for a grid of ours
+  Index max_entered = std::numeric_limits<Index>::max();
+};
+
+// On the original scale, with the slopes as compressed sparse columns.
+struct Path {
+  std::vector<double> lambda, intercepts, explained;
+  Indices starts{0};
+  std::vector<int> columns;
+  std::vector<double> slopes;
+
+  Index unconverged = 0;      // Points at which the optimality conditions could not be met
+  bool is_cut_short = false;  // By max_entered
+  bool is_unique = true;      // False if lambda = 0 was asked for and has many solutions
+
+  Index size() const { return count(lambda); }
+  // Appends the point that has the coefficients c in the standard form.
+  void add(const Problem& problem, double at, const VectorView& c, double residual_squares);
+};
+
+// The path is empty if the grid is ours and no penalised column can enter. It may use up the
+// problem's matrix. A constant response gives slopes of 0.
+Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime);
+
+}  // namespace lmkit

@@ -1,0 +1,58 @@
+// The penalty and the limits at one lambda, as they bear on one coefficient c at a time.
+// The gradient g is z_j . residual.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "path/problem.h"
+
+namespace lmkit {
+
+class Penalty {
+ public:
+  // An optimality condition counts as met when it is off by at most its `tolerance`.
+  Penalty(const Problem& problem, double l1, double l2, const Vector& tolerance)
+      : problem_(problem), l1_(l1), l2_(l2), tolerance_(tolerance) {}
+
+  double l1(Index j) const { return l1_ * problem_.l1[j]; }
+  double l2(Index j) const { return l2_ * problem_.l2[j]; }
+  double l2_multiplier() const { return l2_; }
+
+  // The best value while the others are held: soft thresholding, then the limits.
+  double minimiser(Index j, double c, double g) const {
+    const double target = c + g;
+    const double shrunk = target - std::clamp(target, -l1(j), l1(j));
+    return std::clamp(shrunk / (1 + l2(j)), problem_.lower[j], problem_.upper[j]);
+  }
+
+  // How steeply the objective falls along c, in the better direction.
+  double violation(Index j, double c, double g) const {
+    const double slope = g - l2(j) * c;
+    const double up = c < problem_.upper[j] ? slope - (c >= 0 ? l1(j) : -l1(j)) : 0;
+    const double down = c > problem_.lower[j] ? -slope - (c <= 0 ? l1(j) : -l1(j)) : 0;
+    return std::max(up, down);
+  }
+  double tolerance(Index j) const { return tolerance_[j]; }
+
+  // The objective is smooth in a free coefficient, from floor() to ceiling().
+  bool is_free(Index j, double c) const {
+    return c > problem_.lower[j] && c < problem_.upper[j] && (c != 0 || l1(j) == 0);
+  }
+  double floor(Index j, double c) const { return c > 0 && l1(j) > 0 ? 0 : problem_.lower[j]; }
+  double ceiling(Index j, double c) const { return c < 0 && l1(j) > 0 ? 0 : problem_.upper[j]; }
+  double free_slope(Index j, double c, double g) const {
+    return g - l2(j) * c - std::copysign(l1(j), c);
+  }
+
+ private:
+  const Problem& problem_;
+  double l1_;
+  double l2_;
+  const Vector& tolerance_;
+};
+
+// The rounding error of a gradient at the coefficients c, below which nothing can be resolved.
+inline double gradient_noise(const Vector& c) { return 4 * kEpsilon * (1 + c.lpNorm<1>()); }
+
+}  // namespace lmkit

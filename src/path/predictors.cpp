@@ -1,0 +1,85 @@
+#include "path/predictors.h"
+
+#include <algorithm>
+
+#include "kernels/products.h"
+#include "kernels/vectors.h"
+
+namespace lmkit {
+
+void Predictors::correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                               Runtime& runtime) const {
+  constexpr Index kTasks = 16;
+  const Index size = count(columns);
+  runtime.for_each(kTasks, static_cast<double>(size) * entries_per_column() / 2, [&](Index task) {
+    for (Index k = size * task / kTasks; k < size * (task + 1) / kTasks; ++k) {
+      out[columns[k]] = correlate(columns[k], residual);
+    }
+  });
+  runtime.advance();
+}
+
+double DensePredictors::correlate(Index j, const Residual& residual) const {
+  return dot(height(j), z.col(j).data(), residual.values.data());
+}
+
+void DensePredictors::subtract(Index j, double multiple, Residual& residual) const {
+  add_multiple(height(j), z.col(j).data(), 0, -multiple, residual.values.data());
+}
+
+void DensePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
+                            Runtime& runtime) const {
+  constexpr Index kGroup = 32;
+  std::vector<const double*> left(a.size());
+  std::transform(a.begin(), a.end(), left.begin(), [&](Index j) { return z.col(j).data(); });
+  const double operations = static_cast<double>(out.size()) * entries_per_column() / 16;
+  runtime.for_each((count(b) + kGroup - 1) / kGroup, operations, [&](Index group) {
+    std::vector<const double*> right;
+    Index rows = 0;
+    for (Index k = group * kGroup; k < std::min(count(b), (group + 1) * kGroup); ++k) {
+      right.push_back(z.col(b[k]).data());
+      rows = std::max(rows, height(b[k]));
+    }
+    cross_product(rows, left, right, out.middleCols(group * kGroup, count(right)));
+    runtime.advance();
+  });
+}
+
+double SparsePredictors::correlate(Index j, const Residual& residual) const {
+  const double* const r = residual.values.data();
+  double sums[4] = {residual.level * levels[j], 0, 0, 0};
+  Index k = starts[j];
+  for (; k + 4 <= starts[j + 1]; k += 4) {
+    sums[0] += values[k] * r[row_of[k]];
+    sums[1] += values[k + 1] * r[row_of[k + 1]];
+    sums[2] += values[k + 2] * r[row_of[k + 2]];
+    sums[3] += values[k + 3] * r[row_of[k + 3]];
+  }
+  for (; k < starts[j + 1]; ++k) {
+    sums[0] += values[k] * r[row_of[k]];
+  }
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+void SparsePredictors::subtract(Index j, double multiple, Residual& residual) const {
+  double* const r = residual.values.data();
+  for (Index k = starts[j], end = starts[j + 1]; k < end; ++k) {
+    r[row_of[k]] -= multiple * values[k];
+  }
+  residual.level += multiple * levels[j];
+}
+
+void SparsePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
+                             Runtime& runtime) const {
+  Residual column{Vector::Zero(rows_)};
+  for (Index k = 0; k < count(b); ++k) {
+    subtract(b[k], -1, column);
+    for (Index i = 0; i < count(a); ++i) {
+      out(i, k) = correlate(a[i], column);
+    }
+    subtract(b[k], 1, column);
+    runtime.advance();
+  }
+}
+
+}  // namespace lmkit

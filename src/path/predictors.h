@@ -1,0 +1,84 @@
+// The matrix Z of a standardised problem. Each column has length 1, or is not in use and is zero.
+#pragma once
+
+#include <vector>
+
+#include "base/runtime.h"
+#include "base/types.h"
+
+namespace lmkit {
+
+// The vector values + level * q, where q is the intercept's column at length 1. Sparse columns are
+// centred through `level`, which keeps them sparse; the vector is then orthogonal to q.
+struct Residual {
+  Vector values;
+  double level = 0;
+
+  double squared_norm() const { return values.squaredNorm() - level * level; }
+};
+
+class Predictors {
+ public:
+  virtual ~Predictors() = default;
+
+  virtual Index rows() const = 0;
+  // z_j . residual
+  virtual double correlate(Index j, const Residual& residual) const = 0;
+  // residual -= multiple * z_j
+  virtual void subtract(Index j, double multiple, Residual& residual) const = 0;
+  // out = Z_a' Z_b
+  virtual void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
+                     Runtime& runtime) const = 0;
+  // out[j] = z_j . residual, for j in `columns`
+  virtual void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                             Runtime& runtime) const;
+
+ protected:
+  virtual double entries_per_column() const = 0;
+};
+
+class DensePredictors : public Predictors {
+ public:
+  // If `is_factor`, column j is zero below row j + 1.
+  DensePredictors(Matrix columns, bool is_factor) : z(std::move(columns)), is_factor_(is_factor) {}
+
+  Index rows() const override { return z.rows(); }
+  double correlate(Index j, const Residual& residual) const override;
+  void subtract(Index j, double multiple, Residual& residual) const override;
+  void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
+             Runtime& runtime) const override;
+
+  Matrix z;
+
+ private:
+  double entries_per_column() const override { return static_cast<double>(z.rows()); }
+  Index height(Index j) const { return is_factor_ ? std::min(j + 2, z.rows()) : z.rows(); }
+
+  bool is_factor_;
+};
+
+// z_j is the stored column less levels[j] * q.
+class SparsePredictors : public Predictors {
+ public:
+  explicit SparsePredictors(Index rows) : rows_(rows) {}
+
+  Index rows() const override { return rows_; }
+  double correlate(Index j, const Residual& residual) const override;
+  void subtract(Index j, double multiple, Residual& residual) const override;
+  void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
+             Runtime& runtime) const override;
+
+  Indices starts{0};
+  std::vector<int> row_of;
+  std::vector<double> values;
+  std::vector<double> levels;
+
+ private:
+  double entries_per_column() const override {
+    return 4 * static_cast<double>(values.size()) / static_cast<double>(levels.size());
+  }
+
+  Index rows_;
+};
+
+}  // namespace lmkit

@@ -1,0 +1,227 @@
+#include "path/problem.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/vectors.h"
+#include "linalg/rank.h"
+
+namespace lmkit {
+namespace {
+
+// Weighted, with the total weight as the divisor.
+struct Moments {
+  double mean;
+  double sd;
+};
+
+double length_of(Index size, const double* x) {
+  const double squares = dot(size, x, x);
+  const bool is_safe = std::isnan(squares) || (squares > 1e-200 && squares < 1e200);
+  return is_safe ? std::sqrt(squares) : Eigen::Map<const Vector>(x, size).stableNorm();
+}
+
+Problem new_problem(const PathModel& model, double rows, double total_weight) {
+  Problem problem;
+  problem.alpha = model.alpha;
+  problem.intercept = model.intercept;
+  problem.rows = rows;
+  problem.total_weight = total_weight;
+  for (Vector* values : {&problem.l1, &problem.l2, &problem.lower, &problem.upper, &problem.means,
+                         &problem.scales}) {
+    values->setZero(model.penalty.size());
+  }
+  return problem;
+}
+
+// Variation that is only the rounding error of the mean is none.
+double spread(Moments moments, double rows) {
+  if (!std::isfinite(moments.mean) || !std::isfinite(moments.sd)) {
+    throw OutOfRange();
+  }
+  return moments.sd > rank_tolerance(rows) * std::abs(moments.mean) ? moments.sd : 0;
+}
+
+// These two record a variable, and return what brings it to length 1, or 0 if it is not in use.
+double record_response(Problem& problem, Moments moments) {
+  const double sd = spread(moments, problem.rows);
+  problem.y_mean = problem.intercept ? moments.mean : 0;
+  problem.y_scale = problem.intercept ? sd : std::hypot(sd, moments.mean);
+  return problem.y_scale > 0 ? 1 / problem.y_scale : 0;
+}
+
+double record_column(Problem& problem, const PathModel& model, Index j, Moments moments) {
+  const double sd = spread(moments, problem.rows);
+  const double scale = model.intercept ? sd : std::hypot(sd, moments.mean);
+  problem.means[j] = model.intercept ? moments.mean : 0;
+  problem.scales[j] = scale;
+  if (scale == 0 || problem.y_scale == 0 || model.lower[j] == model.upper[j]) {
+    return 0;
+  }
+  const double unit = (model.standardize ? sd : 1) / scale;
+  if (!std::isfinite(1 / scale) || (!model.standardize && (unit < 1e-60 || unit > 1e60))) {
+    throw OutOfRange();
+  }
+  problem.l1[j] = model.penalty[j] * unit;
+  problem.l2[j] = problem.l1[j] * unit;
+  problem.lower[j] = model.lower[j] * scale / problem.y_scale;
+  problem.upper[j] = model.upper[j] * scale / problem.y_scale;
+  return 1 / scale;
+}
+
+// The rows with positive weight, and the intercept's column q on them.
+struct WeightedRows {
+  explicit WeightedRows(const PathData& data) {
+    for (Index i = 0; i < data.x.rows(); ++i) {
+      if (data.weight(i) > 0) {
+        kept.push_back(i);
+        total += data.weight(i);
+      }
+    }
+    q.resize(size());
+    for (Index k = 0; k < size(); ++k) {
+      q[k] = std::sqrt(data.weight(kept[k]) / total);
+    }
+  }
+
+  Index size() const { return count(kept); }
+
+  // Writes q * (x - mean). Taking away one of the values first removes an offset without rounding.
+  Moments centre(const double* x, double* out) const {
+    const double shift = x[0];
+    shift_and_scale(size(), x, shift, 1, q.data(), out);
+    const double rest = dot(size(), q.data(), out);
+    add_multiple(size(), q.data(), 0, -rest, out);
+    return {shift + rest, length_of(size(), out)};
+  }
+
+  // Turns what centre() wrote into the column of the problem.
+  void finish(const Problem& problem, double mean, double factor, double* out) const {
+    if (!problem.intercept) {
+      add_multiple(size(), q.data(), 0, mean, out);
+    }
+    shift_and_scale(size(), out, 0, factor, nullptr, out);
+  }
+
+  void load(const Columns& x, Index j, const PathModel& model, Problem& problem,
+            double* out) const {
+    const RowRange all{0, size()};
+    const Moments moments = centre(
+        size() == x.rows() ? x.read(j, all, out) : RowSubset(x, kept).read(j, all, out), out);
+    finish(problem, moments.mean, record_column(problem, model, j, moments), out);
+  }
+
+  Indices kept;
+  Vector q;
+  double total = 0;
+};
+
+std::unique_ptr<Predictors> dense_predictors(const Columns& x, const WeightedRows& rows,
+                                             const PathModel& model, Problem& problem,
+                                             Runtime& runtime) {
+  constexpr Index kTasks = 16;
+  Matrix z(rows.size(), x.cols());
+  runtime.for_each(kTasks, 2 * static_cast<double>(z.size()), [&](Index task) {
+    for (Index j = x.cols() * task / kTasks; j < x.cols() * (task + 1) / kTasks; ++j) {
+      rows.load(x, j, model, problem, z.col(j).data());
+    }
+    runtime.advance();
+  });
+  return std::make_unique<DensePredictors>(std::move(z), false);
+}
+
+std::unique_ptr<Predictors> sparse_predictors(const SparseColumns& x, const WeightedRows& rows,
+                                              const PathModel& model, Problem& problem,
+                                              Runtime& runtime) {
+  std::vector<int> position(x.rows(), -1);
+  for (Index k = 0; k < rows.size(); ++k) {
+    position[rows.kept[k]] = static_cast<int>(k);
+  }
+  auto z = std::make_unique<SparsePredictors>(rows.size());
+  z->row_of.reserve(x.starts[x.cols()]);
+  z->values.reserve(x.starts[x.cols()]);
+  for (Index j = 0; j < x.cols(); ++j) {
+    const Index first = z->starts.back();
+    double mean = 0;
+    double filled = 0;
+    for (Index k = x.starts[j]; k < x.starts[j + 1]; ++k) {
+      const int row = position[x.row_of[k]];
+      if (row >= 0) {
+        z->row_of.push_back(row);
+        z->values.push_back(rows.q[row] * x.values[k]);
+        mean += rows.q[row] * z->values.back();
+        filled += rows.q[row] * rows.q[row];
+      }
+    }
+    double level = 0;
+    // The mean of a column that is mostly filled can dwarf its spread, so it is centred outright.
+    if (filled > 0.75) {
+      z->values.resize(first + rows.size());
+      z->row_of.resize(first);
+      for (int row = 0; row < rows.size(); ++row) {
+        z->row_of.push_back(row);
+      }
+      rows.load(x, j, model, problem, z->values.data() + first);
+    } else {
+      double* const values = z->values.data() + first;
+      const Index size = count(z->values) - first;
+      const double length = length_of(size, values);
+      const double sd = length == 0 ? 0 : length * std::sqrt(1 - std::pow(mean / length, 2));
+      const double factor = record_column(problem, model, j, {mean, sd});
+      shift_and_scale(size, values, 0, factor, nullptr, values);
+      level = problem.means[j] * factor;
+    }
+    z->levels.push_back(level);
+    z->starts.push_back(count(z->values));
+    runtime.advance();
+  }
+  return z;
+}
+
+}  // namespace
+
+Problem standardise(const Factor& factor, const PathModel& model) {
+  const Matrix& r = factor.r;
+  const Index cols = r.cols() - 2;
+  const double root = r(0, 0);
+  Problem problem = new_problem(model, factor.rows, root * root);
+  problem.from_factor = true;
+  // Below its first row the factor is that of the centred columns.
+  const Index top = model.intercept ? 0 : 1;
+  const Index height = r.rows() - 1;
+  const auto load = [&](Index column, const auto& record, Eigen::Ref<Vector> out) {
+    const Moments moments{factor.shift[column] + r(0, column) / root,
+                          length_of(height, r.col(column).data() + 1) / std::abs(root)};
+    const double scale = record(moments);
+    out.head(top).setConstant(moments.mean * scale);
+    out.tail(height) = r.col(column).tail(height) * (scale / root);
+  };
+  problem.response.resize(top + height);
+  load(
+      cols + 1, [&](Moments moments) { return record_response(problem, moments); },
+      problem.response);
+  Matrix z(top + height, cols);
+  for (Index j = 0; j < cols; ++j) {
+    load(
+        j + 1, [&](Moments moments) { return record_column(problem, model, j, moments); },
+        z.col(j));
+  }
+  problem.z = std::make_unique<DensePredictors>(std::move(z), true);
+  return problem;
+}
+
+Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime) {
+  const WeightedRows rows(data);
+  Problem problem = new_problem(model, static_cast<double>(rows.size()), rows.total);
+  problem.response.resize(rows.size());
+  double* const y = problem.response.data();
+  std::transform(rows.kept.begin(), rows.kept.end(), y, [&](Index i) { return data.y[i]; });
+  const Moments moments = rows.centre(y, y);
+  rows.finish(problem, moments.mean, record_response(problem, moments), y);
+  const SparseColumns* const sparse = data.sparse();
+  problem.z = sparse != nullptr ? sparse_predictors(*sparse, rows, model, problem, runtime)
+                                : dense_predictors(data.x, rows, model, problem, runtime);
+  return problem;
+}
+
+}  // namespace lmkit

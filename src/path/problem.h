@@ -1,0 +1,59 @@
+// A penalised regression in standard form. With mu = lambda / y_scale, it is to minimise
+//
+//   |r - Z c|^2 / 2 + mu * sum_j (alpha * l1_j |c_j| + (1 - alpha) * l2_j c_j^2 / 2)
+//
+// within the limits, where r and the columns of Z are centred, weighted and of length 1. Only the
+// products of these columns matter, so the rows of a factor serve as well as those of the data.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+
+#include "path/data.h"
+#include "path/predictors.h"
+
+namespace lmkit {
+
+struct PathModel {
+  double alpha = 1;
+  bool standardize = true;
+  bool intercept = true;
+  Vector penalty;  // A factor for each column
+  Vector lower;    // On the original scale. With both limits at 0 a column is left out.
+  Vector upper;
+};
+
+// Thrown for values that are not finite, or whose penalty is too large or small to hold.
+struct OutOfRange : std::runtime_error {
+  OutOfRange() : std::runtime_error("The data are out of the range that can be computed with.") {}
+};
+
+struct Problem {
+  std::unique_ptr<Predictors> z;
+  Vector response;  // Zero if y is constant
+  bool from_factor = false;
+
+  double alpha = 1;
+  Vector l1, l2, lower, upper;
+
+  // x_j = means[j] + scales[j] * z_j, and so for y. Without an intercept the means are 0.
+  Vector means, scales;
+  double y_mean = 0;
+  double y_scale = 0;
+  double total_weight = 0;
+  double rows = 0;  // Those with positive weight
+  bool intercept = true;
+
+  Index cols() const { return l1.size(); }
+  bool is_used(Index j) const { return lower[j] < upper[j]; }
+  // Null for sparse data.
+  DensePredictors* dense() const { return dynamic_cast<DensePredictors*>(z.get()); }
+};
+
+// From the factor of [1 X y].
+Problem standardise(const Factor& factor, const PathModel& model);
+
+// From the rows, of which it makes a copy. Sparse data stay sparse.
+Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime);
+
+}  // namespace lmkit

@@ -1,0 +1,168 @@
+#include "path/ridge.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/products.h"
+#include "linalg/rank.h"
+#include "linalg/reflect.h"
+#include "linalg/solve.h"
+
+namespace lmkit {
+
+Ridge::Ridge(Problem& problem, Runtime& runtime)
+    : problem_(problem),
+      runtime_(runtime),
+      z_(std::move(problem.dense()->z)),
+      response_(problem.response) {
+  arrange_columns();
+  eliminate_unpenalised();
+}
+
+// Lightest penalty first: reflections keep small columns accurate if the large ones lead.
+void Ridge::arrange_columns() {
+  const Vector& l2 = problem_.l2;
+  order_.resize(problem_.cols());
+  std::iota(order_.begin(), order_.end(), 0);
+  const auto unused = std::stable_partition(order_.begin(), order_.end(),
+                                            [&](Index j) { return problem_.is_used(j); });
+  std::stable_sort(order_.begin(), unused, [&](Index a, Index b) { return l2[a] < l2[b]; });
+  if (!std::is_sorted(order_.begin(), order_.end())) {
+    Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, Index> permutation(count(order_));
+    std::copy(order_.begin(), order_.end(), permutation.indices().data());
+    z_ = z_ * permutation;
+  }
+  order_.erase(unused, order_.end());
+  stretch_.setOnes(count(order_));
+  for (Index k = 0; k < count(order_); ++k) {
+    if (l2[order_[k]] == 0) {
+      ++first_;
+    } else if (l2[order_[k]] != 1) {
+      stretch_[k] = 1 / std::sqrt(l2[order_[k]]);
+      z_.col(k) *= stretch_[k];
+    }
+  }
+}
+
+// One that depends on the earlier ones keeps a coefficient of 0.
+void Ridge::eliminate_unpenalised() {
+  if (first_ == 0) {
+    return;
+  }
+  const Index cols = count(order_);
+  z_.conservativeResize(Eigen::NoChange, cols + 1);
+  z_.col(cols) = response_;
+  for (Index k = 0; k < first_; ++k) {
+    const Index j = order_[k];
+    const Index height = z_.rows() - rank_;
+    const double size = std::hypot(1.0, problem_.means[j] / problem_.scales[j]);
+    if (z_.col(k).tail(height).norm() <= 4 * rank_tolerance(problem_.rows) * size) {
+      is_unique_ = false;
+      continue;
+    }
+    reflect_first_column(z_.bottomRightCorner(height, cols + 1 - k));
+    z_.col(rank_).swap(z_.col(k));
+    std::swap(order_[rank_++], order_[k]);
+    runtime_.advance();
+  }
+  response_ = z_.col(cols);
+}
+
+const DampedSystem& Ridge::system() {
+  if (!system_) {
+    system_.emplace(penalised(), response_.tail(z_.rows() - rank_), runtime_);
+  }
+  return *system_;
+}
+
+// So small a mu does not damp the rounding error that a dependent column leaves, and the rank rule
+// must remove it. An added first row gives that rule the offsets of the columns.
+RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
+  const Index rows = penalised().rows();
+  const Index cols = penalised().cols();
+  Matrix all = Matrix::Zero(rows + 1, cols + 2);
+  all(0, 0) = 1;
+  for (Index k = first_; k < count(order_); ++k) {
+    all(0, 1 + k - first_) = stretch_[k] * problem_.means[order_[k]] / problem_.scales[order_[k]];
+  }
+  all.block(1, 1, rows, cols) = penalised();
+  all.col(cols + 1).tail(rows) = response_.tail(rows);
+  Factor factor = fold(Design(all), {}, runtime_);
+  factor.rows = problem_.rows - static_cast<double>(rank_) + (problem_.intercept ? 0 : 1);
+  const Basis basis = find_basis(factor, cols + 1, runtime_);
+  const Index rank = basis.rank() - 1;
+  const auto triangle = basis.r.bottomRightCorner(rank, rank);
+  Vector effects = basis.effects.col(0).tail(rank);
+  const double unexplained = basis.residual_norms.squaredNorm();
+
+  if (rank == cols && mu.maxCoeff() > 0) {
+    return system().solve(mu);
+  }
+  if (rank == cols) {
+    back_substitute(triangle, effects);
+    return {effects.replicate(1, mu.size()), Vector::Constant(mu.size(), unexplained),
+            Vector::Constant(mu.size(), static_cast<double>(rank))};
+  }
+  is_unique_ = false;
+  Matrix dependent = Matrix::Zero(rank, count(basis.aliased));
+  add_product(column_pointers(triangle), basis.dependencies.bottomRows(rank), dependent);
+  Matrix reduced(rank, cols);
+  for (Index k = 0; k < rank; ++k) {
+    reduced.col(basis.kept[k + 1] - 1) = triangle.col(k);
+  }
+  for (Index k = 0; k < dependent.cols(); ++k) {
+    reduced.col(basis.aliased[k] - 1) = dependent.col(k);
+  }
+  RidgeSolutions solutions = DampedSystem(reduced, effects, runtime_).solve(mu);
+  solutions.residual_squares.array() += unexplained;
+  return solutions;
+}
+
+RidgeSolutions Ridge::in_problem_order(const RidgeSolutions& penalised) const {
+  const Index cols = penalised.coefficients.rows();
+  const Index points = penalised.df.size();
+  Matrix explained = Matrix::Zero(rank_, points);
+  add_product(column_pointers(z_.middleCols(first_, cols)), penalised.coefficients, explained);
+  Matrix c = Matrix::Zero(problem_.cols(), points);
+  for (Index point = 0; point < points; ++point) {
+    Vector unpenalised = response_.head(rank_) - explained.col(point);
+    back_substitute(z_.topLeftCorner(rank_, rank_), unpenalised);
+    for (Index k = 0; k < rank_; ++k) {
+      c(order_[k], point) = unpenalised[k];
+    }
+    for (Index k = 0; k < cols; ++k) {
+      c(order_[first_ + k], point) = penalised.coefficients(k, point) * stretch_[first_ + k];
+    }
+  }
+  return {std::move(c), penalised.residual_squares,
+          penalised.df.array() + static_cast<double>(rank_)};
+}
+
+// The values of mu decrease.
+RidgeSolutions Ridge::solve(const Vector& mu) {
+  constexpr double kNearZero = 1e-8;
+  const Index points = mu.size();
+  RidgeSolutions all{Matrix::Zero(penalised().cols(), points),
+                     Vector::Constant(points, response_.tail(z_.rows() - rank_).squaredNorm()),
+                     Vector::Zero(points)};
+  if (penalised().size() == 0) {
+    return in_problem_order(all);
+  }
+  const auto place = [&](Index first, const RidgeSolutions& part) {
+    all.coefficients.middleCols(first, part.df.size()) = part.coefficients;
+    all.residual_squares.segment(first, part.df.size()) = part.residual_squares;
+    all.df.segment(first, part.df.size()) = part.df;
+  };
+  const Index damped = (mu.array() > kNearZero * stretch_[first_] * stretch_[first_]).count();
+  if (damped == points) {
+    return in_problem_order(system().solve(mu));
+  }
+  if (damped > 0) {
+    place(0, system().solve(mu.head(damped)));
+  }
+  place(damped, solve_near_zero(mu.tail(points - damped)));
+  return in_problem_order(all);
+}
+
+}  // namespace lmkit

@@ -1,0 +1,177 @@
+// Bindings for penalised paths. R/glmnet-data.R describes `rows` and `source`. A result of NULL
+// means that the data were not finite, or too extreme to compute with.
+#include <memory>
+#include <numeric>
+
+#include "path/cross_validation.h"
+#include "path/predict.h"
+#include "path/ridge.h"
+#include "r_convert.h"
+#include "r_runtime.h"
+
+using namespace lmkit;
+using Rcpp::Named;
+
+namespace {
+
+// A design, or a dgCMatrix.
+std::unique_ptr<Columns> as_columns(SEXP x) {
+  if (TYPEOF(x) == VECSXP) {
+    return std::make_unique<Design>(as_design(x));
+  }
+  const auto slot = [x](const char* name) { return R_do_slot(x, Rf_install(name)); };
+  const int* const size = INTEGER_RO(slot("Dim"));
+  return std::make_unique<SparseColumns>(size[0], size[1], INTEGER_RO(slot("p")),
+                                         INTEGER_RO(slot("i")), REAL_RO(slot("x")));
+}
+
+struct RowsFromR {
+  explicit RowsFromR(const Rcpp::List& rows)
+      : x(as_columns(rows["x"])),
+        data{*x, optional_reals(rows["y"]), optional_reals(rows["weights"])} {}
+
+  std::unique_ptr<Columns> x;
+  PathData data;
+};
+
+PathModel as_model(const Rcpp::List& model) {
+  return {Rcpp::as<double>(model["alpha"]),   Rcpp::as<bool>(model["standardize"]),
+          Rcpp::as<bool>(model["intercept"]), vector_view(model["penalty"]),
+          vector_view(model["lower"]),        vector_view(model["upper"])};
+}
+
+Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, Runtime& runtime) {
+  if (source.containsElementNamed("r")) {
+    return standardise(as_factor(source), as_model(model));
+  }
+  return standardise(RowsFromR(source).data, as_model(model), runtime);
+}
+
+PathGrid as_grid(const Rcpp::List& grid) {
+  return {vector_view(grid["lambda"]),     Rcpp::as<Index>(grid["points"]),
+          Rcpp::as<double>(grid["ratio"]), Rcpp::as<bool>(grid["stops_when_flat"]),
+          Rcpp::as<Index>(grid["dfmax"]),  Rcpp::as<Index>(grid["pmax"])};
+}
+
+// The folds are numbered from 1, and none is empty.
+std::vector<Indices> as_folds(const Rcpp::IntegerVector& fold_of) {
+  std::vector<Indices> folds(*std::max_element(fold_of.begin(), fold_of.end()));
+  for (Index i = 0; i < fold_of.size(); ++i) {
+    folds[fold_of[i] - 1].push_back(i);
+  }
+  return folds;
+}
+
+Rcpp::List path_to_r(const Path& path, const Problem& problem) {
+  if (path.starts.back() > std::numeric_limits<int>::max()) {
+    Rcpp::stop("The path has more coefficients than a sparse matrix can hold.");
+  }
+  return Rcpp::List::create(
+      Named("lambda") = path.lambda, Named("intercepts") = path.intercepts,
+      Named("explained") = path.explained,
+      Named("starts") = Rcpp::IntegerVector(path.starts.begin(), path.starts.end()),
+      Named("columns") = path.columns, Named("slopes") = path.slopes,
+      Named("unconverged") = static_cast<double>(path.unconverged),
+      Named("is_cut_short") = path.is_cut_short, Named("is_unique") = path.is_unique,
+      Named("y_scale") = problem.y_scale, Named("total_weight") = problem.total_weight);
+}
+
+template <typename Work>
+SEXP unless_out_of_range(const Work& work) {
+  try {
+    // The result must stay protected while the runtime closes its progress bar.
+    Rcpp::List result;
+    {
+      RRuntime runtime;
+      result = work(runtime);
+    }
+    return result;
+  } catch (const OutOfRange&) {
+    return R_NilValue;
+  }
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fold_rows(const Rcpp::List& rows) {
+  RRuntime runtime;
+  return factor_to_r(fold_data(RowsFromR(rows).data, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fold_of) {
+  RRuntime runtime;
+  const std::vector<Factor> parts = fold_groups(RowsFromR(rows).data, as_folds(fold_of), runtime);
+  Rcpp::List factors(parts.size());
+  std::transform(parts.begin(), parts.end(), factors.begin(), factor_to_r);
+  return factors;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
+  return unless_out_of_range([&](Runtime& runtime) {
+    Problem problem = as_problem(source, model, runtime);
+    return path_to_r(solve_path(problem, as_grid(grid), runtime), problem);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
+  Path path;
+  path.intercepts = Rcpp::as<std::vector<double>>(points["intercepts"]);
+  path.columns = Rcpp::as<std::vector<int>>(points["columns"]);
+  path.slopes = Rcpp::as<std::vector<double>>(points["slopes"]);
+  const Rcpp::IntegerVector starts = points["starts"];
+  path.starts.assign(starts.begin(), starts.end());
+  const std::unique_ptr<Columns> columns = as_columns(x);
+  Indices rows(columns->rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  RRuntime runtime;
+  runtime.begin_stage(static_cast<double>(rows.size()));
+  return matrix_to_r(PathPredictor(path, columns->cols()).predict(*columns, rows, runtime));
+}
+
+// `plan` is list(fold_of, parts, lambda, absolute, predicts).
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const Rcpp::List& plan) {
+  const RowsFromR all(rows);
+  const Vector lambda = vector_view(plan["lambda"]);
+  std::vector<Factor> parts;
+  for (SEXP part : Rcpp::as<Rcpp::List>(plan["parts"])) {
+    parts.push_back(as_factor(part));
+  }
+  const bool predicts = Rcpp::as<bool>(plan["predicts"]);
+  Rcpp::NumericMatrix predictions = Rcpp::no_init(predicts ? static_cast<int>(all.x->rows()) : 0,
+                                                  static_cast<int>(lambda.size()));
+  return unless_out_of_range([&](Runtime& runtime) {
+    const CrossValidation result = cross_validate(
+        all.data, as_folds(plan["fold_of"]), parts, as_model(model), lambda,
+        {Rcpp::as<bool>(plan["absolute"]), predicts ? predictions.begin() : nullptr}, runtime);
+    return Rcpp::List::create(Named("errors") = matrix_to_r(result.errors),
+                              Named("predictions") = predictions,
+                              Named("unconverged") = static_cast<double>(result.unconverged));
+  });
+}
+
+// Ridge in the standard form of path/problem.h, at a decreasing mu. With `rows`, which may be NULL,
+// it adds the leave-one-out errors.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
+  return unless_out_of_range([&](Runtime& runtime) {
+    Problem problem = as_problem(source, model, runtime);
+    Ridge ridge(problem, runtime);
+    const RidgeSolutions solutions = ridge.solve(vector_view(mu));
+    Vector left_out = Vector::Constant(solutions.df.size(), NA_REAL);
+    if (!Rf_isNull(rows) && problem.l2.maxCoeff() > 0) {
+      left_out = ridge.leave_one_out(RowsFromR(rows).data, vector_view(mu));
+    }
+    return Rcpp::List::create(
+        Named("coefficients") = matrix_to_r(solutions.coefficients),
+        Named("residual_squares") = vector_to_r(solutions.residual_squares),
+        Named("df") = vector_to_r(solutions.df), Named("left_out") = vector_to_r(left_out),
+        Named("is_unique") = ridge.is_unique(), Named("means") = vector_to_r(problem.means),
+        Named("scales") = vector_to_r(problem.scales), Named("y_mean") = problem.y_mean,
+        Named("y_scale") = problem.y_scale, Named("rows") = problem.rows);
+  });
+}
