@@ -69,6 +69,30 @@ cpp_gives_fitted <- function(design, state, fitted, offset) {
     .Call(`_lmkit_cpp_gives_fitted`, design, state, fitted, offset)
 }
 
+cpp_fold_rows <- function(rows) {
+    .Call(`_lmkit_cpp_fold_rows`, rows)
+}
+
+cpp_fold_groups <- function(rows, fold_of) {
+    .Call(`_lmkit_cpp_fold_groups`, rows, fold_of)
+}
+
+cpp_path <- function(source, model, grid) {
+    .Call(`_lmkit_cpp_path`, source, model, grid)
+}
+
+cpp_predict_path <- function(x, points) {
+    .Call(`_lmkit_cpp_predict_path`, x, points)
+}
+
+cpp_cross_validate <- function(rows, model, plan) {
+    .Call(`_lmkit_cpp_cross_validate`, rows, model, plan)
+}
+
+cpp_ridge <- function(source, model, mu, rows) {
+    .Call(`_lmkit_cpp_ridge`, source, model, mu, rows)
+}
+
 cpp_kruskal_wallis <- function(samples) {
     .Call(`_lmkit_cpp_kruskal_wallis`, samples)
 }

@@ -39,7 +39,7 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
                          foldid = NULL, alignment = c("lambda", "fraction"), grouped = TRUE,
                          keep = FALSE, parallel = FALSE, gamma = NULL, relax = FALSE, trace.it = 0,
                          control = list(), ...) {
-  if (inherits(x, "lk_lm")) stop_user("Cross-validation needs the rows: give {.arg x} and {.arg y}.")
+  if (inherits(x, "lk_lm")) stop_user("Cross-validation needs {.arg x} and {.arg y}, not a fit.")
   measure <- match_choice(type.measure, c("default", "mse", "deviance", "mae"))
   match_choice(alignment, c("lambda", "fraction"))
   check_flags(grouped, keep)
@@ -161,7 +161,9 @@ new_cv_glmnet <- function(fit, plan, held_out, measure, call, kept) {
   if (!plan$grouped) errors <- lapply(errors, setNames, names(fit$a0))
   best <- which.min(errors$mean)
   simplest <- which(errors$mean <= errors$mean[[best]] + errors$se[[best]])[[1L]]
-  names <- c(mse = "Mean-Squared Error", deviance = "Mean-squared Error", mae = "Mean Absolute Error")
+  names <- c(
+    mse = "Mean-Squared Error", deviance = "Mean-squared Error", mae = "Mean Absolute Error"
+  )
   result <- c(
     list(
       lambda = fit$lambda, cvm = errors$mean, cvsd = errors$se, cvup = errors$mean + errors$se,

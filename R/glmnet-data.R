@@ -54,17 +54,18 @@ table_layout <- function(x, intercept) {
   if (any(is_factor)) note_dummies(given[is_factor])
   names <- as.list(given)
   for (j in which(is_factor | vapply(x, is.matrix, NA))) {
-    names[[j]] <- part_names(if (is_factor[[j]]) list(coding = codings[[j]]) else x[[j]], given[[j]])
+    part <- if (is_factor[[j]]) list(coding = codings[[j]]) else x[[j]]
+    names[[j]] <- part_names(part, given[[j]])
   }
   list(
     names = unlist(names), assign = rep.int(seq_along(names), lengths(names)), given = given,
-    codings = unname(codings), kinds = vapply(x, column_kind, "", USE.NAMES = FALSE)
+    codings = unname(codings), kinds = vapply(x, predictor_kind, "", USE.NAMES = FALSE)
   )
 }
 
 is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
 
-column_kind <- function(x) {
+predictor_kind <- function(x) {
   if (is.object(x) || is.matrix(x) || !is_number_column(x)) variable_kind(x) else "numeric"
 }
 

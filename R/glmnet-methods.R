@@ -53,7 +53,9 @@ deviance.lk_glmnet <- function(object, ...) (1 - object$dev.ratio) * object$null
 #' @export
 nobs.lk_glmnet <- function(object, ...) object$nobs
 
-refit_arguments <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
+refit_arguments <- c(
+  "x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits"
+)
 
 #' @rdname lk_glmnet-methods
 #' @export

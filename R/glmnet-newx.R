@@ -10,7 +10,7 @@ conform_table <- function(x, layout) {
   }
   x <- match_columns(x, layout$given, length(layout$given %||% layout$names))
   if (is.data.frame(x)) {
-    check_column_kinds(x, layout)
+    check_predictor_kinds(x, layout)
     x <- as.data.frame(x)
     is_coded <- seq_along(x) %in% which(lengths(layout$codings) > 0L)
     check_complete_columns(x[is_coded], "newx")
@@ -41,9 +41,9 @@ match_columns <- function(x, names, count) {
   x[, match(names, given), drop = FALSE]
 }
 
-check_column_kinds <- function(x, layout) {
+check_predictor_kinds <- function(x, layout) {
   expected <- layout$kinds %||% rep("numeric", length(x))
-  given <- vapply(x, column_kind, "")
+  given <- vapply(x, predictor_kind, "")
   differs <- given != expected
   differs[lengths(layout$codings) > 0L] <- FALSE
   for (j in which(differs)) {

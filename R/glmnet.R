@@ -106,7 +106,9 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
       layout = layout, rows = path_rows(x, layout, y, weights, offset), table = x, nobs = nrow(x),
       has_offset = !is.null(offset)
     )
-    if (is.function(exclude)) exclude <- exclude(x = x, y = y, weights = weights %||% rep(1, nrow(x)))
+    if (is.function(exclude)) {
+      exclude <- exclude(x = x, y = y, weights = weights %||% rep(1, nrow(x)))
+    }
   }
   task$open_model <- path_model(
     task$layout, alpha, standardize, intercept, penalty.factor, lower.limits, upper.limits

@@ -53,7 +53,7 @@ predict.lk_ridge <- function(object, newdata = NULL, ...) {
 }
 
 with_frame_rows <- function(fit, compute) {
-  if (is.null(fit[["model"]])) stop_user("This needs the model frame. Fit with {.code model = TRUE}.")
+  if (is.null(fit[["model"]])) stop_user("This needs a fit made with {.code model = TRUE}.")
   setNames(compute(fit$model), row.names(fit$model))
 }
 

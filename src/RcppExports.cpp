@@ -199,6 +199,75 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fold_rows
+Rcpp::List cpp_fold_rows(const Rcpp::List& rows);
+RcppExport SEXP _lmkit_cpp_fold_rows(SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_rows(rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fold_groups
+Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fold_of);
+RcppExport SEXP _lmkit_cpp_fold_groups(SEXP rowsSEXP, SEXP fold_ofSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type fold_of(fold_ofSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_groups(rows, fold_of));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_path
+SEXP cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid);
+RcppExport SEXP _lmkit_cpp_path(SEXP sourceSEXP, SEXP modelSEXP, SEXP gridSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grid(gridSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_path(source, model, grid));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_predict_path
+Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points);
+RcppExport SEXP _lmkit_cpp_predict_path(SEXP xSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predict_path(x, points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cross_validate
+SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const Rcpp::List& plan);
+RcppExport SEXP _lmkit_cpp_cross_validate(SEXP rowsSEXP, SEXP modelSEXP, SEXP planSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(rows, model, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ridge
+SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows);
+RcppExport SEXP _lmkit_cpp_ridge(SEXP sourceSEXP, SEXP modelSEXP, SEXP muSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mu(muSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ridge(source, model, mu, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kruskal_wallis
 Rcpp::List cpp_kruskal_wallis(const Rcpp::List& samples);
 RcppExport SEXP _lmkit_cpp_kruskal_wallis(SEXP samplesSEXP) {
@@ -320,6 +389,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_gives_fitted", (DL_FUNC) &_lmkit_cpp_gives_fitted, 4},
+    {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
+    {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
+    {"_lmkit_cpp_path", (DL_FUNC) &_lmkit_cpp_path, 3},
+    {"_lmkit_cpp_predict_path", (DL_FUNC) &_lmkit_cpp_predict_path, 2},
+    {"_lmkit_cpp_cross_validate", (DL_FUNC) &_lmkit_cpp_cross_validate, 3},
+    {"_lmkit_cpp_ridge", (DL_FUNC) &_lmkit_cpp_ridge, 4},
     {"_lmkit_cpp_kruskal_wallis", (DL_FUNC) &_lmkit_cpp_kruskal_wallis, 1},
     {"_lmkit_cpp_rank_sum_tests", (DL_FUNC) &_lmkit_cpp_rank_sum_tests, 3},
     {"_lmkit_cpp_signed_rank_test", (DL_FUNC) &_lmkit_cpp_signed_rank_test, 4},

@@ -52,7 +52,7 @@ converged_glmnet <- function(..., run = glmnet::glmnet) {
 # What the graphics calls of `code` draw, as text.
 drawing_of <- function(code) {
   file <- withr::local_tempfile()
-  grDevices::pdf(file, compress = FALSE)
+  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
   tryCatch(code, finally = grDevices::dev.off())
   grep("Date", readLines(file, warn = FALSE), value = TRUE, invert = TRUE, useBytes = TRUE)
 }

@@ -17,18 +17,14 @@ test_that("the methods give what glmnet's give for the same path", {
 test_that("the plots are glmnet's", {
   skip_if_not_installed("glmnet")
   ridge <- lk_glmnet(data.matrix(course_cars()[-1]), y, alpha = 0)
-  is_current <- utils::packageVersion("glmnet") >= "5.0"
+  # Older versions draw log(lambda), and title that axis otherwise.
+  sign <- formals(getS3method("plot", "glmnet"))$sign.lambda
   for (fit in list(ridge, lk_glmnet(x, y))) {
     for (xvar in c("norm", "dev", "lambda")) {
-      # Older versions draw log(lambda), and title that axis otherwise.
-      extra <- if (!is_current) list(xlab = "x")
-      ours <- c(list(fit, xvar, TRUE, sign.lambda = if (is_current) -1 else 1), extra)
-      if (xvar == "lambda" && !is_current && "sign.lambda" %in% formalArgs(glmnet:::plot.glmnet)) {
-        extra$sign.lambda <- 1
-      }
+      shared <- list(xvar = xvar, label = TRUE, xlab = "x")
       expect_identical(
-        drawing_of(do.call(plot, ours)),
-        drawing_of(do.call(plot, c(list(as_reference(fit), xvar, TRUE), extra)))
+        drawing_of(do.call(plot, c(list(fit, sign.lambda = eval(sign %||% 1)), shared))),
+        drawing_of(do.call(plot, c(list(as_reference(fit)), shared)))
       )
     }
   }

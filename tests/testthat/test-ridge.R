@@ -28,7 +28,8 @@ test_that("the leave-one-out error is that of refitting, for tall, collinear and
     z <- scale(d$x, fit$center, fit$scale)
     expect_equal(colSums(w * z^2), rep(n - 1, ncol(z)))
     expected <- vapply(fit$path$lambda, function(lambda) {
-      error <- function(i) d$y[[i]] - sum(c(1, z[i, ]) * closed_ridge(z[-i, ], d$y[-i], lambda, w[-i]))
+      without <- function(i) closed_ridge(z[-i, ], d$y[-i], lambda, w[-i])
+      error <- function(i) d$y[[i]] - sum(c(1, z[i, ]) * without(i))
       mean(w * vapply(seq_len(n), error, 0)^2)
     }, 0)
     expect_equal(fit$path$loo, expected)

@@ -1,0 +1,63 @@
+# glmnet runs at its defaults, at which it is a few percent from the solution. The results are
+# compared by the share of the deviance left, or by the error, at the 30th penalty.
+
+path_data <- function(n, p, rho) {
+  x <- matrix(stats::rnorm(n * p), n)
+  if (rho > 0) x <- sqrt(1 - rho) * x + sqrt(rho) * stats::rnorm(n)
+  signal <- drop(x %*% ((-1)^(1:p) * exp(-(0:(p - 1)) / 10)))
+  y <- signal + stats::sd(signal) / 2 * stats::rnorm(n)
+  list(x = x, y = y, folds = sample(rep_len(1:10, n)))
+}
+
+dense_cases <- function(n, p, rho, ridge, lasso, cv) {
+  columns <- if (rho > 0) "correlated" else "independent"
+  title <- function(job) sprintf("%s, %g x %g, %s", job, n, p, columns)
+  path_case <- function(job, alpha, target) {
+    force(alpha)
+    bench_case(
+      title(job), path_data(n, p, rho), lk_glmnet(x, y, alpha = alpha),
+      peer("glmnet", glmnet::glmnet(x, y, alpha = alpha), target, "glmnet"),
+      value = function(fit) 1 - fit$dev.ratio[[30L]], tolerance = 0.02
+    )
+  }
+  cv_case <- function(job, alpha) {
+    force(alpha)
+    bench_case(
+      title(job), path_data(n, p, rho), lk_cv_glmnet(x, y, alpha = alpha, foldid = folds),
+      peer("cv.glmnet", glmnet::cv.glmnet(x, y, alpha = alpha, foldid = folds), cv, "glmnet"),
+      value = function(fit) fit$cvm[[30L]], tolerance = 0.02
+    )
+  }
+  list(
+    path_case("ridge path", 0, ridge), path_case("lasso path", 1, lasso),
+    cv_case("ridge CV", 0), cv_case("lasso CV", 1)
+  )
+}
+
+sparse_data <- function(n, p, density) {
+  x <- Matrix::rsparsematrix(n, p, density)
+  list(x = x, y = as.vector(x %*% (stats::rnorm(p) / sqrt(1:p))) + stats::rnorm(n) / 10)
+}
+
+tight_glmnet <- function(x, y) {
+  if ("control" %in% names(formals(glmnet::glmnet))) {
+    return(glmnet::glmnet(x, y, control = list(thresh = 1e-20)))
+  }
+  glmnet::glmnet(x, y, thresh = 1e-20)
+}
+
+c(
+  unlist(recursive = FALSE, lapply(c(0, 0.5), function(rho) {
+    c(
+      dense_cases(200, 50, rho, ridge = 2, lasso = 2, cv = 10),
+      dense_cases(1e5, 100, rho, ridge = 6, lasso = 6, cv = 50),
+      dense_cases(1e4, 1000, rho, ridge = 4, lasso = 2, cv = 6),
+      dense_cases(500, 1e4, rho, ridge = 3, lasso = 2, cv = 2)
+    )
+  })),
+  list(bench_case(
+    "sparse lasso path, 1e5 x 1e4, 0.1% filled", sparse_data(1e5, 1e4, 0.001), lk_glmnet(x, y),
+    peer("glmnet, thresh = 1e-20", tight_glmnet(x, y), 2, "glmnet"),
+    value = function(fit) fit$beta[, ncol(fit$beta)], tolerance = 1e-7
+  ))
+)
