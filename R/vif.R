@@ -49,7 +49,8 @@ lk_vif <- function(fit, type = c("terms", "predictor"), ...) {
     if (!columns$intercept) "uncentred",
     if (type == "terms" && any(attr(fit$terms, "order") > 1L)) "interactions"
   )
-  structure(values, notes = notes, class = c("lk_vif", class(values)))
+  class(values) <- c("lk_vif", class(values))
+  structure(values, notes = notes, source = comparison_source(fit))
 }
 
 # The basis of a fit's columns, the term of each column, and whether the first is an intercept.
@@ -174,7 +175,7 @@ plain_vif <- function(x) {
   if (!inherits(x, "lk_vif")) {
     return(x)
   }
-  attr(x, "notes") <- NULL
+  attr(x, "notes") <- attr(x, "source") <- NULL
   if (is.data.frame(x)) `class<-`(x, "data.frame") else unclass(x)
 }
 

@@ -27,7 +27,10 @@ test_that("a factor in place of the intercept changes nothing", {
   d <- transform(mtcars, c = factor(cyl))
   vif <- lk_vif(lk_lm(mpg ~ 0 + wt + hp + c, d))
   expect_equal(unname(vif[, "GVIF"]), c(2.580877, 3.496014, 5.105811), tolerance = 1e-6)
-  expect_equal(vif, lk_vif(lm(mpg ~ wt + hp + c, d)))
+  expect_equal(vif[, ], lk_vif(lm(mpg ~ wt + hp + c, d))[, ])
+  skip_if_not_installed("car")
+  expect_match(attr(lk_compare(vif), "reasons"), "stands in")
+  expect_gte(min(lk_compare(lk_vif(lm(mpg ~ wt + hp + c, d)))$digits), 10)
 })
 
 test_that("without any intercept the values are uncentred, and say so", {
@@ -49,7 +52,7 @@ test_that("aliased terms get Inf, and a single term 1", {
 
 test_that("units and offsets do not matter", {
   d <- transform(mtcars, wt = wt * 1e200, hp = hp + 1e12)
-  expect_equal(lk_vif(lk_lm(mpg ~ wt + hp, d)), lk_vif(lk_lm(mpg ~ wt + hp, mtcars)))
+  expect_equal(lk_vif(lk_lm(mpg ~ wt + hp, d))[], lk_vif(lk_lm(mpg ~ wt + hp, mtcars))[])
 })
 
 test_that("printing gives the bands, which arithmetic drops", {
@@ -58,6 +61,15 @@ test_that("printing gives the bands, which arithmetic drops", {
   expect_identical(sqrt(vif), sqrt(plain_vif(vif)))
   expect_identical(1 / vif, 1 / plain_vif(vif))
   expect_identical(vif_bands(c(4.9, 5, 9.9, 10)), c("mild", "moderate", "moderate", "severe"))
+})
+
+test_that("a fit from pieces needs no rows", {
+  d <- remedy_data()
+  pieces <- split(d, rep(1:3, each = 20))
+  for (formula in c(y ~ a + g + c, y ~ 0 + a + g + c)) {
+    expect_equal(lk_vif(lk_biglm(formula, pieces))[, ], lk_vif(lm(formula, d))[, ])
+  }
+  expect_error(lk_diagnose(lk_biglm(y ~ a, pieces)), class = "lmkit_no_rows")
 })
 
 test_that("bad input is refused", {

@@ -1,0 +1,84 @@
+# The rows of new data at which a prediction would extrapolate.
+
+find_extrapolation <- function(fit, newdata) {
+  newdata <- as_newdata(newdata)
+  predictors <- Filter(Negate(is.null), raw_predictors(fit))
+  # A plain lm has not recorded which variables came from its data.
+  attr(fit, "lmkit")$data_names <- union(fit_state(fit)$data_names, names(predictors))
+  state <- fit_state(fit)
+  rows <- newdata_rows(fit, newdata)
+  observed <- if (is.null(fit$weights)) TRUE else fit$weights > 0
+  variances <- function(design) {
+    cpp_row_variances(select_columns(design, state$basis$kept), state$basis)
+  }
+  highest <- max(variances(fitted_design(fit))[observed])
+  leverage <- unname(with_all_rows(variances(rows$design), rows))
+  # An infinite value leaves NaN.
+  leverage[is.nan(leverage)] <- Inf
+  outside <- character(length(leverage))
+  for (name in names(predictors)) {
+    is_out <- outside_range(newdata[[name]], predictors[[name]], observed)
+    outside[is_out] <- paste0(outside[is_out], ifelse(nzchar(outside[is_out]), ", ", ""), name)
+  }
+  rows$fitted_count <- state$factor$rows
+  doubtful <- if (length(state$basis$aliased) > 0L) inestimable_rows(state$basis, rows, 1e-6)
+  estimable <- !seq_along(leverage) %in% doubtful
+  high_leverage <- leverage > highest * (1 + 1e-9)
+  flagged <- nzchar(outside) | high_leverage | !estimable
+  structure(
+    data.frame(flagged, outside, leverage, high_leverage, estimable, row.names = rows$names),
+    highest = highest, class = c("lk_extrapolation", "data.frame")
+  )
+}
+
+outside_range <- function(new, old, observed) {
+  if (is.factor(old) || !typeof(old) %in% c("double", "integer") || is.character(new)) {
+    return(integer())
+  }
+  if (inherits(new, "difftime")) units(new) <- units(old)
+  old <- as.matrix(unclass(old))[observed, , drop = FALSE]
+  new <- t(as.matrix(if (is.factor(new)) as.numeric(as.character(new)) else unclass(new)))
+  which(colSums(new < apply(old, 2L, min) | new > apply(old, 2L, max), na.rm = TRUE) > 0)
+}
+
+#' @export
+`[.lk_extrapolation` <- function(x, ...) as.data.frame(x)[...]
+
+#' @export
+as.data.frame.lk_extrapolation <- function(x, ...) {
+  structure(x, highest = NULL, class = "data.frame")
+}
+
+# A sentence for each of the given rows.
+extrapolation_reasons <- function(x, rows) {
+  leverage <- sprintf(
+    tr("Its leverage is %s, and the highest in the data is %s."),
+    vapply(x$leverage[rows], format, "", digits = 3), format(attr(x, "highest"), digits = 3)
+  )
+  range <- sprintf(tr("It is outside the range of %s."), x$outside[rows])
+  reasons <- cbind(
+    ifelse(nzchar(x$outside[rows]), range, NA), ifelse(x$high_leverage[rows], leverage, NA),
+    ifelse(x$estimable[rows], NA, tr("It breaks a dependence that holds in all of the data."))
+  )
+  apply(reasons, 1L, function(parts) paste(parts[!is.na(parts)], collapse = " "))
+}
+
+#' @export
+print.lk_extrapolation <- function(x, max_rows = 20, ...) {
+  flagged <- which(x$flagged)
+  shown <- utils::head(flagged, max_rows)
+  unknown <- row.names(x)[is.na(x$flagged)]
+  template <- tr("A prediction would extrapolate in %d of the %d new rows.")
+  writeLines(sprintf(template, length(flagged), nrow(x)))
+  if (length(shown) > 0L) {
+    lines <- sprintf(tr("Row %s: %s"), row.names(x)[shown], extrapolation_reasons(x, shown))
+    writeLines(c("", strwrap(lines, exdent = 2), "", strwrap(c(
+      if (length(flagged) > max_rows) tr("These are the first; as.data.frame() gives them all."),
+      tr("The data cannot show whether the model holds there, and intervals assume that it does.")
+    ))))
+  }
+  if (length(unknown) > 0L) {
+    writeLines(strwrap(sprintf(tr("These rows have missing values: %s."), short_list(unknown))))
+  }
+  invisible(x)
+}

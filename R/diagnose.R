@@ -1,0 +1,146 @@
+#' Check a model's assumptions
+#'
+#' `lk_diagnose()` runs seven checks on a linear model. Each finding gives a statistic, says what it
+#' means, names the rows or terms concerned, and gives a call that tries a remedy. With `newdata`
+#' it marks the rows at which a prediction would extrapolate.
+#'
+#' @details
+#' | Check | Statistic |
+#' |---|---|
+#' | curvature | F for the square and cube of the fitted values (RESET), or a predictor's square |
+#' | variance | Koenker's form of the Breusch-Pagan test, against the fitted values or a term |
+#' | normality | Shapiro-Wilk of the standardised residuals; above 5000 rows, Jarque-Bera |
+#' | outliers | The largest studentised residual |
+#' | influence | The largest Cook's distance |
+#' | serial | Breusch-Godfrey F for the previous row's residual |
+#' | collinearity | The largest VIF; a variable's powers and interactions count as one with it |
+#'
+#' A check is flagged when its p-value is below 0.01. Where it takes the strongest of several tests,
+#' the p-value has Bonferroni's correction: half of the level goes to the test on the fitted values,
+#' and half is shared among the terms. Influence is flagged when Cook's distance is above 0.5 and
+#' also above what chance gives with these leverages, or when a row has leverage 1. Collinearity is
+#' flagged at a VIF of 10. With weights, the residuals are weighted.
+#'
+#' One fault can raise several flags: an outlier also makes the residuals non-normal. With many
+#' rows, a fault can be certain and yet too small to matter, so look at [lk_plot()] as well.
+#'
+#' @section Calibration:
+#' FIGURES
+#'
+#' @param fit An [lk_lm()] or [lm()] fit.
+#' @param newdata A data frame of rows to predict, or `NULL`.
+#' @param ... Must be empty.
+#' @return A list of class `lk_diagnosis`. Its `checks`, which `as.data.frame()` gives, have a row
+#'   for each check and the columns `check`, `title`, `test` (character), `statistic`, `p.value`
+#'   (numeric), `flagged` (logical), `concerns`, `finding`, `remedy` and `alternative` (character).
+#'   A check that cannot be made has the statistic `NA`. `concerned` lists all the rows or terms of
+#'   each check, and `notes` holds further sentences.
+#'
+#'   With `newdata`, a data frame of class `lk_extrapolation` with a row for each new row and the
+#'   columns `flagged` (logical), `outside` (character: the predictors that are out of range),
+#'   `leverage` (numeric), `high_leverage` and `estimable` (logical).
+#' @seealso [lk_plot()], [lk_vif()], and the remedies [lk_lad()], [lk_boxcox()] and [lk_gls()]
+#' @examples
+#' fit <- lk_lm(mpg ~ wt + hp, data = mtcars)
+#' lk_diagnose(fit)
+#'
+#' # The second car is within the range of both predictors, but no car in the data is like it
+#' lk_diagnose(fit, newdata = data.frame(wt = c(3, 1.6, 6), hp = c(150, 300, 200)))
+#' @export
+lk_diagnose <- function(fit, newdata = NULL, ...) {
+  check_dots(...)
+  name <- substitute(fit)
+  given <- fit
+  fit <- as_lk_lm(fit)
+  if (!is.null(newdata)) {
+    return(find_extrapolation(fit, newdata))
+  }
+  rows <- diagnostic_rows(fit)
+  calls <- remedy_calls(given, name)
+  findings <- lapply(diagnostic_checks(), function(check) check$run(rows, calls))
+  column <- function(field, type) unname(vapply(findings, `[[`, type, field))
+  concerned <- lapply(findings, `[[`, "concerned")
+  checks <- list2DF(list(
+    check = names(findings), title = unname(vapply(diagnostic_checks(), `[[`, "", "title")),
+    test = column("test", ""), statistic = column("statistic", 0), p.value = column("p", 0),
+    flagged = column("flagged", NA), concerns = unname(vapply(concerned, short_list, "")),
+    finding = column("text", ""), remedy = column("remedy", ""),
+    alternative = column("alternative", "")
+  ))
+  structure(class = "lk_diagnosis", list(
+    formula = deparse1(formula(fit)), observations = rows$n, checks = checks,
+    concerned = concerned, notes = diagnosis_notes(fit)
+  ))
+}
+
+diagnostic_checks <- function() {
+  list(
+    curvature = list(title = tr("Curvature"), run = curvature_finding),
+    variance = list(title = tr("Unequal variance"), run = variance_finding),
+    normality = list(title = tr("Normality"), run = normality_finding),
+    outliers = list(title = tr("Outliers"), run = outlier_finding),
+    influence = list(title = tr("Influence"), run = influence_finding),
+    serial = list(title = tr("Serial correlation"), run = serial_finding),
+    collinearity = list(title = tr("Collinearity"), run = collinearity_finding)
+  )
+}
+
+diagnosis_notes <- function(fit) {
+  state <- fit_state(fit)
+  as.character(c(
+    if (state$solutions[[1L]]$exact) tr("The fit is exact, so there are no residuals to check."),
+    if (!state$intercept) {
+      c(
+        tr("The model has no intercept, so its R-squared is uncentred: it is measured about 0."),
+        tr("That is usually far higher than R-squared about the mean, and not comparable with it.")
+      )
+    }
+  ))
+}
+
+short_list <- function(names, most = 5L) {
+  if (length(names) <= most) {
+    return(toString(names))
+  }
+  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
+}
+
+#' @export
+as.data.frame.lk_diagnosis <- function(x, ...) x$checks
+
+#' @export
+print.lk_diagnosis <- function(x, ...) {
+  checks <- x$checks
+  writeLines(strwrap(exdent = 2, sprintf(
+    tr("Checks of %s, on %d observations"), x$formula, as.integer(x$observations)
+  )))
+  writeLines(c("", trimws(which = "right", paste(
+    ifelse(checks$flagged, "!", " "), format(checks$title), format(check_verdicts(checks)),
+    check_statistics(checks),
+    sep = "  "
+  ))))
+  for (k in which(checks$flagged | nzchar(checks$concerns))) print_finding(checks[k, ])
+  if (!any(checks$flagged)) writeLines(c("", tr("No check is flagged.")))
+  if (length(x$notes) > 0L) writeLines(c("", strwrap(paste(x$notes, collapse = " "))))
+  invisible(x)
+}
+
+check_verdicts <- function(checks) {
+  unflagged <- ifelse(is.na(checks$statistic), tr("not tested"), tr("ok"))
+  ifelse(checks$flagged, tr("flagged"), unflagged)
+}
+
+check_statistics <- function(checks) {
+  each <- function(values, digits) vapply(values, format, "", digits = digits)
+  p <- ifelse(checks$p.value < 1e-4, ", p < 0.0001", paste(", p =", each(checks$p.value, 2)))
+  text <- paste0(checks$test, " = ", each(checks$statistic, 3), ifelse(is.na(p), "", p))
+  ifelse(is.na(checks$statistic), "", text)
+}
+
+print_finding <- function(check) {
+  writeLines(c(
+    "", strwrap(paste0(check$title, ": ", check$finding), exdent = 2),
+    if (!is.na(check$remedy)) paste(" ", sprintf(tr("Try: %s"), check$remedy)),
+    if (!is.na(check$alternative)) paste(" ", sprintf(tr("Or:  %s"), check$alternative))
+  ))
+}

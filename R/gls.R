@@ -1,0 +1,200 @@
+#' Generalised least squares
+#'
+#' `lk_gls()` fits a linear model whose errors have unequal variances or are correlated. The
+#' covariance is either known up to a constant, as in `MASS::lm.gls()`, or estimated, as in
+#' `nlme::gls()`.
+#'
+#' @details
+#' `covariance = "power"` takes the standard deviation to be `sigma * abs(fitted)^power`, like
+#' `nlme::varPower()`. `covariance = "ar1"` takes the rows to be in time order at equal steps, with
+#' correlation `rho^k` between errors that are `k` rows apart, like `nlme::corAR1()`. A row that is
+#' left out for a missing value still counts as a step. Neither forms an n by n matrix.
+#'
+#' @inheritParams lk_lm
+#' @param covariance The covariance of the errors, up to a constant: a positive definite matrix, a
+#'   numeric vector of variances, or one of the strings `"power"` and `"ar1"`. A matrix or vector
+#'   describes all the rows of `data`, before `subset` and `na.action`. It is looked up in `data`
+#'   first.
+#' @param method A string: `"REML"` for the restricted likelihood, or `"ML"`. Only `"ML"` fits with
+#'   different terms can be compared by [AIC()].
+#' @param ... Must be empty.
+#' @return A list of class `c("lk_gls", "lk_remedy")` with the fields `coefficients`, `residuals`,
+#'   `fitted.values`, `rank`, `df.residual`, `call`, `terms` and `model` as for [lm()], `sigma`, and
+#'   `parameter`, the estimated `power` or `rho`. `residuals(fit, type = "normalized")` gives
+#'   residuals that are uncorrelated and have variance 1 if the covariance is right.
+#' @seealso [lk_remedy-methods] for `summary()`, `confint()` and `predict()`; [lk_diagnose()]
+#' @examples
+#' summary(lk_gls(dist ~ speed, data = cars, covariance = speed))
+#' lk_gls(Volume ~ I(Girth^2), data = trees, covariance = "power")
+#'
+#' huron <- data.frame(level = c(LakeHuron), year = 1875:1972)
+#' summary(lk_gls(level ~ year, data = huron, covariance = "ar1"))
+#' @export
+lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REML", "ML"),
+                   contrasts = NULL, ...) {
+  check_dots(..., .instead = setNames(rep("covariance", 3L), c("W", "weights", "correlation")))
+  method <- match_choice(method, c("REML", "ML"))
+  if (missing(covariance)) stop_covariance_type()
+  if (missing(data)) data <- NULL
+  if (missing(na.action)) na.action <- default_na_action(data)
+  call <- match.call()
+  formula <- as_model_formula(if (!missing(formula)) formula, parent.frame())
+  data <- as_model_data(data)
+  in_data <- any(variable_names(call$covariance) %in% names(data))
+  if (in_data) covariance <- eval(call$covariance, data, parent.frame())
+  covariance <- as_covariance(covariance, formula, data)
+
+  # The frame's weights carry the positions of its rows through `subset` and `na.action`.
+  frame_call <- call
+  if (is.numeric(covariance)) {
+    frame_call$weights <- seq_len(NROW(covariance))
+    if (!is.matrix(covariance)) frame_call$weights[is.na(covariance)] <- NA
+  }
+  frame <- model_frame(frame_call, formula, data, na.action, parent.frame())
+  rows <- frame[["(weights)"]]
+  frame[["(weights)"]] <- NULL
+  model <- remedy_model(frame, contrasts)
+  errors <- if (is.matrix(covariance)) {
+    matrix_errors(model, covariance[rows, rows, drop = FALSE])
+  } else if (is.numeric(covariance)) {
+    known_variances(model, covariance[rows])
+  } else if (covariance == "power") {
+    power_errors(model, method)
+  } else {
+    ar1_errors(model, method)
+  }
+  new_gls(model, errors, method, call, names(data))
+}
+
+stop_covariance_type <- function() {
+  stop_user(c(
+    "{.arg covariance} must be a matrix, a vector of variances, {.val power} or {.val ar1}.",
+    i = "For errors that are independent and have equal variances, use {.fn lk_lm}."
+  ))
+}
+
+as_covariance <- function(covariance, formula, data) {
+  if (rlang::is_string(covariance) && tolower(covariance) %in% c("power", "ar1")) {
+    return(tolower(covariance))
+  }
+  if (inherits(covariance, "Matrix")) covariance <- as.matrix(covariance)
+  if (!is.numeric(covariance) || length(dim(covariance)) > 2L) stop_covariance_type()
+  if (!is.matrix(covariance) || ncol(covariance) == 1L) covariance <- as.vector(covariance)
+  response <- evaluate_quietly(formula[[2L]], data, environment(formula))
+  rows <- NROW(response %||% covariance)
+  size <- dim(covariance) %||% length(covariance)
+  if (any(size != rows)) {
+    stop_user(c(
+      "{.arg covariance} has size {paste(size, collapse = ' x ')}, but the data have {rows} rows.",
+      i = "It must describe every row, also those that are left out of the fit."
+    ))
+  }
+  covariance
+}
+
+# A model of the errors is a list of
+#   structure  its name
+#   state      the least squares solution of the whitened rows
+#   log_det    the log determinant of the covariance
+#   whiten     a function that makes residuals uncorrelated, with equal variances
+#   parameter  what was estimated, if anything
+#   covariance what was known, if anything
+
+matrix_errors <- function(model, covariance) {
+  root <- covariance_root(covariance)
+  whiten <- function(values) backsolve(root, values, transpose = TRUE)
+  rows <- cbind(cpp_design_matrix(model$design), model$target)
+  shift <- if (model$design$intercept) c(0, rows[1L, -1L]) else numeric(ncol(rows))
+  factor <- refold(whiten(rows - rep(shift, each = nrow(rows))))
+  factor$shift <- shift
+  list(
+    structure = "matrix", state = remedy_state(factor, model$design),
+    log_det = 2 * sum(log(diag(root))), whiten = whiten, covariance = covariance
+  )
+}
+
+covariance_root <- function(covariance) {
+  if (!all(is.finite(covariance))) stop_user("{.arg covariance} has a missing or infinite value.")
+  if (max(abs(covariance - t(covariance))) > 1e-8 * max(abs(covariance))) {
+    stop_user("{.arg covariance} must be symmetric and positive definite, but it is not symmetric.")
+  }
+  root <- tryCatch(chol(covariance), error = function(error) NULL)
+  noise <- 8 * nrow(covariance) * .Machine$double.eps * diag(covariance)
+  if (is.null(root) || any(diag(root)^2 <= noise)) {
+    stop_user(c(
+      "{.arg covariance} is not positive definite.",
+      i = "It gives some combination of the errors a variance of 0 or less. Check its entries."
+    ))
+  }
+  root
+}
+
+known_variances <- function(model, variances) {
+  is_bad <- !is.finite(variances) | !is.finite(1 / variances) | variances <= 0
+  if (any(is_bad)) {
+    row <- row.names(model$frame)[[which.max(is_bad)]]
+    stop_user(c(
+      "{.arg covariance} is not positive definite: row {row} has {variances[is_bad][[1L]]}.",
+      i = "Every variance must be finite and above 0."
+    ))
+  }
+  c(diagonal_errors(model, 1 / variances), structure = "variances", list(covariance = variances))
+}
+
+diagonal_errors <- function(model, weights) {
+  list(
+    state = remedy_state(cpp_fold(model$design, model$target, weights), model$design),
+    log_det = -sum(log(weights)), whiten = function(values) values * sqrt(weights)
+  )
+}
+
+# With sigma at its best value.
+gls_likelihood <- function(state, log_det, method) {
+  restricted <- method == "REML"
+  n <- state$factor$rows - restricted * length(state$basis$kept)
+  -n / 2 * (1 + log(2 * pi / n)) - n * log(state$solutions[[1L]]$residual_norm) - log_det / 2 -
+    restricted * sum(log(abs(diag(state$basis$r))))
+}
+
+new_gls <- function(model, errors, method, call, data_names) {
+  fit <- new_remedy("lk_gls", model, errors$state, call, data_names)
+  norm <- errors$state$solutions[[1L]]$residual_norm
+  fit$sigma <- norm / sqrt(fit$df.residual)
+  fit$normalized <- setNames(drop(errors$whiten(fit$residuals)) / fit$sigma, names(fit$residuals))
+  fit$structure <- errors$structure
+  fit$parameter <- errors$parameter
+  fit$covariance <- errors$covariance
+  fit$method <- method
+  fit$loglik <- gls_likelihood(errors$state, errors$log_det, method)
+  fit
+}
+
+describe_gls <- function(fit, digits) {
+  c(
+    switch(fit$structure,
+      power = sprintf(
+        tr("The errors' standard deviation follows the fitted value to the power %s (%s)."),
+        format(fit$parameter, digits = digits), fit$method
+      ),
+      ar1 = sprintf(
+        tr("The errors are AR(1), with correlation %s between successive rows (%s)."),
+        format(fit$parameter, digits = digits), fit$method
+      ),
+      tr("The covariance of the errors was given, up to a constant.")
+    ),
+    sprintf(
+      "Residual standard error: %s on %d degrees of freedom",
+      format(fit$sigma, digits = digits), fit$df.residual
+    )
+  )
+}
+
+#' @export
+residuals.lk_gls <- function(object, type = c("response", "normalized"), ...) {
+  check_dots(...)
+  type <- match_choice(type, c("response", "normalized"))
+  naresid(object$na.action, if (type == "response") object$residuals else object$normalized)
+}
+
+#' @export
+sigma.lk_gls <- function(object, ...) object$sigma

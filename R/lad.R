@@ -1,0 +1,126 @@
+#' Least absolute deviations
+#'
+#' `lk_lad()` minimises the sum of the absolute residuals, in place of their squares. It estimates
+#' the median of the response, so a few outlying responses hardly move it. It mirrors
+#' `quantreg::rq()` with `tau = 0.5`.
+#'
+#' @details
+#' The result is the exact optimum, found by the simplex method: the fit passes through as many
+#' rows as it has coefficients. With ties, several fits can be equally good. One of them is
+#' returned, the same in every run, and `summary()` says that there may be others.
+#'
+#' The fit resists outliers in the response. A row that is far out in the predictors can still
+#' pull it.
+#'
+#' @inheritParams lk_lm
+#' @param weights A numeric vector of weights, none negative. Each multiplies its row's absolute
+#'   residual.
+#' @param ... Only `tau = 0.5` and `method`, which has no effect.
+#' @return A list of class `c("lk_lad", "lk_remedy")` with the fields `coefficients`, `residuals`,
+#'   `fitted.values`, `rank`, `df.residual`, `call`, `terms` and `model` as for [lm()], and
+#'   `deviance`, the weighted sum of the absolute residuals.
+#' @seealso [lk_remedy-methods] for `summary()`, `confint()` and `predict()`; [lk_diagnose()]
+#' @examples
+#' fit <- lk_lad(stack.loss ~ ., data = stackloss)
+#' summary(fit)
+#' predict(fit, stackloss[1:2, ], interval = "confidence")
+#' @export
+lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, ...) {
+  if (...length() > 0L) check_lad_dots(...)
+  call <- match.call()
+  if (missing(data)) data <- NULL
+  if (missing(formula)) formula <- NULL
+  if (missing(na.action)) na.action <- default_na_action(data)
+  model <- remedy_model(model_frame(call, formula, data, na.action, parent.frame()), contrasts)
+  weights <- frame_weights(model$frame)
+  scaled <- relative_weights(weights)
+  factor <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
+  state <- remedy_state(factor, model$design)
+  state$solutions <- fit_quantiles(model$design, model$target, scaled, state, 0.5)
+
+  fit <- new_remedy("lk_lad", model, state, call, names(data))
+  exact <- state$solutions[[1L]]$rows
+  fit$residuals[exact] <- 0
+  fit$weights <- weights
+  fit$deviance <- sum(if (is.null(weights)) abs(fit$residuals) else weights * abs(fit$residuals))
+  fit
+}
+
+check_lad_dots <- function(..., tau = 0.5, method = NULL) {
+  if (...length() > 0L) {
+    stop_unknown_argument(c(...names(), "")[[1L]], setdiff(names(formals(lk_lad)), "..."))
+  }
+  if (!identical(tau, 0.5)) {
+    stop_user(c(
+      "{.fn lk_lad} fits the median, so {.arg tau} can only be 0.5.",
+      i = "For other quantiles, use {.fn quantreg::rq}."
+    ))
+  }
+}
+
+relative_weights <- function(weights) if (!is.null(weights)) weights / max(weights)
+
+# For each quantile, list(coefficients, remainders, rows, unique); see src/lad/lad.h.
+fit_quantiles <- function(design, target, weights, state, quantiles) {
+  level <- state$factor$shift[[length(state$factor$shift)]]
+  design <- select_columns(design, state$basis$kept)
+  solutions <- cpp_lad(design, target, level, weights, state$basis, quantiles)
+  if (any(lengths(solutions) == 0L)) {
+    stop_user(c(
+      "The optimum cannot be found in the precision of the arithmetic.",
+      i = "Look for weights or values that are many orders of magnitude from the others."
+    ))
+  }
+  solutions
+}
+
+# The covariance is H^-1 J H^-1 / 4, where J = X'X, and H is X'X weighted by the density of each
+# row's error at its median. The weights of the fit multiply the rows of X.
+lad_covariance <- function(fit, se) {
+  asked <- se
+  se <- match_choice(se, c("nid", "ker"))
+  state <- fit_state(fit)
+  basis <- state$basis
+  design <- fitted_design(fit)
+  weights <- relative_weights(fit$weights)
+  # The bandwidth of Hall and Sheather
+  width <- (qnorm(0.975)^2 * 1.5 * dnorm(0)^2 / state$factor$rows)^(1 / 3)
+  while (width > 0.5) width <- width / 2
+  density <- if (se == "nid") {
+    quotient_density(fit, design, weights, width)
+  } else {
+    kernel_density(fit$residuals, weights, width)
+  }
+  bread <- columns_triangle(
+    select_columns(design, basis$kept), density * (weights %||% 1)^2, basis$shift
+  )
+  is_regular <- all(is.finite(bread)) && isTRUE(all(abs(diag(unit_columns(bread))) >
+    1e-6 * abs(diag(unit_columns(basis$r)))))
+  if (!is_regular && is.null(asked)) {
+    return(lad_covariance(fit, "ker"))
+  }
+  defined <- is_regular && fit$df.residual > 0L
+  root <- if (defined) sandwich_root(bread, basis$r / 2) else NaN * basis$r
+  list(root = root, type = se)
+}
+
+# From the distance between the fits of two nearby quantiles, which Hendricks and Koenker proposed.
+quotient_density <- function(fit, design, weights, width) {
+  state <- fit_state(fit)
+  target <- frame_response(fit$model) - (fit$offset %||% 0)
+  fits <- fit_quantiles(design, target, weights, state, 0.5 + c(-width, width))
+  gap <- linear_predictor(design, state, fits[[2L]]) - linear_predictor(design, state, fits[[1L]])
+  noise <- 1e-9 * max(abs(gap)) + 64 * .Machine$double.eps * median(abs(target))
+  density <- 2 * width / (gap * (weights %||% 1))
+  density[gap <= noise | !is.finite(density)] <- 0
+  density
+}
+
+# From the residuals near zero, which Powell proposed.
+kernel_density <- function(residuals, weights, width) {
+  residuals <- unname(residuals) * (weights %||% 1)
+  observed <- if (is.null(weights)) residuals else residuals[weights > 0]
+  spreads <- c(sd(observed), IQR(observed) / 1.34)
+  bandwidth <- 2 * qnorm(0.5 + width) * min(spreads[which(spreads > 0)], Inf)
+  dnorm(residuals / bandwidth) / bandwidth
+}

@@ -1,0 +1,121 @@
+# The plots that check a model. See plot_makers().
+
+residuals_panel <- function(fit, rows, options) {
+  trend <- running_mean(rows$fitted, rows$plain)
+  label <- if (inherits(fit, "lk_gls")) {
+    tr("Normalised residual")
+  } else if (is.null(fit$weights)) {
+    tr("Residual")
+  } else {
+    tr("Weighted residual")
+  }
+  function(arguments) {
+    open_axes(rows$fitted, rows$plain, arguments, list(
+      main = tr("Residuals against fitted values"), xlab = tr("Fitted value"), ylab = label, las = 0
+    ))
+    graphics::abline(h = 0, lty = 2, col = plot_colours[["guide"]])
+    draw_points(rows$fitted, rows$plain, arguments, fit, rows$used)
+    draw_fitted_line(trend$x, trend$y)
+    name_points(rows$fitted, rows$plain, abs(rows$plain), rows$names, options$id.n)
+  }
+}
+
+# With few rows a smoother would only follow the noise.
+running_mean <- function(x, y) {
+  if (length(x) < 15L || min(x) == max(x)) {
+    return(list(x = numeric(), y = numeric()))
+  }
+  if (length(x) <= max_plain_points) {
+    return(lowess(x, y, iter = 0L))
+  }
+  sample <- x[seq.int(1, length(x), length.out = max_plain_points)]
+  shares <- c(0.005, 0.02, 1:19 / 20, 0.98, 0.995)
+  sums <- rowsum(cbind(x, y, 1), findInterval(x, quantile(sample, shares, names = FALSE)))
+  list(x = sums[, 1L] / sums[, 3L], y = sums[, 2L] / sums[, 3L])
+}
+
+qq_panel <- function(fit, rows, options) {
+  sorted <- order(rows$standard, na.last = NA)
+  n <- length(sorted)
+  values <- rows$standard[sorted]
+  quantiles <- qnorm(ppoints(n))
+  # The k-th smallest of n uniform values has a beta distribution.
+  ranks <- unique(c(1, round(pnorm(seq(-6, 6, 0.05)) * n), n))
+  ranks <- ranks[ranks >= 1 & ranks <= n]
+  limit <- function(share) qnorm(qbeta(share, ranks, n + 1 - ranks))
+  lower <- limit((1 - options$level) / 2)
+  upper <- limit((1 + options$level) / 2)
+  function(arguments) {
+    open_axes(quantiles, c(finite_range(values), lower, upper), arguments, list(
+      main = tr("Normal Q-Q"), xlab = tr("Normal quantile"), ylab = tr("Standardised residual")
+    ))
+    draw_band(quantiles[ranks], lower, upper)
+    graphics::abline(0, 1, col = plot_colours[["fit"]], lwd = 1.5)
+    draw_points(quantiles, values, arguments, fit, rows$used[sorted] %||% sorted)
+    name_points(quantiles, values, abs(values), function(at) rows$names(sorted[at]), options$id.n)
+  }
+}
+
+influence_panel <- function(fit, rows, options) {
+  # A row with leverage 1 has no residual, and more influence than any other.
+  alone <- which(rows$hat == 1)
+  standard <- replace(rows$standard, alone, 0)
+  function(arguments) {
+    heights <- c(1.08 * finite_range(standard), -2, 2)
+    open_axes(c(0, 1.05 * max(rows$hat)), heights, arguments, list(
+      main = tr("Influence"), xlab = tr("Leverage"), ylab = tr("Standardised residual")
+    ))
+    graphics::abline(h = 0, lty = 2, col = plot_colours[["guide"]])
+    draw_cook_contours(fit$rank)
+    draw_points(rows$hat, standard, arguments, fit, rows$used)
+    name_points(rows$hat, standard, replace(rows$cook, alone, Inf), rows$names, options$id.n)
+  }
+}
+
+draw_cook_contours <- function(rank) {
+  limits <- graphics::par("usr")
+  hat <- seq(0, min(max(limits[[2L]], 0), 1), length.out = 200L)[-1L]
+  heights <- sqrt(outer(rank * (1 - hat) / hat, c(0.5, 1)))
+  colours <- plot_colours[c("caution", "fit")]
+  graphics::matlines(hat, cbind(heights, -heights), lty = c(2, 1), col = colours)
+  is_visible <- heights[nrow(heights), ] < max(abs(limits[3:4]))
+  if (!any(is_visible)) {
+    return()
+  }
+  ends <- heights[nrow(heights), ] * if (limits[[4L]] > -limits[[3L]]) 1 else -1
+  size <- 0.7 * graphics::par("cex")
+  graphics::mtext(c("0.5", "1")[is_visible], 4L, 0.15, at = ends[is_visible], las = 1, cex = size)
+  graphics::mtext(tr("Lines: Cook's distance"), adj = 1, cex = size, col = plot_colours[["guide"]])
+}
+
+vif_panel <- function(fit, rows, options) {
+  vif <- lk_vif(fit)
+  values <- vif_per_column(vif)
+  end <- max(14, 1.1 * values[is.finite(values)])
+  # On a linear axis a huge value would squeeze the bands out of sight.
+  is_log <- end > 30
+  if (is_log) end <- 2 * end
+  edges <- c(as.numeric(is_log), vif_limits, end)
+  defaults <- list(
+    main = tr("Variance inflation"), xlab = if (is.null(dim(vif))) "VIF" else "GVIF^(1/Df)",
+    log = if (is_log) "x" else "", xaxs = "i", yaxs = "i", ylim = c(0.4, 1.1 * length(values) + 0.7)
+  )
+  function(arguments) {
+    draw_labelled(names(values), edges, arguments, defaults, function(heights) {
+      limits <- graphics::par("usr")[3:4]
+      tints <- c("#FFFFFF", "#FCF0D4", "#F6D9C2")
+      graphics::rect(edges[1:3], limits[[1L]], edges[2:4], limits[[2L]], col = tints, border = NA)
+      middles <- if (is_log) sqrt(edges[1:3] * edges[2:4]) else (edges[1:3] + edges[2:4]) / 2
+      names <- vif_bands(edges[1:3])
+      room <- diff(graphics::grconvertX(edges, to = "inches"))
+      fits <- graphics::strwidth(names, "inches", 0.75) < room
+      graphics::text(middles, limits[[2L]], ifelse(fits, names, ""), pos = 1, cex = 0.75)
+      colour <- arguments[["col"]] %||% plot_colours[["data"]]
+      graphics::rect(edges[[1L]], heights - 0.25, pmin(values, end), heights + 0.25,
+        col = colour, border = NA
+      )
+      graphics::text(end, heights, ifelse(is.finite(values), "", "Inf"), pos = 2, col = "white")
+      graphics::box()
+    })
+  }
+}

@@ -1,0 +1,119 @@
+# What the plots are made of.
+
+# From the palette of Okabe and Ito
+plot_colours <- c(
+  data = "#0072B2", fit = "#D55E00", caution = "#E69F00", band = "#E3E3E3", guide = "#666666"
+)
+
+point_arguments <- c("col", "bg", "pch", "cex")
+
+# The user's `arguments` win over the `defaults`.
+open_panel <- function(x, y, arguments, defaults) {
+  arguments <- c(arguments, defaults, list(type = "n", las = 1, font.main = 1, cex.main = 1.1))
+  arguments <- arguments[!duplicated(names(arguments))]
+  do.call(function(...) graphics::plot.default(x, y, ...), arguments, quote = TRUE)
+}
+
+# A panel whose axes cover x and y, with nothing in it yet.
+open_axes <- function(x, y, arguments, defaults) {
+  others <- setdiff(names(arguments), c(point_arguments, "zlab", "zlim", persp_arguments))
+  open_panel(finite_range(x), finite_range(y), arguments[others], defaults)
+}
+
+finite_range <- function(x) {
+  ends <- suppressWarnings(c(min(x, na.rm = TRUE), max(x, na.rm = TRUE)))
+  if (all(is.finite(ends))) ends else if (any(is.finite(x))) range(x, finite = TRUE) else c(0, 1)
+}
+
+max_plain_points <- 5000
+
+# One point from each occupied cell of a grid over the panel, and how many share its cell. A cell is
+# smaller than a plotting symbol, so the points that are left out would not have shown.
+visible_points <- function(x, y, cells = 160L) {
+  cell_of <- function(values, limits, is_log) {
+    if (is_log) values <- suppressWarnings(log10(values))
+    position <- (values - limits[[1L]]) * (cells / diff(limits))
+    position[position < 0 | position >= cells] <- NA
+    as.integer(position)
+  }
+  limits <- graphics::par("usr")
+  cell <- cell_of(x, limits[1:2], graphics::par("xlog")) * cells +
+    cell_of(y, limits[3:4], graphics::par("ylog")) + 1L
+  counts <- tabulate(cell, cells * cells)
+  inside <- if (anyNA(cell)) which(!is.na(cell)) else seq_along(cell)
+  last <- integer(cells * cells)
+  last[cell[inside]] <- inside
+  list(at = last[counts > 0L], counts = counts[counts > 0L])
+}
+
+# `rows` gives the row of the model frame for each point, by which a style for each row is matched.
+draw_points <- function(x, y, arguments, fit, rows = NULL) {
+  style <- list(col = plot_colours[["data"]], pch = 19, cex = if (length(x) > 500) 0.45 else 0.7)
+  at <- seq_along(x)
+  if (length(x) > max_plain_points) {
+    visible <- visible_points(x, y)
+    sorted <- order(visible$counts)
+    at <- visible$at[sorted]
+    shades <- grDevices::colorRampPalette(c("#3D9BD1", "#00263C"))(32L)
+    style[c("pch", "cex")] <- list(16, max(0.6, 0.16 * max(graphics::par("pin"))))
+    style$col <- shades[1 + 31 * log(visible$counts[sorted]) / log(max(visible$counts, 2))]
+  }
+  size <- length(fit$residuals)
+  for (name in intersect(names(arguments), point_arguments)) {
+    values <- arguments[[name]]
+    omitted <- fit$na.action
+    if (length(omitted) > 0L && length(values) == size + length(omitted)) values <- values[-omitted]
+    style[[name]] <- values[((rows[at] %||% at) - 1L) %% length(values) + 1L]
+  }
+  do.call(function(...) graphics::points(x[at], y[at], ...), style)
+}
+
+# Names the points with the highest scores, but for any whose name would cover another's.
+name_points <- function(x, y, scores, names_of, count) {
+  scores[is.na(scores)] <- 0
+  placed <- matrix(0, 0L, 3L)
+  for (k in seq_len(min(count, length(x)))) {
+    at <- which.max(scores)
+    if (scores[[at]] <= 0) break
+    scores[[at]] <- 0
+    label <- names_of(at)
+    place <- c(graphics::grconvertX(x[[at]], to = "npc"), graphics::grconvertY(y[[at]], to = "npc"))
+    size <- c(graphics::strwidth(label, "inches", 0.75), graphics::strheight("X", "inches", 0.95)) /
+      graphics::par("pin")
+    if (!isTRUE(all(place >= 0 & place <= 1))) next
+    side <- if (place[[1L]] > 0.5) -1 else 1
+    centre <- place[[1L]] + side * size[[1L]] / 2
+    covers <- abs(placed[, 1L] - centre) < (placed[, 3L] + size[[1L]]) / 2 &
+      abs(placed[, 2L] - place[[2L]]) < size[[2L]]
+    if (any(covers)) next
+    placed <- rbind(placed, c(centre, place[[2L]], size[[1L]]))
+    graphics::text(x[[at]], y[[at]], label, pos = 3 + side, offset = 0.35, cex = 0.75, xpd = NA)
+  }
+}
+
+draw_band <- function(x, lower, upper) {
+  known <- is.finite(lower) & is.finite(upper)
+  graphics::polygon(
+    c(x[known], rev(x[known])), c(lower[known], rev(upper[known])),
+    col = plot_colours[["band"]], border = NA
+  )
+}
+
+draw_fitted_line <- function(x, y) graphics::lines(x, y, col = plot_colours[["fit"]], lwd = 2)
+
+# A panel with one named line for each label, from the top. `draw` gets their heights.
+draw_labelled <- function(labels, range, arguments, defaults, draw) {
+  is_long <- nchar(labels) > 24L
+  labels[is_long] <- paste0(substr(labels[is_long], 1L, 21L), "...")
+  size <- min(graphics::par("cex.axis"), graphics::par("pin")[[2L]] / graphics::par("csi") /
+    length(labels))
+  size <- max(size, 0.5)
+  margins <- graphics::par("mar")
+  on.exit(graphics::par(mar = margins))
+  width <- min(max(graphics::strwidth(labels, "inches", size)), 0.45 * graphics::par("fin")[[1L]])
+  graphics::par(mar = replace(margins, 2L, width / graphics::par("csi") + 1.6))
+  heights <- rev(seq_along(labels))
+  open_axes(range, c(0.5, length(labels) + 0.5), arguments, c(defaults, ylab = "", yaxt = "n"))
+  graphics::axis(2L, heights, labels, las = 1, tick = FALSE, cex.axis = size, gap.axis = 0)
+  draw(heights)
+}

@@ -1,0 +1,58 @@
+#' @name lmkit-differences
+#' @evalRd differences_section("Checks and remedies", remedy_differences())
+NULL
+
+remedy_differences <- function() {
+  list(
+    vif_refused = difference(
+      tr("VIF with aliased columns or a single term"),
+      tr("car::vif() stops."),
+      tr("lmkit gives Inf for the terms that depend on each other, and 1 for a single term.")
+    ),
+    vif_intercept = difference(
+      tr("VIF where a factor stands in for the intercept"),
+      tr("car::vif() gives other values than for the same model with an intercept."),
+      tr("lmkit gives the same values for both.")
+    ),
+    boxcox_weights = difference(
+      tr("Box-Cox with weights"),
+      tr("MASS::boxcox() weights the predictors but not the response."),
+      tr("lmkit uses the weighted likelihood.")
+    ),
+    boxcox_offset = difference(
+      tr("Box-Cox with an offset"),
+      tr("MASS::boxcox() ignores the offset."),
+      tr("lmkit stops, as the offset has no meaning on another scale.")
+    ),
+    boxcox_series = difference(
+      tr("Box-Cox near lambda = 0"),
+      tr("MASS::boxcox() takes four terms of a series."),
+      tr("lmkit computes the transform in full precision.")
+    ),
+    lad_ties = difference(
+      tr("Least absolute deviations with several optima"),
+      tr("quantreg::rq() returns one of them, with a warning."),
+      tr("lmkit may return another with the same sum, and summary() says that there may be more.")
+    ),
+    gls_convergence = difference(
+      tr("An estimated power or correlation"),
+      tr("nlme::gls() stops its search after a few digits."),
+      tr("lmkit goes on, so the later digits differ.")
+    ),
+    gls_gaps = difference(
+      tr("AR(1) errors with incomplete rows"),
+      tr("nlme::corAR1() takes the rows on both sides of a gap as successive, unless given times."),
+      tr("lmkit counts the steps across the gap.")
+    ),
+    hc_zero_weights = difference(
+      tr("HC standard errors with weights of 0"),
+      tr("sandwich::vcovHC() counts such rows in some of its parts and not in others."),
+      tr("lmkit gives the result of the fit without them.")
+    ),
+    hc_leverage = difference(
+      tr("HC2 and HC3 with a row of leverage 1"),
+      tr("sandwich::vcovHC() gives NaN, or a ratio of rounding errors."),
+      tr("lmkit stops and names the row.")
+    )
+  )
+}

@@ -1,0 +1,85 @@
+# What lk_lad() and lk_gls() share. Their fits carry the state of R/lm-state.R, with a solution
+# that may hold no more than `coefficients` and `remainders`.
+
+remedy_model <- function(frame, contrasts) {
+  note_idle_powers(attr(frame, "terms"))
+  y <- frame_response(frame)
+  offset <- frame_offset(frame)
+  if (is.matrix(y) || is.matrix(offset)) {
+    stop_user("The response and the offset must each be a single column.")
+  }
+  list(
+    frame = frame, design = frame_design(frame, contrasts), y = y, offset = offset,
+    target = if (is.null(offset)) y else y - offset
+  )
+}
+
+# `factor` is that of the rows after whatever the method does to them.
+remedy_state <- function(factor, design) {
+  if (!all(is.finite(factor$r))) stop_too_large()
+  state <- new_state(cpp_solve_factor(factor, design$intercept), design)
+  if (length(state$basis$kept) == 0L) {
+    stop_user(c("The model has no coefficient to estimate.", i = "Add an intercept or a term."))
+  }
+  state
+}
+
+# Without the offset.
+linear_predictor <- function(design, state, solution = state$solutions[[1L]]) {
+  design <- select_columns(design, state$basis$kept)
+  cpp_predict(design, solution$coefficients, solution$remainders, state$basis$shift)
+}
+
+new_remedy <- function(class, model, state, call, data_names) {
+  if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok = TRUE)
+  terms <- attr(model$frame, "terms")
+  fitted <- linear_predictor(model$design, state)
+  if (!is.null(model$offset)) fitted <- fitted + model$offset
+  names(fitted) <- as.character(attr(model$frame, "row.names"))
+  rank <- length(state$basis$kept)
+  fit <- list(
+    coefficients = state_coefficients(state), residuals = model$y - fitted, fitted.values = fitted,
+    rank = rank, df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign,
+    call = call, terms = terms, model = model$frame
+  )
+  fit$na.action <- attr(model$frame, "na.action")
+  fit$offset <- model$offset
+  fit$contrasts <- model$design$contrasts
+  fit$xlevels <- model$design$xlevels
+  used <- all.vars(attr(terms, "variables"))
+  state$data_names <- used[used %in% data_names]
+  attr(fit, "lmkit") <- state
+  class(fit) <- c(class, "lk_remedy")
+  fit
+}
+
+# `root` times its transpose is the covariance of the coefficients of the shifted columns.
+remedy_root <- function(fit, se) {
+  if (inherits(fit, "lk_lad")) {
+    return(lad_covariance(fit, se))
+  }
+  if (!is.null(se)) stop_user("{.arg se} is only for fits from {.fn lk_lad}.")
+  r <- fit_state(fit)$basis$r
+  list(root = fit$sigma * backsolve(r, diag(nrow(r))))
+}
+
+remedy_covariance <- function(fit, se) {
+  state <- fit_state(fit)
+  result <- remedy_root(fit, se)
+  root <- unshifted_root(result$root, state$basis$shift)
+  c(root_covariance(root, state$names[state$basis$kept]), type = result$type)
+}
+
+# The standard error of the fit at each row of the design.
+remedy_fit_errors <- function(fit, design, se) {
+  basis <- fit_state(fit)$basis
+  root <- remedy_root(fit, se)$root
+  if (anyNA(root) || all(root == 0)) {
+    return(rep(root[[1L]], design$rows))
+  }
+  # An upper triangle U with UU' = root root' is the inverse of the triangle that the core wants.
+  reverse <- rev(seq_len(nrow(root)))
+  upper <- t(refold(t(root)[, reverse, drop = FALSE])$r)[reverse, reverse, drop = FALSE]
+  basis$r <- backsolve(upper, diag(nrow(root)))
+  sqrt(cpp_row_variances(select_columns(design, basis$kept), basis))
+}

@@ -1,0 +1,145 @@
+# Covariances of the sandwich form, which do not assume that the errors have equal variances.
+
+hc_types <- c("HC3", "HC0", "HC1", "HC2")
+
+# The covariance of the kept coefficients that the argument `vcov` asks for, with a `type` if it
+# was computed here.
+chosen_covariance <- function(fit, vcov) {
+  if (is.character(vcov)) {
+    return(hc_covariance(fit, match_choice(toupper(vcov), hc_types, "vcov")))
+  }
+  if (is.function(vcov)) vcov <- vcov(fit)
+  kept <- which(!is.na(fit$coefficients))
+  if (is.matrix(vcov) && all(dim(vcov) == length(fit$coefficients))) {
+    vcov <- vcov[kept, kept, drop = FALSE]
+  }
+  check_covariance_matrix(vcov, names(kept))
+  dimnames(vcov) <- list(names(kept), names(kept))
+  list(matrix = vcov, roots = sqrt(diag(vcov)))
+}
+
+check_covariance_matrix <- function(vcov, names) {
+  if (!is.matrix(vcov) || !is.numeric(vcov) || any(dim(vcov) != length(names))) {
+    stop_user(c(
+      "{.arg vcov} must be one of {.val {sort(hc_types)}}, or a covariance matrix.",
+      i = "The matrix needs a row and a column for each of {.var {names}}."
+    ))
+  }
+  if (!is.null(rownames(vcov)) && !identical(rownames(vcov), names)) {
+    stop_user("The rows of {.arg vcov} must be {.var {names}}, in that order.")
+  }
+  if (!all(is.finite(vcov)) || any(diag(vcov) < 0) || !isSymmetric(unname(vcov), tol = 1e-6)) {
+    stop_user("{.arg vcov} must be symmetric and finite, with no negative variance.")
+  }
+}
+
+hc_covariance <- function(fit, type) {
+  state <- fit_state(fit)
+  unit <- state$solutions[[1L]]$residual_norm
+  scores <- if (unit > 0) fit$residuals / unit else fit$residuals
+  if (!is.null(fit$weights)) scores <- scores * fit$weights
+  squares <- switch(type,
+    HC0 = scores^2,
+    HC1 = scores^2 * (state$factor$rows / max(fit$df.residual, 1)),
+    HC2 = scores^2 / room_for_residuals(fit, type),
+    HC3 = (scores / room_for_residuals(fit, type))^2
+  )
+  design <- select_columns(fitted_design(fit), state$basis$kept)
+  meat <- columns_triangle(design, squares, state$basis$shift)
+  root <- unit * unshifted_root(sandwich_root(state$basis$r, meat), state$basis$shift)
+  if (fit$df.residual == 0L) root[] <- NaN
+  c(root_covariance(root, state$names[state$basis$kept]), type = type)
+}
+
+room_for_residuals <- function(fit, type) {
+  hat <- leverage(fit)
+  if (max(hat) >= 1) {
+    rows <- names(hat)[hat >= 1]
+    stop_user(c(
+      "{type} is undefined, because the fit passes through these rows whatever they hold: {rows}.",
+      i = "Use {.code vcov = \"HC1\"}, or merge the factor levels that occur only once."
+    ))
+  }
+  1 - hat
+}
+
+# The triangle of the design's columns less `shift`, with the given weights.
+columns_triangle <- function(design, weights, shift) {
+  factor <- cpp_fold(design, matrix(0, design$rows, 0L), weights)
+  reshifted(factor, shift)
+}
+
+reshifted <- function(factor, shift) {
+  r <- factor$r
+  r[1L, ] <- r[1L, ] + r[[1L]] * (factor$shift - shift)
+  r
+}
+
+# A matrix U with UU' = (B'B)^-1 M'M (B'B)^-1, for the triangles B and M.
+sandwich_root <- function(bread, meat) backsolve(bread, backsolve(bread, t(meat), transpose = TRUE))
+
+# From the coefficients of the shifted columns to those of the columns as they were given.
+unshifted_root <- function(root, shift) {
+  root[1L, ] <- root[1L, ] - drop(shift %*% root)
+  root
+}
+
+# As unscaled_covariance() gives it.
+root_covariance <- function(root, names) {
+  sizes <- pmax(rowSums(abs(root)), .Machine$double.xmin)
+  list(
+    matrix = `dimnames<-`(tcrossprod(root), list(names, names)),
+    roots = sizes * sqrt(rowSums((root / sizes)^2))
+  )
+}
+
+# The tests of a summary, made anew with another covariance.
+with_covariance <- function(summary, fit, covariance) {
+  estimate <- fit$coefficients[!summary$aliased]
+  summary$coefficients <- coefficient_table(estimate, covariance$roots, fit$df.residual)
+  summary$cov.unscaled <- covariance$matrix / summary$sigma^2
+  if (!is.null(summary$correlation)) summary$correlation <- cov2cor(covariance$matrix)
+  if (!is.null(summary$fstatistic)) {
+    slopes <- seq_along(estimate) > fit_state(fit)$intercept
+    t <- (estimate / covariance$roots)[slopes]
+    correlation <- covariance$matrix / tcrossprod(covariance$roots)
+    summary$fstatistic[["value"]] <- tryCatch(
+      mean(t * solve(correlation[slopes, slopes], t)),
+      error = function(singular) NaN
+    )
+  }
+  summary$vcov.type <- covariance$type
+  structure(summary, source = comparison_source(fit), class = c("lk_robust_summary", "summary.lm"))
+}
+
+#' @export
+print.lk_robust_summary <- function(x, ...) {
+  NextMethod()
+  writeLines(if (is.null(x$vcov.type)) {
+    tr("The standard errors and the tests use the covariance matrix that was given.")
+  } else {
+    sprintf(tr("The standard errors and the tests allow for unequal variances (%s)."), x$vcov.type)
+  })
+  invisible(x)
+}
+
+# `se` has a value for each coefficient, aliased or not.
+coefficient_limits <- function(estimate, se, df, parm, level) {
+  check_level(level)
+  known <- names(estimate)
+  parm <- parm %||% known %||% character()
+  unknown <- if (is.character(parm)) setdiff(parm, known) else parm[parm > length(known)]
+  if (length(unknown) > 0L) {
+    stop_user(c("There is no coefficient {.val {unknown}}.", i = "There are {.val {known}}."))
+  }
+  tails <- c(1 - level, 1 + level) / 2
+  limits <- estimate + se %o% (c(1, -1) * qt(tails[[1L]], df))
+  percents <- format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3)
+  dimnames(limits) <- list(known, paste(percents, "%"))
+  limits[parm, , drop = FALSE]
+}
+
+# With NA for the aliased coefficients.
+padded_errors <- function(fit, covariance) {
+  replace(unname(fit$coefficients), !is.na(fit$coefficients), covariance$roots)
+}

@@ -1,0 +1,130 @@
+#include "lad/lad.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/vectors.h"
+#include "lad/scatter.h"
+#include "lad/screening.h"
+#include "linalg/reflect.h"
+#include "linalg/solve.h"
+
+namespace lmkit {
+namespace {
+
+double weight_of(const LadData& data, Index row) {
+  return data.weights == nullptr ? 1 : data.weights[row];
+}
+
+// A weight multiplies its row. With orthonormal columns the simplex is well conditioned, and the
+// length of an edge tells how far it moves the fit.
+LadRows orthonormal_rows(const LadData& data, Runtime& runtime) {
+  const Index size = data.x.rows();
+  LadRows rows{Matrix(size, data.x.cols()), Vector(), Vector::Zero(size)};
+  for_each_orthonormal_block(
+      data.x, data.r, data.shift, runtime, [&](Index, RowRange range, Block& block) {
+        const double* weights = data.weights == nullptr ? nullptr : data.weights + range.begin;
+        for (Index j = 0; j < rows.x.cols(); ++j) {
+          double* const column = &rows.x(range.begin, j);
+          shift_and_scale(range.size, block.column(j), 0, 1, weights, column);
+          add_squares(range.size, column, &rows.norms[range.begin]);
+        }
+      });
+  rows.norms = rows.norms.cwiseSqrt();
+  return rows;
+}
+
+// The median distance of the rows from the fit, among some that it does not pass through.
+double typical_distance(const Vector& residuals, const Vector& norms) {
+  std::vector<double> distances;
+  for (const Index stride : {residuals.size() / 200 + 1, Index{1}}) {
+    for (Index i = 0; i < residuals.size(); i += stride) {
+      if (residuals[i] != 0 && norms[i] > 0) {
+        distances.push_back(std::abs(residuals[i]) / norms[i]);
+      }
+    }
+    if (!distances.empty()) {
+      const auto middle = distances.begin() + (count(distances) - 1) / 2;
+      std::nth_element(distances.begin(), middle, distances.end());
+      return *middle;
+    }
+  }
+  return 1;
+}
+
+// The step after which the fit passes exactly through the rows of the vertex.
+template <typename Residual>
+void pass_through(const Vertex& vertex, Vector& step, const Residual& residual_of) {
+  Vector residuals(count(vertex.rows));
+  std::transform(vertex.rows.begin(), vertex.rows.end(), residuals.data(), residual_of);
+  multiply(vertex.edges, residuals, step);
+}
+
+// Ties would let the simplex circle, so it runs on slightly scattered responses. Its vertex is
+// optimal for the true ones too if their residuals have the same signs, or are zero. If not, the
+// search goes on from there with less scatter, until that is below rounding error.
+Vertex optimal_vertex(LadRows& rows, Vector response, double tilt, Runtime& runtime) {
+  Vertex vertex;
+  for (const double share : {1e-9, 1e-11, 1e-13}) {
+    const double spread = typical_distance(response, rows.norms);
+    rows.y = response + share * spread * Vector::NullaryExpr(response.size(), [&](Index i) {
+                          return (scatter(i) - 0.5) * rows.norms[i];
+                        });
+    vertex = descend_screened(rows, tilt, runtime);
+    if (!vertex.found) {
+      break;
+    }
+    rows.y = response;
+    Vector step;
+    pass_through(vertex, step, [&](Index i) { return response[i] - rows.x.row(i).dot(vertex.b); });
+    vertex.b += step;
+    response = residuals_at(rows, vertex.b);
+    const double noise = 32 * kEpsilon * (vertex.b.stableNorm() + spread);
+    response = (response.array().abs() <= noise * rows.norms.array()).select(0, response);
+    if ((response.array() * vertex.signs.array() >= 0).all()) {
+      break;
+    }
+  }
+  return vertex;
+}
+
+// From the vertex's rows as they were given, so that the change of columns costs no digits.
+Vector coefficients_at(const Vertex& vertex, const LadData& data) {
+  Vector b = Vector::Zero(data.x.cols());
+  Vector step;
+  for (int pass = 0; pass < 3; ++pass) {
+    pass_through(vertex, step, [&](Index i) {
+      double residual = data.y[i];
+      for (Index j = 0; j < b.size(); ++j) {
+        double value = 0;
+        residual = std::fma(data.shift[j] - *data.x.read(j, {i, 1}, &value), b[j], residual);
+      }
+      return residual * weight_of(data, i);
+    });
+    back_substitute(data.r, step);
+    b += step;
+  }
+  return b;
+}
+
+}  // namespace
+
+std::vector<LadSolution> solve_lad(const LadData& data, const VectorView& quantiles,
+                                   Runtime& runtime) {
+  LadRows rows = orthonormal_rows(data, runtime);
+  Vector response =
+      Vector::NullaryExpr(data.y.size(), [&](Index i) { return data.y[i] * weight_of(data, i); });
+  response *= unit_scale(typical_distance(response, rows.norms));
+  std::vector<LadSolution> solutions;
+  runtime.begin_stage(static_cast<double>(quantiles.size()));
+  for (Index k = 0; k < quantiles.size(); ++k) {
+    const Vertex vertex = optimal_vertex(rows, response, 2 * quantiles[k] - 1, runtime);
+    solutions.push_back(
+        vertex.found ? LadSolution{coefficients_at(vertex, data), vertex.rows, true, vertex.strict}
+                     : LadSolution());
+    runtime.advance(1);
+  }
+  return solutions;
+}
+
+}  // namespace lmkit

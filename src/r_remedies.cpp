@@ -1,0 +1,82 @@
+// Bindings for least absolute deviations, Box-Cox transforms and generalised least squares.
+#include "boxcox/columns.h"
+#include "gls/lagged.h"
+#include "lad/lad.h"
+#include "ols/coefficients.h"
+#include "r_convert.h"
+#include "r_runtime.h"
+
+using namespace lmkit;
+using Rcpp::Named;
+
+namespace {
+
+// `level` has been taken from the response.
+Rcpp::List lad_solution_to_r(const LadSolution& solution, const VectorView& shift, double level) {
+  Coefficients b(shift.size());
+  add_shifted(b, solution.coefficients, shift);
+  b[0] = b[0] + DoubleDouble{level, 0};
+  Rcpp::NumericVector high(b.size());
+  Rcpp::NumericVector low(b.size());
+  for (Index j = 0; j < count(b); ++j) {
+    high[j] = b[j].high;
+    low[j] = b[j].low;
+  }
+  return Rcpp::List::create(Named("coefficients") = high, Named("remainders") = low,
+                            Named("rows") = indices_to_r(solution.rows),
+                            Named("unique") = solution.unique);
+}
+
+}  // namespace
+
+// A solution, or NULL, for each quantile. The design holds the kept columns of the basis, at least
+// one. `level` is a typical response if the first column is an intercept, and otherwise 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights,
+                   const Rcpp::List& basis, SEXP quantiles) {
+  const Design x = as_design(design);
+  const Vector response = vector_view(y).array() - level;
+  const LadData data{x, response, optional_reals(weights), matrix_view(basis["r"]),
+                     vector_view(basis["shift"])};
+  RRuntime runtime;
+  const std::vector<LadSolution> solutions = solve_lad(data, vector_view(quantiles), runtime);
+  Rcpp::List result(solutions.size());
+  for (Index k = 0; k < result.size(); ++k) {
+    if (solutions[k].found) {
+      result[k] = lad_solution_to_r(solutions[k], data.shift, level);
+    }
+  }
+  return result;
+}
+
+// The norm of the residuals of each transform. The design's columns must be independent.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_boxcox_norms(const Rcpp::List& design, SEXP log_y, SEXP weights,
+                                     SEXP lambdas) {
+  const Design x = as_design(design);
+  const BoxCoxColumns columns(x, REAL_RO(log_y), vector_view(lambdas));
+  RRuntime runtime;
+  const Matrix r =
+      fold(columns, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}, runtime).r;
+  Rcpp::NumericVector norms(Rf_xlength(lambdas));
+  for (Index k = 0; k < norms.size(); ++k) {
+    norms[k] = Vector(r.col(x.cols() + k).tail(r.rows() - x.cols())).stableNorm();
+  }
+  return norms;
+}
+
+// The factor of the rows of [X y] beside their predecessors, and the first row, which has none.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
+  Design data = as_design(design);
+  add_columns(data, y);
+  Vector first(data.cols());
+  for (Index j = 0; j < data.cols(); ++j) {
+    first[j] = *data.read(j, {0, 1}, &first[j]);
+  }
+  RRuntime runtime;
+  const FoldOptions options{optional_reals(weights), Rcpp::as<bool>(design["intercept"])};
+  return Rcpp::List::create(
+      Named("factor") = factor_to_r(fold(LaggedColumns(data), options, runtime)),
+      Named("first") = vector_to_r(first));
+}

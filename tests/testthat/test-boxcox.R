@@ -1,0 +1,55 @@
+boxcox_by_lm <- function(lambda, d) {
+  u <- d$y / exp(mean(log(d$y[d$w > 0])))
+  d$z <- if (lambda == 0) log(u) else expm1(lambda * log(u)) / lambda
+  -sum(d$w > 0) / 2 * log(deviance(lm(z ~ a + g, d, weights = d$w)))
+}
+
+test_that("x and y are MASS's, plotted or not", {
+  skip_if_not_installed("MASS")
+  withr::local_pdf(NULL)
+  for (formula in c(Volume ~ log(Height) + log(Girth), Volume ~ 0 + Girth, Volume ~ 1)) {
+    reference <- lm(formula, trees, y = TRUE)
+    for (plotit in c(TRUE, FALSE)) {
+      expected <- MASS::boxcox(reference, plotit = plotit)
+      for_each_kernel(expect_equal(lk_boxcox(reference, plotit = plotit)[c("x", "y")], expected))
+    }
+  }
+  expect_gte(min(lk_compare(lk_boxcox(dist ~ speed, data = cars))$digits), 9)
+})
+
+test_that("the best power and its interval belong to the weighted likelihood", {
+  for (seed in 1:3) {
+    d <- transform(remedy_data(seed = seed), y = y^(seed^2), w = replace(w, 1:3, 0))
+    grid <- if (seed == 2) c(2, -2, 0) else seq(-2, 2, 0.02)
+    result <- lk_boxcox(lk_lm(y ~ a + g, d, weights = w), grid, plotit = FALSE)
+    expect_equal(result$y[1:3], vapply(grid[1:3], boxcox_by_lm, 0, d))
+    best <- optimize(boxcox_by_lm, c(-2, 2), d, maximum = TRUE, tol = 1e-9)
+    expect_equal(result$lambda, best$maximum, tolerance = 1e-6)
+    expect_equal(
+      vapply(result$interval, boxcox_by_lm, 0, d), rep(best$objective - qchisq(0.95, 1) / 2, 2)
+    )
+    lambda <- result$lambda
+    expect_equal(coef(result$fit), coef(lm((y^lambda - 1) / lambda ~ a + g, d, weights = w)))
+    expect_equal(coef(update(result$fit)), coef(result$fit))
+  }
+})
+
+test_that("a single power is fitted, and a short grid is pointed out", {
+  fit <- lk_lm(dist ~ speed, cars)
+  expect_equal(coef(lk_boxcox(fit, 0)$fit), coef(lm(log(dist) ~ speed, cars)))
+  expect_output(print(lk_boxcox(fit, 1:2, plotit = FALSE)), "widen")
+  expect_output(print(lk_boxcox(fit, plotit = FALSE)), "round power 0.5")
+})
+
+test_that("the refit of a huge response keeps its digits", {
+  r_squared <- function(unit) summary(lk_boxcox(lm(dist * unit ~ speed, cars), -2)$fit)$r.squared
+  expect_equal(r_squared(1e12), r_squared(1))
+})
+
+test_that("bad input is refused", {
+  expect_error(lk_boxcox(lm(I(dist - 2) ~ speed, cars)), "must be positive")
+  expect_error(lk_boxcox(lm(dist ~ offset(speed), cars)), "offset")
+  expect_error(lk_boxcox(lm(dist ~ speed, cars), c(1, NA)), "finite")
+  expect_error(lk_boxcox(lm(dist ~ speed, cars), 1e5), "too large")
+  expect_error(lk_boxcox(lm(dist ~ speed, cars), lamda = 1), "lambda")
+})

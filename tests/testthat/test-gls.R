@@ -1,0 +1,82 @@
+test_that("a known matrix gives lm.gls's fit and the textbook covariance", {
+  skip_if_not_installed("MASS")
+  d <- remedy_data()
+  v <- toeplitz(0.6^(0:59)) * tcrossprod(d$w)
+  reference <- MASS::lm.gls(y ~ a + g, d, W = v, inverse = TRUE)
+  fit <- lk_gls(y ~ a + g, d, v)
+  expect_equal(coef(fit), coef(reference))
+  expect_equal(residuals(fit), reference$residuals, ignore_attr = TRUE)
+  x <- model.matrix(~ a + g, d)
+  variance <- sum(residuals(fit) * solve(v, residuals(fit))) / 56
+  expect_equal(vcov(fit), variance * solve(t(x) %*% solve(v, x)))
+  expect_gte(min(lk_compare(fit)$digits), 9)
+})
+
+test_that("variances are inverse weights, and follow the rows that are kept", {
+  d <- transform(remedy_data(), a = replace(a, 5, NA))
+  reference <- lm(y ~ a + offset(c), d, subset = b > -1, weights = 1 / w)
+  fit <- lk_gls(y ~ a + offset(c), d, covariance = w, subset = b > -1)
+  expect_equal(coef(summary(fit)), coef(summary(reference)))
+  expect_equal(confint(fit), confint(reference))
+  expect_equal(predict(fit, d, interval = "conf"), predict(reference, d, interval = "conf"))
+  expect_equal(coef(update(fit, covariance = diag(d$w))), coef(fit))
+  expect_equal(AIC(update(fit, method = "ML")), AIC(reference))
+})
+
+test_that("estimated covariances are nlme's", {
+  skip_if_not_installed("nlme")
+  withr::local_seed(3)
+  d <- remedy_data(80)
+  d$fan <- (2 + d$a) * (1 + rnorm(80) / 5)
+  d$series <- d$a + as.vector(arima.sim(list(ar = -0.6), 80))
+  for (method in c("REML", "ML")) {
+    references <- list(
+      power = nlme::gls(fan ~ a + g, d, weights = nlme::varPower(), method = method),
+      ar1 = nlme::gls(series ~ a + g, d, nlme::corAR1(), method = method)
+    )
+    for (kind in names(references)) {
+      reference <- references[[kind]]
+      fit <- lk_gls(formula(reference), d, kind, method = method)
+      table <- unname(summary(reference)$tTable)
+      expect_equal(unname(coef(summary(fit))), table, tolerance = 1e-5)
+      expect_equal(c(AIC(fit), BIC(fit)), c(AIC(reference), BIC(reference)), tolerance = 1e-6)
+      expect_equal(lk_compare(fit)$ours, lk_compare(fit)$reference, tolerance = 1e-6)
+      expect_named(glance(fit)[2], names(fit$parameter))
+    }
+  }
+})
+
+test_that("AR(1) counts the steps across missing rows", {
+  skip_if_not_installed("nlme")
+  d <- data.frame(level = replace(c(LakeHuron), c(1, 10, 30:33), NA), year = 1875:1972)
+  reference <- nlme::gls(level ~ year, na.omit(d), nlme::corAR1(0.5, form = ~year))
+  for_each_kernel({
+    fit <- lk_gls(level ~ year, d, "ar1")
+    expect_equal(coef(fit), coef(reference), tolerance = 1e-5)
+  })
+  expect_equal(
+    residuals(fit, "normalized"), residuals(reference, "normalized"),
+    tolerance = 1e-4, ignore_attr = TRUE
+  )
+  expect_output(print(summary(fit)), "AR(1)", fixed = TRUE)
+})
+
+test_that("a long series needs no square matrix", {
+  withr::local_seed(1)
+  d <- data.frame(time = 1e9 + 1:2e5, y = as.vector(arima.sim(list(ar = 0.7), 2e5)))
+  expect_equal(lk_gls(y ~ time, d, "ar1")$parameter, c(rho = 0.7), tolerance = 0.01)
+})
+
+test_that("a bad covariance is refused", {
+  fit_with <- function(v) lk_gls(dist ~ speed, cars, v)
+  expect_error(fit_with(matrix(1, 50, 50)), "not positive definite")
+  expect_error(fit_with(-diag(50)), "not positive definite")
+  expect_error(fit_with(0:49), "not positive definite")
+  expect_error(fit_with(replace(diag(50), 2, 0.5)), "not symmetric")
+  expect_error(fit_with(replace(diag(50), 1, NA)), "missing")
+  expect_error(fit_with(diag(3)), "50 rows")
+  expect_error(fit_with("ar2"), "must be a matrix")
+  expect_error(lk_gls(dist ~ speed, cars), "must be a matrix")
+  expect_error(lk_gls(dist ~ 1, cars, "power"), "differ in size")
+  expect_error(lk_gls(I(2 * speed) ~ speed, cars, "ar1"), "cannot be estimated")
+})
