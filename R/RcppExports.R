@@ -125,6 +125,18 @@ cpp_sample_moments <- function(samples) {
     .Call(`_lmkit_cpp_sample_moments`, samples)
 }
 
+cpp_lad <- function(design, y, level, weights, basis, quantiles) {
+    .Call(`_lmkit_cpp_lad`, design, y, level, weights, basis, quantiles)
+}
+
+cpp_boxcox_norms <- function(design, log_y, weights, lambdas) {
+    .Call(`_lmkit_cpp_boxcox_norms`, design, log_y, weights, lambdas)
+}
+
+cpp_fold_lagged <- function(design, y, weights) {
+    .Call(`_lmkit_cpp_fold_lagged`, design, y, weights)
+}
+
 cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }

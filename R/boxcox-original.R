@@ -1,15 +1,24 @@
 # Predictions on the original scale of a transformed response.
 
+check_original_request <- function(se.fit, type) {
+  if (se.fit || type == "terms") {
+    stop_user(c(
+      "{.arg se.fit} and {.code type = \"terms\"} belong to the scale that was fitted.",
+      i = "With {.arg original}, ask for an {.arg interval}."
+    ))
+  }
+}
+
 # A list of `inverse`, the function that undoes the left side of the formula, and `has_pole`, which
 # says that it is infinite somewhere.
 response_inverse <- function(fit) {
   expression <- fit$terms[[2L]]
   constants <- response_constants(fit)
   steps <- list()
-  values <- frame_response(model.frame(fit))
+  values <- if (is.null(fit[["model"]])) numeric() else frame_response(fit$model)
   while (is.call(expression) && !rlang::is_call(expression, c("$", "[[", "["))) {
     step <- inverse_step(expression, constants)
-    if (is.null(step) || (!is.null(step$power) && min(values / step$sign) < 0)) {
+    if (is.null(step) || (!is.null(step$power) && any(values / step$sign < 0))) {
       stop_user(c(
         "{.code {deparse1(expression)}} cannot be undone.",
         i = "{.arg original} knows logarithms, powers of positive values, and constant terms."
@@ -66,11 +75,11 @@ inverse_step <- function(call, constants) {
   if (!is.null(step)) c(step, list(inner = parts[varies][[1L]]))
 }
 
-# `parts` has `fit`, and perhaps `lwr` and `upr`. `sd` is that of a new response at each row.
-to_original_scale <- function(parts, fit, original, interval, sd) {
+# `parts` has `fit`, and perhaps `lwr` and `upr`. `variance` is that of a new response at each row.
+to_original_scale <- function(parts, fit, original, interval, variance) {
   transform <- response_inverse(fit)
   centre <- transform$inverse
-  if (original == "mean") centre <- function(values) normal_mean(transform, values, sd)
+  if (original == "mean") centre <- function(values) normal_mean(transform, values, sqrt(variance))
   was_known <- !is.na(parts$fit)
   parts$fit <- centre(parts$fit)
   undefined <- which(was_known & !is.finite(parts$fit))

@@ -25,7 +25,19 @@
 #' rows, a fault can be certain and yet too small to matter, so look at [lk_plot()] as well.
 #'
 #' @section Calibration:
-#' FIGURES
+#' The percentage of reports that flag anything in sound data, and of those that flag the right
+#' check when there is a fault, from 2000 simulated data sets each (500 at n = 100,000):
+#'
+#' | Data | One predictor | Three | A skewed one and a factor too |
+#' |---|--:|--:|--:|
+#' | Sound, n = 20 | 3.5 | 4.2 | 4.0 |
+#' | Sound, n = 120 | 4.3 | 4.2 | 4.2 |
+#' | Sound, n = 100,000 | 4.8 | 6.4 | 5.6 |
+#' | An outlier of 6 standard deviations, n = 120 | 100 | 100 | 99.7 |
+#' | A parabola 2 standard deviations deep, n = 120 | 99.9 | 99.7 | 99.7 |
+#' | A fan whose spread grows sixfold, n = 120 | 99.2 | 97.1 | 94.7 |
+#'
+#' The script is `system.file("bench", "calibration.R", package = "lmkit")`.
 #'
 #' @param fit An [lk_lm()] or [lm()] fit.
 #' @param newdata A data frame of rows to predict, or `NULL`.

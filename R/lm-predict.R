@@ -11,6 +11,14 @@
 #' If the fit has aliased columns, a new row can be estimated only if its columns depend on each
 #' other in the same way. Other rows get `NA`, with a warning.
 #'
+#' @section The original scale:
+#' If the response is transformed in the formula, as in `log(y) ~ x` or in the refit of
+#' [lk_boxcox()], predictions are on the transformed scale. `original = "median"` undoes the
+#' transform, which gives the median of `y`. `original = "mean"` gives its mean under normal errors,
+#' which after `log()` is the median times `exp(sigma^2 / 2)`. Intervals are transformed too; that
+#' of the mean takes `sigma` as known. A negative power has no finite mean, so its errors are cut
+#' off at 4.5 standard deviations, and the result is `NA` where even that does not bound it.
+#'
 #' @param object An [lk_lm()] fit.
 #' @param newdata A data frame or list. Without it, the rows that were fitted are predicted.
 #' @param se.fit A logical: whether to return standard errors too.
@@ -30,23 +38,31 @@
 #' @param tol A number: the relative gap by which a row may break a dependence.
 #' @param verbose A logical. It has no effect.
 #' @param ... Must be empty.
+#' @param original A string: `"none"` for the scale that was fitted, or `"median"` or `"mean"` for
+#'   that of the untransformed response.
 #' @return As [predict.lm()]: a named numeric vector, a matrix with the columns `fit`, `lwr` and
 #'   `upr`, or with `se.fit = TRUE` a list.
 #' @examples
 #' fit <- lk_lm(profit ~ advertisement + price, data = sale)
 #' plans <- data.frame(advertisement = c(6, 8), price = c(3, 2.4))
 #' predict(fit, plans, interval = "prediction")
+#'
+#' stopping <- lk_lm(log(dist) ~ log(speed), data = cars)
+#' predict(stopping, data.frame(speed = 20), original = "mean")
 #' @export
 predict.lk_lm <- function(object, newdata, se.fit = FALSE, scale = NULL, df = Inf,
                           interval = c("none", "confidence", "prediction"), level = 0.95,
                           type = c("response", "terms"), terms = NULL, na.action = na.pass,
                           pred.var = NULL, weights = NULL,
                           rankdeficient = c("NAwarn", "NA", "warnif", "simple", "non-estim"),
-                          tol = 1e-6, verbose = FALSE, ...) {
+                          tol = 1e-6, verbose = FALSE, ...,
+                          original = c("none", "median", "mean")) {
   check_dots(...)
   check_flag(se.fit)
   interval <- match_choice(interval, c("none", "confidence", "prediction"))
   type <- match_choice(type, c("response", "terms"))
+  original <- match_choice(original, c("none", "median", "mean"))
+  if (original != "none") check_original_request(se.fit, type)
   if (interval != "none") check_level(level)
   if (is.null(scale)) df <- object$df.residual else check_number(scale, min = 0)
   scale <- scale %||% residual_sd(object)
@@ -61,18 +77,25 @@ predict.lk_lm <- function(object, newdata, se.fit = FALSE, scale = NULL, df = In
   }
   if (!is.null(newdata)) parts <- mark_inestimable(parts, object, rows, rankdeficient, tol)
   if (wants_se) parts$se <- scale * parts$se
-  if (interval != "none") {
-    spread <- parts$se
-    if (interval == "prediction") {
-      variance <- pred.var %||% (scale^2 / prediction_weights(object, newdata, weights))
-      check_row_values(variance, NROW(spread), "pred.var")
-      spread <- sqrt(spread^2 + variance)
-    }
-    margin <- qt((1 - level) / 2, df, lower.tail = FALSE) * spread
-    parts[c("lwr", "upr")] <- list(parts$fit - margin, parts$fit + margin)
+  variance <- NULL
+  if (interval == "prediction" || original == "mean") {
+    variance <- pred.var %||% (scale^2 / prediction_weights(object, newdata, weights, interval))
+    check_row_values(variance, NROW(parts$fit), "pred.var")
   }
+  parts <- with_limits(parts, interval, level, df, variance)
+  if (original != "none") parts <- to_original_scale(parts, object, original, interval, variance)
   if (is.null(newdata)) parts <- lapply(parts, pad_excluded, object$na.action)
   shape_prediction(parts, type, se.fit, list(df = df, residual.scale = scale))
+}
+
+# `variance` is that of a new observation.
+with_limits <- function(parts, interval, level, df, variance = NULL) {
+  if (interval == "none") {
+    return(parts)
+  }
+  spread <- if (interval == "prediction") sqrt(parts$se^2 + variance) else parts$se
+  margin <- qt((1 - level) / 2, df, lower.tail = FALSE) * spread
+  c(parts, list(lwr = parts$fit - margin, upr = parts$fit + margin))
 }
 
 prediction_rows <- function(fit, newdata, na.action, needs_design) {
@@ -183,8 +206,8 @@ mark_inestimable <- function(parts, fit, rows, rankdeficient, tol) {
   parts
 }
 
-prediction_weights <- function(fit, newdata, weights) {
-  if (is.null(newdata)) {
+prediction_weights <- function(fit, newdata, weights, interval) {
+  if (is.null(newdata) && interval == "prediction") {
     warn_user("These prediction intervals are for future responses at the rows that were fitted.")
   }
   if (inherits(weights, "formula")) {
@@ -197,7 +220,7 @@ prediction_weights <- function(fit, newdata, weights) {
     return(fit$weights)
   }
   warn_user(c(
-    "The fit is weighted, and the prediction intervals take each new row to have weight 1.",
+    "The fit is weighted, and each new row is taken to have weight 1.",
     i = "Give the new rows' weights in {.arg weights}."
   ))
   1

@@ -10,6 +10,10 @@
 #' @param complete A logical: whether aliased coefficients get rows of `NA`.
 #' @param parm Names or positions of coefficients. The default is all.
 #' @param level A number between 0 and 1: the confidence level.
+#' @param vcov For standard errors that allow for unequal variances, a string: `"HC0"`, `"HC1"`,
+#'   `"HC2"` or `"HC3"`, as in `sandwich::vcovHC()`. `"HC3"` is the safest with few rows. It can
+#'   also be a covariance matrix, or a function that makes one from the fit. The F test of
+#'   `summary()` then uses it too. `NULL` assumes equal variances.
 #' @param ... For `anova()`, more fits to compare, and its arguments `test` and `scale`. Otherwise
 #'   it must be empty.
 #' @return What the method for `lm` returns: see [summary.lm()], [vcov()], [confint()],
@@ -21,12 +25,13 @@
 #' drop1(fit, test = "F")
 #' add1(fit, ~ . + hp + qsec)
 #' head(cooks.distance(fit))
+#' summary(fit, vcov = "HC3")
 #' @name lk_lm-methods
 NULL
 
 #' @rdname lk_lm-methods
 #' @export
-summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...) {
+summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ..., vcov = NULL) {
   if (nargs() > 1L) {
     check_dots(...)
     check_flags(correlation, symbolic.cor)
@@ -59,7 +64,7 @@ summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...
   }
   result$na.action <- fit$na.action
   class(result) <- "summary.lm"
-  result
+  if (is.null(vcov)) result else with_covariance(result, object, chosen_covariance(object, vcov))
 }
 
 residual_sd <- function(fit) fit_state(fit)$solutions[[1L]]$residual_norm / sqrt(fit$df.residual)
@@ -101,24 +106,17 @@ explained_variation <- function(state, df) {
 
 #' @rdname lk_lm-methods
 #' @export
-vcov.lk_lm <- function(object, complete = TRUE, ...) {
+vcov.lk_lm <- function(object, complete = TRUE, ..., vcov = NULL) {
   # emmeans passes on what it was given.
   if (!isNamespace(topenv(parent.frame()))) check_dots(...)
   check_flag(complete)
-  covariance <- residual_sd(object)^2 * unscaled_covariance(fit_state(object))$matrix
-  .vcov.aliased(is.na(object$coefficients), covariance, complete)
+  .vcov.aliased(is.na(object$coefficients), chosen_covariance(object, vcov)$matrix, complete)
 }
 
 #' @rdname lk_lm-methods
 #' @export
-confint.lk_lm <- function(object, parm, level = 0.95, ...) {
+confint.lk_lm <- function(object, parm = NULL, level = 0.95, ..., vcov = NULL) {
   check_dots(...)
-  check_level(level)
-  known <- names(object$coefficients)
-  if (missing(parm)) parm <- known %||% character()
-  unknown <- if (is.character(parm)) setdiff(parm, known) else parm[parm > length(known)]
-  if (length(unknown) > 0L) {
-    stop_user(c("There is no coefficient {.val {unknown}}.", i = "There are {.val {known}}."))
-  }
-  confint.lm(object, parm, level)
+  errors <- padded_errors(object, chosen_covariance(object, vcov))
+  coefficient_limits(object$coefficients, errors, object$df.residual, parm, level)
 }

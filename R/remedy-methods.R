@@ -119,16 +119,12 @@ predict.lk_remedy <- function(object, newdata = NULL, se.fit = FALSE,
   check_dots(...)
   check_flag(se.fit)
   check_level(level)
-  has_interval <- match_choice(interval, c("none", "confidence")) == "confidence"
-  rows <- prediction_rows(object, newdata, na.action, needs_design = se.fit || has_interval)
+  interval <- match_choice(interval, c("none", "confidence"))
+  wants_se <- se.fit || interval != "none"
+  rows <- prediction_rows(object, newdata, na.action, needs_design = wants_se)
   parts <- predict_response(object, rows, wants_se = FALSE)
-  if (se.fit || has_interval) {
-    parts$se <- with_all_rows(remedy_fit_errors(object, rows$design, se), rows)
-  }
-  if (has_interval) {
-    margin <- qt((1 - level) / 2, object$df.residual, lower.tail = FALSE) * parts$se
-    parts[c("lwr", "upr")] <- list(parts$fit - margin, parts$fit + margin)
-  }
+  if (wants_se) parts$se <- with_all_rows(remedy_fit_errors(object, rows$design, se), rows)
+  parts <- with_limits(parts, interval, level, object$df.residual)
   parts <- if (is.null(newdata)) {
     lapply(parts, pad_excluded, object$na.action)
   } else {

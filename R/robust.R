@@ -5,6 +5,11 @@ hc_types <- c("HC3", "HC0", "HC1", "HC2")
 # The covariance of the kept coefficients that the argument `vcov` asks for, with a `type` if it
 # was computed here.
 chosen_covariance <- function(fit, vcov) {
+  if (is.null(vcov) || fit$rank == 0L) {
+    unscaled <- unscaled_covariance(fit_state(fit))
+    sigma <- residual_sd(fit)
+    return(list(matrix = sigma^2 * unscaled$matrix, roots = sigma * unscaled$roots))
+  }
   if (is.character(vcov)) {
     return(hc_covariance(fit, match_choice(toupper(vcov), hc_types, "vcov")))
   }
@@ -35,6 +40,7 @@ check_covariance_matrix <- function(vcov, names) {
 
 hc_covariance <- function(fit, type) {
   state <- fit_state(fit)
+  design <- select_columns(fitted_design(fit), state$basis$kept)
   unit <- state$solutions[[1L]]$residual_norm
   scores <- if (unit > 0) fit$residuals / unit else fit$residuals
   if (!is.null(fit$weights)) scores <- scores * fit$weights
@@ -44,7 +50,6 @@ hc_covariance <- function(fit, type) {
     HC2 = scores^2 / room_for_residuals(fit, type),
     HC3 = (scores / room_for_residuals(fit, type))^2
   )
-  design <- select_columns(fitted_design(fit), state$basis$kept)
   meat <- columns_triangle(design, squares, state$basis$shift)
   root <- unit * unshifted_root(sandwich_root(state$basis$r, meat), state$basis$shift)
   if (fit$df.residual == 0L) root[] <- NaN

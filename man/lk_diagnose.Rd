@@ -53,7 +53,19 @@ rows, a fault can be certain and yet too small to matter, so look at \code{\link
 }
 \section{Calibration}{
 
-FIGURES
+The percentage of reports that flag anything in sound data, and of those that flag the right
+check when there is a fault, from 2000 simulated data sets each (500 at n = 100,000):\tabular{lrrr}{
+   Data \tab One predictor \tab Three \tab A skewed one and a factor too \cr
+   Sound, n = 20 \tab 3.5 \tab 4.2 \tab 4.0 \cr
+   Sound, n = 120 \tab 4.3 \tab 4.2 \tab 4.2 \cr
+   Sound, n = 100,000 \tab 4.8 \tab 6.4 \tab 5.6 \cr
+   An outlier of 6 standard deviations, n = 120 \tab 100 \tab 100 \tab 99.7 \cr
+   A parabola 2 standard deviations deep, n = 120 \tab 99.9 \tab 99.7 \tab 99.7 \cr
+   A fan whose spread grows sixfold, n = 120 \tab 99.2 \tab 97.1 \tab 94.7 \cr
+}
+
+
+The script is \code{system.file("bench", "calibration.R", package = "lmkit")}.
 }
 
 \examples{

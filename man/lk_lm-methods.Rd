@@ -25,11 +25,11 @@
 
 \method{cooks.distance}{lk_lm}(model, infl = NULL, res = NULL, sd = NULL, hat = NULL, ...)
 
-\method{summary}{lk_lm}(object, correlation = FALSE, symbolic.cor = FALSE, ...)
+\method{summary}{lk_lm}(object, correlation = FALSE, symbolic.cor = FALSE, ..., vcov = NULL)
 
-\method{vcov}{lk_lm}(object, complete = TRUE, ...)
+\method{vcov}{lk_lm}(object, complete = TRUE, ..., vcov = NULL)
 
-\method{confint}{lk_lm}(object, parm, level = 0.95, ...)
+\method{confint}{lk_lm}(object, parm = NULL, level = 0.95, ..., vcov = NULL)
 
 \method{drop1}{lk_lm}(
   object,
@@ -68,6 +68,11 @@ it must be empty.}
 \item{correlation, symbolic.cor}{Logicals: whether to give the correlations of the coefficients,
 and to print them as symbols.}
 
+\item{vcov}{For standard errors that allow for unequal variances, a string: \code{"HC0"}, \code{"HC1"},
+\code{"HC2"} or \code{"HC3"}, as in \code{sandwich::vcovHC()}. \code{"HC3"} is the safest with few rows. It can
+also be a covariance matrix, or a function that makes one from the fit. The F test of
+\code{summary()} then uses it too. \code{NULL} assumes equal variances.}
+
 \item{complete}{A logical: whether aliased coefficients get rows of \code{NA}.}
 
 \item{parm}{Names or positions of coefficients. The default is all.}
@@ -102,4 +107,5 @@ anova(lk_lm(mpg ~ wt, data = mtcars), fit)
 drop1(fit, test = "F")
 add1(fit, ~ . + hp + qsec)
 head(cooks.distance(fit))
+summary(fit, vcov = "HC3")
 }

@@ -20,7 +20,8 @@
   rankdeficient = c("NAwarn", "NA", "warnif", "simple", "non-estim"),
   tol = 1e-06,
   verbose = FALSE,
-  ...
+  ...,
+  original = c("none", "median", "mean")
 )
 }
 \arguments{
@@ -57,6 +58,9 @@ would, which depends on the order of the terms, and mark it as \code{\link[=pred
 \item{verbose}{A logical. It has no effect.}
 
 \item{...}{Must be empty.}
+
+\item{original}{A string: \code{"none"} for the scale that was fitted, or \code{"median"} or \code{"mean"} for
+that of the untransformed response.}
 }
 \value{
 As \code{\link[=predict.lm]{predict.lm()}}: a named numeric vector, a matrix with the columns \code{fit}, \code{lwr} and
@@ -74,8 +78,21 @@ error.
 If the fit has aliased columns, a new row can be estimated only if its columns depend on each
 other in the same way. Other rows get \code{NA}, with a warning.
 }
+\section{The original scale}{
+
+If the response is transformed in the formula, as in \code{log(y) ~ x} or in the refit of
+\code{\link[=lk_boxcox]{lk_boxcox()}}, predictions are on the transformed scale. \code{original = "median"} undoes the
+transform, which gives the median of \code{y}. \code{original = "mean"} gives its mean under normal errors,
+which after \code{log()} is the median times \code{exp(sigma^2 / 2)}. Intervals are transformed too; that
+of the mean takes \code{sigma} as known. A negative power has no finite mean, so its errors are cut
+off at 4.5 standard deviations, and the result is \code{NA} where even that does not bound it.
+}
+
 \examples{
 fit <- lk_lm(profit ~ advertisement + price, data = sale)
 plans <- data.frame(advertisement = c(6, 8), price = c(3, 2.4))
 predict(fit, plans, interval = "prediction")
+
+stopping <- lk_lm(log(dist) ~ log(speed), data = cars)
+predict(stopping, data.frame(speed = 20), original = "mean")
 }

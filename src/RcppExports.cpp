@@ -359,6 +359,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lad
+Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights, const Rcpp::List& basis, SEXP quantiles);
+RcppExport SEXP _lmkit_cpp_lad(SEXP designSEXP, SEXP ySEXP, SEXP levelSEXP, SEXP weightsSEXP, SEXP basisSEXP, SEXP quantilesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type quantiles(quantilesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lad(design, y, level, weights, basis, quantiles));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_boxcox_norms
+Rcpp::NumericVector cpp_boxcox_norms(const Rcpp::List& design, SEXP log_y, SEXP weights, SEXP lambdas);
+RcppExport SEXP _lmkit_cpp_boxcox_norms(SEXP designSEXP, SEXP log_ySEXP, SEXP weightsSEXP, SEXP lambdasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_y(log_ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lambdas(lambdasSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boxcox_norms(design, log_y, weights, lambdas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fold_lagged
+Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights);
+RcppExport SEXP _lmkit_cpp_fold_lagged(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_lagged(design, y, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -403,6 +443,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_untied_cdf", (DL_FUNC) &_lmkit_cpp_untied_cdf, 2},
     {"_lmkit_cpp_select_sums", (DL_FUNC) &_lmkit_cpp_select_sums, 3},
     {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
+    {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
+    {"_lmkit_cpp_boxcox_norms", (DL_FUNC) &_lmkit_cpp_boxcox_norms, 4},
+    {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {NULL, NULL, 0}
 };
