@@ -141,3 +141,15 @@ cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }
 
+cpp_subset_fits <- function(space, models) {
+    .Call(`_lmkit_cpp_subset_fits`, space, models)
+}
+
+cpp_best_subsets <- function(space, settings) {
+    .Call(`_lmkit_cpp_best_subsets`, space, settings)
+}
+
+cpp_walk_subsets <- function(space, moves) {
+    .Call(`_lmkit_cpp_walk_subsets`, space, moves)
+}
+

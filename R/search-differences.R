@@ -43,6 +43,41 @@ search_differences <- function() {
       tr("A scope that offers no candidates"),
       tr("step() silently returns the model as it is."),
       tr("lmkit says so in a message.")
+    ),
+    offset = difference(
+      tr("An offset in a best-subset search"),
+      tr("regsubsets() ignores it."),
+      tr("lmkit takes it from the response.")
+    ),
+    dependent = difference(
+      tr("Dependent columns, or more columns than rows"),
+      tr("regsubsets() leaves some out of the search, and counts them in Cp's degrees of freedom."),
+      tr("lmkit searches every independent subset, and counts the rank.")
+    ),
+    forced_out = difference(
+      tr("Predictors that are forced out"),
+      tr("regsubsets() keeps them in Cp's error variance, but not in its degrees of freedom."),
+      tr("lmkit keeps them in both.")
+    ),
+    forced_labels = difference(
+      tr("The printed table of forced predictors"),
+      tr("regsubsets() reorders the names but not the marks beside them."),
+      tr("lmkit reorders both.")
+    ),
+    total = difference(
+      tr("A best-subset search without an intercept"),
+      tr("regsubsets() loses a formula's first column, and leaves the weights out of R-squared."),
+      tr("lmkit keeps every column, and uses the weights throughout.")
+    ),
+    greedy = difference(
+      tr("Sequential replacement, and greedy searches with nested = FALSE"),
+      tr("regsubsets() can list a worse model than one that it has found."),
+      tr("lmkit lists the best that it has tried; neither is certain to be the best of all.")
+    ),
+    one_predictor = difference(
+      tr("A single predictor"),
+      tr("regsubsets() stops with an obscure error."),
+      tr("lmkit lists the one model.")
     )
   )
 }

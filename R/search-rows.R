@@ -1,14 +1,76 @@
 # The two ends of a search that need the rows: getting the factor, and fitting the chosen model.
 
+# `frame` has the variables of every term, and the rest are arguments of fit_frame(). `fit` is a
+# fit with exactly those terms, if there is one. For one from lk_biglm(), the frame has no rows.
+new_search_rows <- function(frame, call, data_names = NULL, contrasts = NULL, fit = NULL,
+                            keep = c(model = TRUE, x = FALSE, y = FALSE, qr = TRUE)) {
+  rows <- list(
+    frame = frame, call = call, data_names = data_names, keep = keep,
+    contrasts = contrasts_for(frame, contrasts)
+  )
+  if (inherits(fit, "lk_biglm")) rows$biglm <- fit else rows$factor <- attr(fit, "lmkit")$factor
+  rows
+}
+
+# The rows of `terms`, which hold those of the fit. The data that the fits have stored comes first,
+# since the data's name may by now mean something else.
+scope_rows <- function(fit, terms, upper = NULL) {
+  if (inherits(fit, "lk_biglm")) {
+    return(biglm_rows(fit, terms))
+  }
+  own <- fit[["model"]]
+  if (is.null(own)) fitted_design(fit, own <- model.frame(fit))
+  keep <- vapply(c(model = "model", x = "x", y = "y", qr = "qr"), `%in%`, NA, names(fit))
+  keep[["qr"]] <- keep[["qr"]] || length(fit$coefficients) == 0L
+  data_names <- c(fit_state(fit)$data_names, attr(upper, "lmkit")$data_names)
+  if (identical(terms, fit$terms)) {
+    return(new_search_rows(own, fit$call, data_names, fit$contrasts, fit, keep))
+  }
+  other <- if (inherits(upper, "lm")) upper[["model"]]
+  frame <- assemble_frame(terms, c(list(own), if (has_same_rows(other, own)) list(other)))
+  if (is.null(frame)) {
+    frame <- extended_frame(fit, formula(terms))
+    data_names <- names(evaluate_quietly(fit$call$data, NULL, environment(terms)))
+  }
+  contrasts <- fit$contrasts
+  if (!is.null(fit$call$contrasts)) {
+    given <- evaluate_quietly(fit$call$contrasts, NULL, environment(terms))
+    contrasts <- c(contrasts, given[!names(given) %in% names(contrasts)])
+  }
+  new_search_rows(frame, fit$call, data_names, contrasts, keep = keep)
+}
+
+has_same_rows <- function(frame, own) {
+  shared <- names(own)[names(own) %in% names(frame)]
+  identical(attr(frame, "row.names"), attr(own, "row.names")) &&
+    identical(names(frame)[1L], names(own)[1L]) &&
+    identical(.subset(frame, shared), .subset(own, shared))
+}
+
+# A fit that lk_step() chose from a larger one still has the sums of all that one's terms.
+biglm_rows <- function(fit, terms) {
+  prototype <- fit_state(fit)$prototype
+  if (anyNA(match_terms(terms, terms(fit_state(fit)$total$model$formula)))) stop_no_rows()
+  widest <- biglm_subset(fit, formula(terms))
+  frame <- prototype[variable_labels(widest$terms)]
+  new_search_rows(`attr<-`(frame, "terms", widest$terms), fit$call, fit = fit)
+}
+
 frame_is_factor <- function(frame, terms = attr(frame, "terms")) {
   classes <- attr(terms, "dataClasses")[seq_len(length(attr(terms, "variables")) - 1L)]
   c(FALSE, classes[-1L] %in% c("factor", "ordered", "character", "logical"))
 }
 
-# Completes a space from describe_terms() with one pass over the rows.
-fold_space <- function(space, frame, contrasts = NULL) {
-  design <- frame_design(frame, contrasts, with_all_codings(attr(frame, "terms"), space$varying))
-  with_factor(space, frame_factor(frame, design), design$names, design$assign)
+# Completes a space from describe_terms(), with at most one pass over the rows.
+fold_space <- function(space, rows) {
+  terms <- with_all_codings(attr(rows$frame, "terms"), space$varying)
+  design <- frame_design(rows$frame, rows$contrasts, terms)
+  factor <- if (!is.null(rows$biglm)) {
+    coded_total(fit_state(rows$biglm)$total, rows$frame, design, terms)
+  } else if (all(lengths(space$varying) == 0L)) {
+    rows$factor
+  }
+  with_factor(space, factor %||% frame_factor(rows$frame, design), design$names, design$assign)
 }
 
 # The frame of `terms` from the columns of frames with the same rows, or NULL if they lack one.
@@ -39,9 +101,10 @@ assemble_frame <- function(terms, frames) {
   frame
 }
 
-# `rows` is list(frame, call, contrasts, data_names, keep): the frame that was searched, and the
-# other arguments of fit_frame().
 fit_submodel <- function(rows, formula) {
+  if (!is.null(rows$biglm)) {
+    return(biglm_subset(rows$biglm, formula))
+  }
   frame <- assemble_frame(terms.formula(formula), list(rows$frame))
   call <- rows$call
   call$formula <- formula

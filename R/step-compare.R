@@ -2,6 +2,7 @@
 lk_compare.lk_step <- function(x, ...) {
   check_dots(...)
   search <- step_search(x)
+  if (!is.null(search$rows$biglm)) stop_no_rows()
   plain <- plain_search(search)
   if (search$criterion == "adjr2") {
     return(compare_adjusted_steps(search, plain))
@@ -52,13 +53,15 @@ reference_step <- function(search, plain) {
       plain$fit(scope$start), bounds, search$scale, search$direction,
       trace = 0, steps = min(search$steps, 1e5), k = search$k
     )),
-    error = function(error) {
-      stop_user(c(
-        "{.fn step} fails on this search, so there is nothing to compare.",
-        x = "{conditionMessage(error)}"
-      ))
-    }
+    error = function(error) stop_reference_failed("step", error)
   )
+}
+
+stop_reference_failed <- function(name, error) {
+  stop_user(c(
+    "{.fn {name}} fails on this search, so there is nothing to compare.",
+    x = "{conditionMessage(error)}"
+  ))
 }
 
 # step() has no such criterion, so each model on the way is held beside lm().

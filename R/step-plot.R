@@ -8,14 +8,17 @@
 #' @param which The string `"search"`, or the numbers of the diagnostic plots: see [plot.lm()].
 #' @param ... Graphical parameters such as `main` and `ylim`, or the other arguments of the
 #'   diagnostic plots.
+#' @inheritParams lk_explain
 #' @return For the search, the data frame `x$anova`, invisibly.
 #' @examples
 #' chosen <- lk_step(lk_lm(mpg ~ ., data = mtcars), trace = 0)
 #' plot(chosen, which = "search")
 #' @export
-plot.lk_step <- function(x, which, ...) {
+plot.lk_step <- function(x, which, ..., language = NULL) {
+  local_language(language)
   if (missing(which) || !is.character(which)) {
-    return(NextMethod())
+    class(x) <- setdiff(class(x), "lk_step")
+    return(if (missing(which)) plot(x, ...) else plot(x, which = which, ...))
   }
   match_choice(which, "search")
   plot_steps(step_search(x), ...)

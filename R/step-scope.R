@@ -1,8 +1,8 @@
-# From lk_step()'s `scope` to the terms that the search may use, and to their rows.
+# From lk_step()'s `scope` to the terms that the search may use.
 
 # list(lower, upper), each a formula, a fit or NULL.
 scope_bounds <- function(scope) {
-  if (!is.list(scope) || inherits(scope, "lm")) {
+  if (!is.list(scope) || inherits(scope, c("lm", "lk_lm"))) {
     return(list(upper = scope))
   }
   names <- names(scope) %||% character(length(scope))
@@ -28,7 +28,8 @@ bound_terms <- function(bound, start) {
     ))
   }
   right <- do.call(substitute, list(bound[[length(bound)]], list(. = call("(", start[[3L]]))))
-  terms.formula(new_formula(start[[2L]], right, environment(start)))
+  terms <- terms.formula(new_formula(start[[2L]], right, environment(start)))
+  if (is_own_predictor(terms)) terms.formula(without_own_response(terms)) else terms
 }
 
 # The positions in `whole` of the terms of `part`, with NA for those that it lacks.
@@ -81,46 +82,4 @@ widest_terms <- function(upper, start) {
     formula[[3L]] <- call("-", formula[[3L]], variable)
   }
   terms.formula(formula)
-}
-
-# The rows of the whole scope, as fit_submodel() takes them. The data that the fits have stored
-# comes first, since the data's name may by now mean something else.
-scope_rows <- function(fit, terms, upper) {
-  own <- fit[["model"]]
-  if (is.null(own)) fitted_design(fit, own <- model.frame(fit))
-  frames <- c(list(own), if (inherits(upper, "lm") && has_same_rows(upper[["model"]], own)) {
-    list(upper[["model"]])
-  })
-  frame <- if (identical(terms, fit$terms)) own else assemble_frame(terms, frames)
-  rows <- list(
-    frame = frame %||% extended_frame(fit, formula(terms)), call = fit$call,
-    data_names = c(fit_state(fit)$data_names, attr(upper, "lmkit")$data_names),
-    keep = vapply(c(model = "model", x = "x", y = "y", qr = "qr"), `%in%`, NA, names(fit))
-  )
-  rows$keep[["qr"]] <- rows$keep[["qr"]] || length(fit$coefficients) == 0L
-  if (is.null(frame)) rows$data_names <- names(evaluate_in_data(rows$call$data, rows))
-  contrasts <- as.list(fit$contrasts)
-  if (!is.null(fit$call$contrasts)) {
-    given <- evaluate_quietly(fit$call$contrasts, NULL, environment(terms))
-    contrasts <- c(contrasts, given[!names(given) %in% names(contrasts)])
-  }
-  rows$contrasts <- contrasts_for(rows$frame, contrasts)
-  rows
-}
-
-has_same_rows <- function(frame, own) {
-  shared <- intersect(names(frame), names(own))
-  identical(attr(frame, "row.names"), attr(own, "row.names")) &&
-    identical(names(frame)[1L], names(own)[1L]) &&
-    identical(.subset(frame, shared), .subset(own, shared))
-}
-
-scope_space <- function(scope, fit, rows) {
-  terms <- attr(rows$frame, "terms")
-  space <- describe_terms(terms, frame_is_factor(rows$frame), scope$start, scope$lower)
-  if (!identical(terms, fit$terms) || any(lengths(space$varying) > 0L)) {
-    return(fold_space(space, rows$frame, rows$contrasts))
-  }
-  state <- fit_state(fit)
-  with_factor(space, state$factor, state$names, fit$assign)
 }

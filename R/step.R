@@ -2,7 +2,7 @@
 #'
 #' `lk_step()` is [step()] for linear models, with the same arguments, trace and result. At each
 #' step it adds or drops the one term that improves the criterion most, until none does. Such a
-#' greedy search can miss the best model, which `lk_regsubsets()` finds.
+#' greedy search can miss the best model, which [lk_regsubsets()] finds.
 #'
 #' @details
 #' The rows are read once. The search then updates a triangular factor, and only the chosen model
@@ -20,7 +20,8 @@
 #'
 #' The p-values of the chosen model are too small, since the same data chose it.
 #'
-#' @param object A fit from [lk_lm()] or [lm()]: the model to start from.
+#' @param object A fit from [lk_lm()], [lm()] or [lk_biglm()]: the model to start from. A fit from
+#'   `lk_biglm()` has no rows, so the scope must keep to its terms.
 #' @param scope A formula for the largest model, or a list with the parts `lower` and `upper`,
 #'   each a formula or a fit. A dot stands for the terms of `object`, which is also the default.
 #' @param scale A number: a known error variance, which turns AIC into Mallows' Cp. 0 estimates it.
@@ -37,7 +38,7 @@
 #' @return The chosen [lk_lm()] fit, with the further class `lk_step`. `$anova` is a data frame of
 #'   the steps, and `$keep` a list matrix of what `keep` returned. `plot(fit, which = "search")`
 #'   draws the steps: see [plot.lk_step()].
-#' @seealso [lk_compare()], [lmkit-differences]
+#' @seealso [lk_regsubsets()], [lk_compare()], [lmkit-differences]
 #' @examples
 #' cars <- transform(mtcars[1:7], cyl = factor(cyl))
 #' empty <- lk_lm(mpg ~ 1, data = cars)
@@ -62,7 +63,8 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
   scope <- read_scope(bounds, start$terms)
   rows <- scope_rows(start, scope$terms, bounds$upper)
 
-  search <- run_steps(scope_space(scope, start, rows), scope, start$terms, settings)
+  space <- describe_terms(scope$terms, frame_is_factor(rows$frame), scope$start, scope$lower)
+  search <- run_steps(fold_space(space, rows), scope, start$terms, settings)
   if (trace) print_step_trace(search)
   fit_at <- function(step) fit_submodel(rows, step_formula(search, step))
   fit <- new_step_fit(fit_at(length(search$path$score)), search, rows)

@@ -18,7 +18,8 @@ lk_step(
 )
 }
 \arguments{
-\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}}: the model to start from.}
+\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}} or \code{\link[=lk_biglm]{lk_biglm()}}: the model to start from. A fit from
+\code{lk_biglm()} has no rows, so the scope must keep to its terms.}
 
 \item{scope}{A formula for the largest model, or a list with the parts \code{lower} and \code{upper},
 each a formula or a fit. A dot stands for the terms of \code{object}, which is also the default.}
@@ -50,7 +51,7 @@ draws the steps: see \code{\link[=plot.lk_step]{plot.lk_step()}}.
 \description{
 \code{lk_step()} is \code{\link[=step]{step()}} for linear models, with the same arguments, trace and result. At each
 step it adds or drops the one term that improves the criterion most, until none does. Such a
-greedy search can miss the best model, which \code{lk_regsubsets()} finds.
+greedy search can miss the best model, which \code{\link[=lk_regsubsets]{lk_regsubsets()}} finds.
 }
 \details{
 The rows are read once. The search then updates a triangular factor, and only the chosen model
@@ -78,5 +79,5 @@ summary(chosen)
 lk_step(full, criterion = "bic", trace = 0)$anova
 }
 \seealso{
-\code{\link[=lk_compare]{lk_compare()}}, \link{lmkit-differences}
+\code{\link[=lk_regsubsets]{lk_regsubsets()}}, \code{\link[=lk_compare]{lk_compare()}}, \link{lmkit-differences}
 }

@@ -85,4 +85,11 @@ glmnet 5.0, on every version of R.
 \item{An exact fit in a search}{step() and regsubsets() compare residuals that are only rounding error. lmkit takes them as 0, and prefers the smaller of two exact fits.}
 \item{As many columns as rows}{step() adds terms until no residual degree of freedom is left. lmkit stops before that, and says so.}
 \item{A scope that offers no candidates}{step() silently returns the model as it is. lmkit says so in a message.}
+\item{An offset in a best-subset search}{regsubsets() ignores it. lmkit takes it from the response.}
+\item{Dependent columns, or more columns than rows}{regsubsets() leaves some out of the search, and counts them in Cp's degrees of freedom. lmkit searches every independent subset, and counts the rank.}
+\item{Predictors that are forced out}{regsubsets() keeps them in Cp's error variance, but not in its degrees of freedom. lmkit keeps them in both.}
+\item{The printed table of forced predictors}{regsubsets() reorders the names but not the marks beside them. lmkit reorders both.}
+\item{A best-subset search without an intercept}{regsubsets() loses a formula's first column, and leaves the weights out of R-squared. lmkit keeps every column, and uses the weights throughout.}
+\item{Sequential replacement, and greedy searches with nested = FALSE}{regsubsets() can list a worse model than one that it has found. lmkit lists the best that it has tried; neither is certain to be the best of all.}
+\item{A single predictor}{regsubsets() stops with an obscure error. lmkit lists the one model.}
 }}

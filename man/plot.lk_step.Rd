@@ -4,7 +4,7 @@
 \alias{plot.lk_step}
 \title{Plot a stepwise search}
 \usage{
-\method{plot}{lk_step}(x, which, ...)
+\method{plot}{lk_step}(x, which, ..., language = NULL)
 }
 \arguments{
 \item{x}{A result of \code{\link[=lk_step]{lk_step()}}.}
@@ -13,6 +13,9 @@
 
 \item{...}{Graphical parameters such as \code{main} and \code{ylim}, or the other arguments of the
 diagnostic plots.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 For the search, the data frame \code{x$anova}, invisibly.

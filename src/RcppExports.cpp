@@ -410,6 +410,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_subset_fits
+Rcpp::List cpp_subset_fits(const Rcpp::List& space, const Rcpp::List& models);
+RcppExport SEXP _lmkit_cpp_subset_fits(SEXP spaceSEXP, SEXP modelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_subset_fits(space, models));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_subsets
+Rcpp::List cpp_best_subsets(const Rcpp::List& space, const Rcpp::List& settings);
+RcppExport SEXP _lmkit_cpp_best_subsets(SEXP spaceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_subsets(space, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_walk_subsets
+Rcpp::NumericVector cpp_walk_subsets(const Rcpp::List& space, const Rcpp::IntegerVector& moves);
+RcppExport SEXP _lmkit_cpp_walk_subsets(SEXP spaceSEXP, SEXP movesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type moves(movesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_walk_subsets(space, moves));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
@@ -447,6 +480,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_boxcox_norms", (DL_FUNC) &_lmkit_cpp_boxcox_norms, 4},
     {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
+    {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
+    {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},
+    {"_lmkit_cpp_walk_subsets", (DL_FUNC) &_lmkit_cpp_walk_subsets, 2},
     {NULL, NULL, 0}
 };
 

@@ -4,6 +4,7 @@
 #include "r_convert.h"
 #include "r_runtime.h"
 #include "search/stepwise.h"
+#include "search/subsets.h"
 
 using namespace lmkit;
 using Rcpp::Named;
@@ -52,6 +53,34 @@ Rcpp::List candidates_to_r(const std::vector<Candidate>& candidates) {
                             Named("rss") = rss, Named("score") = score);
 }
 
+// The base model, and then the others by size and fit.
+Rcpp::List subsets_to_r(const Model& base, const BestSubsets& best) {
+  std::vector<const Indices*> models{&base.terms()};
+  std::vector<int> ranks{static_cast<int>(base.fit().rank)};
+  std::vector<double> norms{base.fit().residual_norm};
+  for (Index size = 0; size <= best.largest(); ++size) {
+    for (const auto& [norm, terms] : best.of_size(size)) {
+      models.push_back(&terms);
+      ranks.push_back(static_cast<int>(size));
+      norms.push_back(norm);
+    }
+  }
+  Rcpp::List terms(models.size());
+  for (Index k = 0; k < count(models); ++k) {
+    terms[k] = indices_to_r(*models[k]);
+  }
+  return Rcpp::List::create(Named("terms") = terms, Named("rank") = ranks, Named("norm") = norms);
+}
+
+Model model_of(const Space& space, const Indices& terms, Runtime& runtime) {
+  Model model(space, Model::Order::kAsInSpace);
+  for (const Index term : terms) {
+    model.add(term);
+    runtime.advance();
+  }
+  return model;
+}
+
 }  // namespace
 
 // The tables come one after another, and `table_sizes` tells them apart.
@@ -78,4 +107,61 @@ Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings) {
                             Named("candidates") = candidates_to_r(candidates),
                             Named("table_sizes") = sizes,
                             Named("ran_out_of_rows") = path.ran_out_of_rows);
+}
+
+// list(rank, norm, columns) for each model, which is a vector of terms.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_subset_fits(const Rcpp::List& space, const Rcpp::List& models) {
+  const Space source = as_space(space);
+  RRuntime runtime;
+  Rcpp::List fits(models.size());
+  for (Index k = 0; k < fits.size(); ++k) {
+    const Model model = model_of(source, as_indices(models[k]), runtime);
+    fits[k] = Rcpp::List::create(Named("rank") = static_cast<int>(model.fit().rank),
+                                 Named("norm") = model.fit().residual_norm,
+                                 Named("columns") = indices_to_r(model.columns()));
+  }
+  return fits;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_best_subsets(const Rcpp::List& space, const Rcpp::List& settings) {
+  const Space source = as_space(space);
+  RRuntime runtime;
+  const Model base = model_of(source, as_indices(settings["forced"]), runtime);
+  const Indices free = as_indices(settings["free"]);
+  BestSubsets best(base.fit().rank + 1, Rcpp::as<int>(settings["max_rank"]),
+                   Rcpp::as<int>(settings["nbest"]));
+  const SubsetSearch search{source, base, free, best, runtime, Rcpp::as<bool>(settings["nested"])};
+  const auto method = Rcpp::as<std::string>(settings["method"]);
+  if (method == "forward") {
+    search_forward(search);
+  } else if (method == "backward") {
+    search_backward(search);
+  } else if (method == "seqrep") {
+    search_with_replacement(search);
+  } else {
+    search_exhaustive(search);
+  }
+  return subsets_to_r(base, best);
+}
+
+// For tests: adds or drops each of `moves` in turn, and then gives for each term the residual norm
+// that its own move would lead to.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_walk_subsets(const Rcpp::List& space, const Rcpp::IntegerVector& moves) {
+  const Space source = as_space(space);
+  Model model(source, Model::Order::kByArrival);
+  for (const Index term : as_indices(moves)) {
+    if (model.has(term)) {
+      model.remove(term);
+    } else {
+      model.add(term);
+    }
+  }
+  Rcpp::NumericVector norms(source.terms.size());
+  for (Index term = 0; term < norms.size(); ++term) {
+    norms[term] = (model.has(term) ? model.fit_without(term) : model.fit_with(term)).residual_norm;
+  }
+  return norms;
 }

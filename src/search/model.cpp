@@ -36,6 +36,8 @@ Model::Model(const Space& space, Order order)
       coding_(space.terms.size(), kAbsent),
       subset_(space.factor, space.intercept) {}
 
+Indices Model::columns() const { return change_to(Indices(coding_.size(), kAbsent)).leaving; }
+
 bool Model::has_margins_of(Index term) const {
   const Indices& margins = space_->terms[term].margins;
   return std::all_of(margins.begin(), margins.end(), [&](Index k) { return has(k); });

@@ -39,6 +39,8 @@ class Model {
   Model(const Space& space, Order order);
 
   const Indices& terms() const { return terms_; }
+  // The columns of the terms as they are now coded, without the intercept.
+  Indices columns() const;
   bool has(Index term) const { return coding_[term] != kAbsent; }
   bool has_margins_of(Index term) const;
   // Whether each term is contained in one of the model's terms that is not `ignored`.

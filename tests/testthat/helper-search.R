@@ -31,3 +31,29 @@ expect_same_steps <- function(call, env = parent.frame()) {
   parts <- c("coefficients", "residuals", "terms", "model", "xlevels", "contrasts", "keep")
   testthat::expect_equal(unclass(ours)[parts], unclass(reference)[parts])
 }
+
+# Rank and RSS, by lm(), of each set of terms that has its margins and in which every term counts.
+all_submodels <- function(formula, data) {
+  terms <- stats::terms(formula, data = data)
+  labels <- attr(terms, "term.labels")
+  pattern <- attr(terms, "factors") > 0
+  contains <- crossprod(pattern) == colSums(pattern)
+  fits <- lapply(seq_len(2^length(labels) - 1), function(code) {
+    has <- bitwAnd(code, 2^(seq_along(labels) - 1)) > 0
+    if (any(contains[!has, has])) {
+      return(NULL)
+    }
+    fit <- stats::lm(stats::reformulate(labels[has], "y", attr(terms, "intercept") == 1), data)
+    counts <- all(seq_len(sum(has)) %in% fit$assign[!is.na(stats::coef(fit))])
+    if (counts && fit$df.residual > 0) c(rank = fit$rank, rss = stats::deviance(fit))
+  })
+  as.data.frame(do.call(rbind, fits))
+}
+
+expect_brute_force <- function(formula, data, nbest, by = "column", nvmax = Inf) {
+  found <- lk_regsubsets(formula, data, nbest = nbest, nvmax = nvmax, by = by)
+  all <- all_submodels(formula, data)
+  all <- all[all$rank <= nvmax + found$intercept, ]
+  best <- lapply(split(all$rss, all$rank), function(rss) utils::head(sort(rss), nbest))
+  testthat::expect_equal(summary(found)$rss, unlist(best, use.names = FALSE))
+}

@@ -1,0 +1,147 @@
+#' Fit the best model of a best-subset search
+#'
+#' `lk_best()` picks from an [lk_regsubsets()] search the model with the best criterion, and fits it
+#' to the rows that were searched. The model with no predictors takes part too.
+#'
+#' @details
+#' If the search had the default `nvmax` and a larger model could still win, it goes on to those
+#' sizes first. An `nvmax` that was given is kept to.
+#'
+#' A search by column can choose only some of a factor's columns. The fit then has contrasts with
+#' just those. Where no formula can say what was chosen, as with part of an interaction, the fit's
+#' variables are the chosen columns themselves, and a message says so.
+#'
+#' @param x A result of [lk_regsubsets()].
+#' @param criterion A string: `"aic"`, `"bic"` or `"cp"` to minimise, or `"adjr2"` to maximise.
+#' @return An [lk_lm()] fit, or an [lk_biglm()] fit if one was searched.
+#' @examples
+#' subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
+#' summary(lk_best(subsets, "adjr2"))
+#'
+#' # Going forward, the greedy search misses the best model
+#' extractAIC(lk_best(subsets))
+#' extractAIC(lk_step(lk_lm(mpg ~ 1, mtcars), lk_lm(mpg ~ ., mtcars), trace = 0))
+#' @export
+lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2")) {
+  check_subsets(x)
+  if (is.character(criterion)) criterion <- tolower(criterion)
+  criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))
+  x <- with_larger_subsets(x, criterion)
+  id <- which.min(subset_losses(x, criterion)) - 1L
+  fit <- subset_fit(id, x) %||% column_fit(id, x)
+  report_fit(fit, names(x$rows$frame)[[1L]])
+  fit
+}
+
+subset_losses <- function(x, criterion) {
+  scores <- subset_scores(x)[[criterion]]
+  if (anyNA(scores)) stop_undefined_criterion(criterion)
+  if (criterion == "adjr2") -scores else scores
+}
+
+# No model fits better than the widest, which limits the sizes that can still win.
+with_larger_subsets <- function(x, criterion) {
+  if (x$settings$has_nvmax || x$widest$rank <= x$nvmax || x$widest$rank >= x$nn) {
+    return(x)
+  }
+  ranks <- (x$nvmax + 1):x$widest$rank
+  ideal <- x
+  ideal$models <- list(rank = ranks, norm = rep(x$widest$norm, length(ranks)))
+  ranks <- ranks[subset_losses(ideal, criterion) < min(subset_losses(x, criterion))]
+  if (length(ranks) > 0L) {
+    settings <- replace(x$settings, c("nbest", "nvmax"), list(1, max(ranks) - x$intercept))
+    larger <- run_subsets(x$space, settings)
+    x[names(larger)] <- larger
+  }
+  x
+}
+
+# The fit of a model in the original variables, or NULL if no formula gives just its columns.
+subset_fit <- function(id, x) {
+  rows <- x$rows
+  terms <- attr(rows$frame, "terms")
+  units <- x$models$terms[[id + 1L]]
+  by_column <- x$settings$by == "column"
+  sources <- match(x$space$sources, attr(terms, "term.labels"))
+  chosen <- if (by_column) unique(sources[units]) else units
+  formula <- terms_formula(term_members(terms)[chosen], variable_expressions(terms), terms)
+  if (!by_column) {
+    return(fit_submodel(rows, formula))
+  }
+  partial <- intersect(chosen, sources[-units])
+  for (term in partial[attr(terms, "order")[partial] == 1L]) {
+    rows <- with_fewer_contrasts(rows, term, which(sources == term) %in% units)
+  }
+  frame <- assemble_frame(terms.formula(formula), list(rows$frame))
+  whole <- frame_design(x$rows$frame, x$rows$contrasts)$names
+  keys <- function(names) sort(vapply(lapply(strsplit(names, ":", TRUE), sort), toString, ""))
+  given <- frame_design(frame, contrasts_for(frame, rows$contrasts))$names
+  if (identical(keys(given), keys(whole[subset_columns(id, x)]))) fit_submodel(rows, formula)
+}
+
+# For a factor's main effect, of whose columns only those marked in `kept` were chosen.
+with_fewer_contrasts <- function(rows, term, kept) {
+  design <- frame_design(rows$frame, rows$contrasts)
+  part <- design$terms[[term + design$intercept]][[1L]]
+  if (!is.list(part) || !is.null(rows$biglm)) {
+    return(rows)
+  }
+  coding <- part$coding
+  colnames(coding) <- colnames(coding) %||% seq_len(ncol(coding))
+  name <- names(rows$frame)[[term_members(attr(rows$frame, "terms"))[[term]]]]
+  rows$contrasts <- replace(as.list(rows$contrasts), name, list(coding[, kept, drop = FALSE]))
+  rows$call$contrasts <- rows$contrasts
+  rows
+}
+
+column_fit <- function(id, x) {
+  if (!is.null(x$rows$biglm)) {
+    stop_user(c(
+      "The best model has only part of a term, and a fit from pieces has whole terms.",
+      i = "Search with {.code by = \"term\"}."
+    ))
+  }
+  frame <- x$rows$frame
+  positions <- setdiff(subset_columns(id, x), if (x$intercept) 1L)
+  design <- select_columns(frame_design(frame, x$rows$contrasts), positions)
+  columns <- setNames(matrix_columns(design_matrix(design)), make.unique(design$names[positions]))
+  y <- setNames(frame_response(frame), row.names(frame))
+  rows <- column_rows(
+    columns, y, frame_weights(frame), frame_offset(frame), x$intercept, names(frame)[[1L]]
+  )
+  tell_user(c(
+    "No formula of the original variables gives just the chosen columns.",
+    i = "The fit's variables are these columns. For whole terms, use {.code by = \"term\"}."
+  ), class = "lmkit_column_fit")
+  fit_submodel(rows, rows$call$formula)
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+predict.lk_regsubsets <- function(object, newdata, id, ...) {
+  check_subset_ids(object, if (!missing(id)) id, single = TRUE)
+  if (missing(newdata)) newdata <- NULL
+  rows <- object$rows
+  if (is.matrix(newdata) && isTRUE(rows$from_columns)) {
+    if (is.null(colnames(newdata)) && ncol(newdata) == length(rows$data_names)) {
+      colnames(newdata) <- rows$data_names
+    }
+    newdata <- as.data.frame(newdata)
+  }
+  fit <- subset_fit(id, object)
+  if (!is.null(fit)) {
+    return(predict(fit, newdata, ...))
+  }
+  check_dots(...)
+  predict_columns(id, object, newdata)
+}
+
+predict_columns <- function(id, x, newdata) {
+  whole <- fit_submodel(x$rows, formula(attr(x$rows$frame, "terms")))
+  rows <- prediction_rows(whole, newdata, na.pass, needs_design = TRUE)
+  columns <- design_matrix(select_columns(rows$design, subset_columns(id, x)))
+  offset <- if (is.null(newdata)) whole$offset else rows$offset
+  predictions <- drop(columns %*% subset_coefficients(id, x)) + (offset %||% 0)
+  predictions <- with_all_rows(predictions, rows)
+  if (is.null(newdata)) pad_excluded(predictions, whole$na.action) else predictions
+}

@@ -1,0 +1,212 @@
+#' Read the result of a best-subset search
+#'
+#' `summary()`, `coef()`, `vcov()` and `plot()` are those of leaps. `as.data.frame()` lists the
+#' models with their criteria, and `predict()` predicts from one of them.
+#'
+#' @details
+#' The summary's `bic` is leaps' `n * log(RSS / TSS) + k * log(n)`, where `k` counts the
+#' coefficients. The data frame's `aic` and `bic` are [extractAIC()]'s, which [lk_step()] prints.
+#' All of them differ from [AIC()] and [BIC()] by a constant, and so rank the models alike. Cp is
+#' `NA` if the model with all the predictors has no residuals to estimate the variance from.
+#'
+#' @param x,object A result of [lk_regsubsets()].
+#' @param id A vector of whole numbers: rows of the summary. 0 is the model that has only what is
+#'   forced in. `predict()` takes one.
+#' @param all.best A logical: whether to show all the models of each size, or only the best.
+#' @param matrix A logical: whether the summary has the table `outmat`.
+#' @param matrix.logical A logical: whether that table holds logicals in place of stars.
+#' @param df A number: the total degrees of freedom, if they are not those of the data.
+#' @param vcov A logical: whether the coefficients get their covariance matrix as an attribute.
+#' @param newdata A data frame, or a matrix if the search was of one.
+#' @param labels A character vector: a label for each column of the plot.
+#' @param main A string: the plot's title.
+#' @param scale A string: `"bic"`, `"Cp"`, `"adjr2"` or `"r2"`, by which the models are sorted.
+#' @param col A vector of colours, from the best model to the worst.
+#' @param row.names,optional Ignored.
+#' @param ... For `plot()`, graphical parameters. For `predict()`, arguments of [predict.lk_lm()],
+#'   provided that the model has a formula: see [lk_best()]. Otherwise it must be empty.
+#' @return `summary()` gives a list with the logical matrix `which` and the vectors `rsq`, `rss`,
+#'   `adjr2`, `cp` and `bic`. `coef()` gives a named vector and `vcov()` a matrix, or a list of them
+#'   for several `id`s. `as.data.frame()` gives a row for each model, the smallest included, with
+#'   `id`, `size`, `predictors`, `rss`, `rsq`, `adjr2`, `cp`, `aic` and `bic`.
+#' @examples
+#' subsets <- lk_regsubsets(mpg ~ ., data = mtcars, nbest = 2, nvmax = 4)
+#' summary(subsets)$adjr2
+#' as.data.frame(subsets)
+#' coef(subsets, 5)
+#' predict(subsets, mtcars[1:3, ], id = 5)
+#' plot(subsets, scale = "adjr2")
+#' @name lk_regsubsets-methods
+NULL
+
+subset_method_names <- c(
+  exhaustive = "exhaustive", backward = "backward", forward = "forward",
+  seqrep = "'sequential replacement'"
+)
+
+#' @export
+print.lk_regsubsets <- function(x, ...) {
+  check_subsets(x)
+  writeLines("Subset selection object")
+  if (!is.null(x$call)) {
+    cat("Call: ")
+    print(x$call)
+  }
+  writeLines(paste0(length(x$shown), " Variables ", if (x$intercept) " (and intercept)"))
+  forced <- cbind(`Forced in` = x$force.in, `Forced out` = x$force.out)
+  print(forced[x$intercept + seq_along(x$shown), , drop = FALSE])
+  writeLines(c(
+    paste(x$nbest, "subsets of each size up to", x$nvmax - x$intercept),
+    paste("Selection Algorithm:", subset_method_names[[x$method]])
+  ))
+  invisible(x)
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+summary.lk_regsubsets <- function(object, all.best = TRUE, matrix = TRUE, matrix.logical = FALSE,
+                                  df = NULL, ...) {
+  check_dots(...)
+  check_subsets(object)
+  check_flags(all.best, matrix, matrix.logical)
+  if (!is.null(df)) check_number(df, min = 1)
+  size <- object$models$rank - object$intercept
+  place <- sequence(rle(size)$lengths)
+  listed <- which(all.best | place == 1L)[-1L]
+  which <- subset_membership(object, listed)
+  outmat <- which[, object$intercept + seq_along(object$shown), drop = FALSE]
+  rownames(outmat) <- paste(size[listed], " (", place[listed], ")", recycle0 = TRUE)
+  if (!matrix.logical) outmat[] <- c(" ", "*")[outmat + 1L]
+  n <- if (is.null(df)) object$nn else df + object$intercept
+  scores <- lapply(subset_scores(object, n), `[`, listed)
+  structure(class = "summary.lk_regsubsets", c(
+    list(which = which), scores[c("rsq", "rss", "adjr2", "cp")],
+    list(bic = scores$relative_bic, outmat = if (matrix) outmat, obj = object)
+  ))
+}
+
+subset_membership <- function(x, listed) {
+  models <- x$models$terms[listed]
+  sizes <- x$models$rank[listed] - x$intercept
+  which <- matrix(FALSE, length(models), x$np, dimnames = list(sizes, x$xnames))
+  columns <- match(unlist(models), x$shown) + x$intercept
+  which[cbind(rep.int(seq_along(models), lengths(models)), columns)] <- TRUE
+  if (x$intercept) which[, 1L] <- TRUE
+  which
+}
+
+#' @export
+print.summary.lk_regsubsets <- function(x, ...) {
+  print(x$obj)
+  print(x$outmat)
+  invisible(x)
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+as.data.frame.lk_regsubsets <- function(x, row.names = NULL, optional = FALSE, ...) {
+  check_dots(..., .allow = "stringsAsFactors")
+  check_subsets(x)
+  predictors <- vapply(x$models$terms, function(units) {
+    paste(x$space$labels[units], collapse = " + ")
+  }, "")
+  predictors[!nzchar(predictors)] <- if (x$intercept) "1" else "0"
+  data.frame(
+    id = seq_along(predictors) - 1L, size = x$models$rank - x$intercept, predictors,
+    subset_scores(x)[c("rss", "rsq", "adjr2", "cp", "aic", "bic")]
+  )
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+coef.lk_regsubsets <- function(object, id, vcov = FALSE, ...) {
+  check_dots(...)
+  check_flag(vcov)
+  check_subset_ids(object, if (!missing(id)) id)
+  each <- lapply(id, subset_coefficients, object, vcov)
+  if (length(id) == 1L) each[[1L]] else each
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+vcov.lk_regsubsets <- function(object, id, ...) {
+  check_dots(...)
+  check_subset_ids(object, if (!missing(id)) id)
+  each <- lapply(id, function(one) attr(subset_coefficients(one, object, TRUE), "vcov"))
+  if (length(id) == 1L) each[[1L]] else each
+}
+
+check_subset_ids <- function(object, id, single = FALSE) {
+  check_subsets(object)
+  last <- length(object$models$rank) - 1L
+  if (!is.numeric(id) || length(id) == 0L || !all(id %in% 0:last)) {
+    stop_user(c(
+      "{.arg id} must give the model's row in the summary, from 1 to {last}.",
+      i = "To choose a model by AIC or another criterion, use {.fn lk_best}."
+    ))
+  }
+  if (single && length(id) > 1L) stop_user("{.arg id} must be a single number.")
+}
+
+# The positions of a model's columns in the factor, in the order in which its units are shown.
+subset_columns <- function(id, x) {
+  units <- x$models$terms[[id + 1L]]
+  columns <- if (x$settings$by == "term") {
+    cpp_subset_fits(x$space, list(units))[[1L]]$columns
+  } else {
+    intersect(x$shown, units) + x$intercept
+  }
+  c(if (x$intercept) 1L, columns)
+}
+
+subset_coefficients <- function(id, x, with_vcov = FALSE) {
+  columns <- subset_columns(id, x)
+  names <- x$space$names[columns]
+  part <- cpp_select_factor(x$space$factor, c(columns, ncol(x$space$factor$r)))
+  state <- new_state(cpp_solve_factor(part, x$intercept), list(names = names))
+  coefficients <- state_coefficients(state)
+  if (with_vcov) {
+    kept <- state$basis$kept
+    variance <- x$models$norm[[id + 1L]]^2 / (x$nn - length(kept))
+    covariance <- matrix(NA_real_, length(names), length(names), dimnames = list(names, names))
+    covariance[kept, kept] <- variance * cpp_unscaled_covariance(state$basis)$matrix
+    attr(coefficients, "vcov") <- covariance
+  }
+  coefficients
+}
+
+#' @rdname lk_regsubsets-methods
+#' @export
+plot.lk_regsubsets <- function(x, labels = x$xnames, main = NULL,
+                               scale = c("bic", "Cp", "adjr2", "r2"),
+                               col = grDevices::gray(seq(0, 0.9, length.out = 10)), ...) {
+  check_subsets(x)
+  scale <- match_choice(scale, c("bic", "Cp", "adjr2", "r2"))
+  if (length(labels) != x$np) stop_user("{.arg labels} must have {x$np} values, one per column.")
+  summary <- summary(x, matrix = FALSE)
+  values <- summary[[c(bic = "bic", Cp = "cp", adjr2 = "adjr2", r2 = "rsq")[[scale]]]]
+  if (length(values) == 0L || anyNA(values)) stop_undefined_criterion(scale)
+  is_share <- scale %in% c("adjr2", "r2")
+  rising <- order(if (is_share) values else -values)
+  shades <- if (is_share) -log(pmax(values, 1e-4)) else values
+  shades[shades == -Inf] <- min(shades[is.finite(shades)], 0) - 1
+  cells <- ifelse(summary$which, shades, NA)[rising, , drop = FALSE]
+
+  old <- graphics::par(mar = c(label_margin(labels), 5.1, 4.1, 2.1))
+  on.exit(graphics::par(old))
+  graphics::image(
+    0:x$np + 0.5, 0:length(values) + 0.5, t(cells),
+    col = col, axes = FALSE, xlab = "", ylab = scale, main = main, ...
+  )
+  graphics::axis(1, seq_len(x$np), labels, las = 2)
+  graphics::axis(2, seq_along(values), signif(values[rising], 2), las = 2)
+  graphics::box()
+  invisible()
+}
+
+stop_undefined_criterion <- function(criterion) {
+  stop_user(c(
+    "The criterion {.val {criterion}} is not defined for this search.",
+    i = "It needs a response that varies, and Cp needs residuals in the model with all predictors."
+  ))
+}

@@ -1,0 +1,164 @@
+#' Find the best subsets of predictors
+#'
+#' `lk_regsubsets()` is `leaps::regsubsets()`: for each number of predictors it finds the models
+#' with the smallest residual sum of squares. [lk_best()] then picks one by AIC or another
+#' criterion. The exhaustive search cannot miss the best model, as [lk_step()] can.
+#'
+#' @details
+#' The rows are read once, and the search works on their triangular factor. The exhaustive search
+#' is by branch and bound, so it tries only a small part of the subsets. Its time can still double
+#' with every few further columns. A long search shows its progress and can be interrupted. It is
+#' much slower for whole factors or interactions, for columns that are dependent or nearly so, and
+#' for more columns than rows.
+#'
+#' With `by = "column"`, as in leaps, each dummy column of a factor is a predictor of its own. With
+#' `by = "term"`, a term's columns stay together and an interaction comes only with its margins.
+#' Either way a model's size is its number of coefficients, without the intercept. The greedy
+#' methods compare terms of different sizes by their gain for each coefficient.
+#'
+#' A subset with a predictor that the others give is not listed, nor is one that leaves no residual
+#' degree of freedom. A search lists at most a million models.
+#'
+#' @param x A formula; a numeric matrix or a data frame of predictors; or a fit from [lk_lm()],
+#'   [lm()] or [lk_biglm()], whose terms are searched.
+#' @param y A numeric vector: the response.
+#' @param data A data frame, list or environment, as in [lk_lm()].
+#' @param weights A numeric vector of weights, none negative, or `NULL`.
+#' @param nbest A whole number: how many models of each size to keep. `Inf` keeps them all.
+#' @param nvmax A whole number: the largest size. `NULL` or `Inf` sets no limit.
+#' @param force.in,force.out The predictors that every model, or none, must have: a vector of
+#'   their names or positions, or a logical vector. The name of a term stands for all its columns.
+#' @param intercept A logical: whether the models have an intercept.
+#' @param method A string: `"exhaustive"`, `"backward"`, `"forward"`, or `"seqrep"`, which goes
+#'   forward and exchanges one predictor for another whenever that helps.
+#' @param really.big A logical. It has no effect.
+#' @param nested A logical. If `TRUE`, a forward or backward search lists only the models on its
+#'   way, one of each size.
+#' @param subset,na.action As in [lk_lm()].
+#' @param by A string: `"column"` or `"term"`, the unit that enters or leaves a model.
+#' @param ... For a matrix or a fit, the arguments of the formula method from `nbest` to `nested`,
+#'   and `by`. Otherwise it must be empty.
+#' @return A list of class `lk_regsubsets`. See [lk_regsubsets-methods] for what to do with it.
+#' @seealso [lk_best()], [lk_step()], [lk_compare()], [lmkit-differences]
+#' @examples
+#' subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
+#' summary(subsets)
+#' coef(subsets, 3)
+#' lk_best(subsets, "bic")
+#'
+#' # All 64 models of six terms, by AIC
+#' cars <- transform(mtcars[1:7], cyl = factor(cyl))
+#' models <- as.data.frame(lk_regsubsets(mpg ~ ., data = cars, nbest = Inf, by = "term"))
+#' head(models[order(models$aic), ])
+#' @export
+lk_regsubsets <- function(x, ...) UseMethod("lk_regsubsets")
+
+#' @rdname lk_regsubsets
+#' @export
+lk_regsubsets.formula <- function(x, data, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL,
+                                  force.out = NULL, intercept = TRUE,
+                                  method = c("exhaustive", "backward", "forward", "seqrep"),
+                                  really.big = FALSE, nested = (nbest == 1), ..., subset,
+                                  na.action, by = c("column", "term")) {
+  check_dots(..., .instead = c(formula = "x"))
+  check_flags(intercept, really.big)
+  settings <- subset_settings(nbest, nvmax, method, nested, by, !missing(nvmax))
+  if (missing(data)) data <- NULL
+  if (missing(na.action)) na.action <- default_na_action(data)
+  if (!intercept && length(x) == 3L) x[[3L]] <- call("-", x[[3L]], 1)
+  given <- match.call()
+  frame <- model_frame(given, x, data, na.action, parent.frame())
+  note_idle_powers(attr(frame, "terms"))
+  passed <- as.list(given)[names(given) %in% c("data", "subset", "weights", "na.action")]
+  rows <- new_search_rows(frame, as.call(c(quote(lk_lm), formula = x, passed)), names(data))
+  search_subsets(rows, settings, force.in, force.out, sys.call())
+}
+
+#' @rdname lk_regsubsets
+#' @export
+lk_regsubsets.default <- function(x, y, weights = NULL, nbest = 1, nvmax = 8, force.in = NULL,
+                                  force.out = NULL, intercept = TRUE,
+                                  method = c("exhaustive", "backward", "forward", "seqrep"),
+                                  really.big = FALSE, nested = (nbest == 1), ...,
+                                  by = c("column", "term")) {
+  check_dots(..., .instead = c(formula = "x"))
+  check_flags(intercept, really.big)
+  settings <- subset_settings(nbest, nvmax, method, nested, by, !missing(nvmax))
+  if (missing(x) || missing(y)) {
+    stop_user(c(
+      "Give a formula and {.arg data}, or predictors {.arg x} and a response {.arg y}.",
+      i = "For example: {.code lk_regsubsets(y ~ ., data = d)}."
+    ))
+  }
+  search_subsets(matrix_rows(x, y, weights, intercept), settings, force.in, force.out)
+}
+
+#' @rdname lk_regsubsets
+#' @export
+lk_regsubsets.lm <- function(x, nbest = 1, nvmax = 8, force.in = NULL, force.out = NULL,
+                             method = c("exhaustive", "backward", "forward", "seqrep"),
+                             really.big = FALSE, nested = (nbest == 1), ...,
+                             by = c("column", "term")) {
+  check_dots(...)
+  check_flag(really.big)
+  settings <- subset_settings(nbest, nvmax, method, nested, by, !missing(nvmax))
+  fit <- as_lk_lm(x)
+  search_subsets(scope_rows(fit, fit$terms), settings, force.in, force.out, sys.call())
+}
+
+#' @export
+lk_regsubsets.lk_biglm <- lk_regsubsets.lm
+
+subset_settings <- function(nbest, nvmax, method, nested, by, has_nvmax) {
+  nvmax <- nvmax %||% Inf
+  check_number(nbest, min = 1)
+  check_number(nvmax, min = 1)
+  if (nbest != floor(nbest) || nvmax != floor(nvmax)) {
+    stop_user("{.arg nbest} and {.arg nvmax} must be whole numbers.")
+  }
+  check_flag(nested)
+  method <- match_choice(method, c("exhaustive", "backward", "forward", "seqrep"))
+  nested <- nested && method %in% c("backward", "forward")
+  list(
+    nbest = if (nested) 1 else nbest, nvmax = nvmax, has_nvmax = has_nvmax, method = method,
+    nested = nested, by = match_choice(by, c("column", "term"))
+  )
+}
+
+# The rows of a formula with a variable for each column of `x`, which lives in its environment.
+matrix_rows <- function(x, y, weights, intercept) {
+  if (!is.data.frame(x) && !(is.atomic(x) && (is.numeric(x) || is.logical(x)))) {
+    stop_user(c(
+      "{.arg x} must be a formula, a numeric matrix or a data frame, not {.cls {class(x)}}.",
+      i = "For example: {.code lk_regsubsets(y ~ ., data = d)}."
+    ))
+  }
+  if (!is.data.frame(x)) x <- as.matrix(x)
+  check_design_size(ncol(x), "x")
+  check_matrix_partner(y, "y", x)
+  if (!is.null(weights)) check_matrix_partner(weights, "weights", x)
+  columns <- if (is.matrix(x)) matrix_columns(x) else as.list(x)
+  names(columns) <- colnames(x) %||% default_column_names(ncol(x))
+  column_rows(columns, y, weights, intercept = intercept)
+}
+
+default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.character(seq_len(n))
+
+matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) as.double(x[, j]))
+
+column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, response = "y") {
+  names <- names(columns)
+  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names) > 0L) {
+    stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
+  }
+  extras <- utils::tail(make.unique(c(names, response, "weights", "offset")), 3L)
+  values <- c(columns, setNames(list(y, weights, offset), extras))
+  env <- list2env(values, parent = topenv())
+  like <- terms(new_formula(as.name(extras[[1L]]), as.numeric(intercept), env))
+  formula <- terms_formula(as.list(seq_along(names)), lapply(names, as.name), like)
+  call <- call("lk_lm", formula = formula)
+  if (!is.null(weights)) call$weights <- as.name(extras[[2L]])
+  if (!is.null(offset)) call$offset <- as.name(extras[[3L]])
+  rows <- new_search_rows(model_frame(call, formula, NULL, "na.fail", env), call, names)
+  c(rows, list(from_columns = TRUE))
+}
