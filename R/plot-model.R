@@ -146,6 +146,16 @@ plane_panel <- function(fit, rows, options) {
       col = plot_colours[["fit"]]
     )
     draw_points(points$x, points$y, arguments, fit)
+    # A dense cloud would hide the surface.
+    if (length(y) > 500L) draw_mesh(lapply(steps, as.numeric), surface, view)
+  }
+}
+
+draw_mesh <- function(steps, surface, view) {
+  for (k in seq(1L, nrow(surface), 3L)) {
+    along <- grDevices::trans3d(steps[[1L]], steps[[2L]][[k]], surface[, k], view)
+    across <- grDevices::trans3d(steps[[1L]][[k]], steps[[2L]], surface[k, ], view)
+    for (line in list(along, across)) graphics::lines(line, col = plot_colours[["caution"]])
   }
 }
 
