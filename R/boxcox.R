@@ -20,6 +20,7 @@
 #' @param xlab,ylab Strings or expressions: the labels of the axes.
 #' @param level A number between 0 and 1: the level of the interval.
 #' @param ... With a formula, further arguments of [lk_lm()], such as `data`. Otherwise empty.
+#' @inheritParams lk_explain
 #' @return A list of class `lk_boxcox`, invisibly if it is plotted:
 #'   \item{x, y}{Numeric vectors: the powers and their log-likelihoods.}
 #'   \item{lambda}{A number: the best power.}
@@ -34,7 +35,9 @@
 #' @export
 lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
                       interp = plotit && length(lambda) < 100, eps = 1 / 50,
-                      xlab = expression(lambda), ylab = "log-Likelihood", level = 0.95, ...) {
+                      xlab = expression(lambda), ylab = tr("log-Likelihood"), level = 0.95, ...,
+                      language = NULL) {
+  local_language(language)
   if (inherits(fit, "formula")) {
     call <- as.call(c(quote(lmkit::lk_lm), fit, match.call(expand.dots = FALSE)$...))
     fit <- eval(call, parent.frame())
@@ -57,6 +60,7 @@ lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
   if (interp) curve <- spline(curve$x, curve$y, n = 100, ties = mean)
   refit <- boxcox_refit(fit, best$lambda, profile)
   result <- structure(c(curve, best, list(level = level, fit = refit)), class = "lk_boxcox")
+  attr(result, "language") <- chosen_language()
   attr(result, "source") <- c(comparison_source(fit), list(lambda = lambda, interp = interp))
   if (plotit && is_curve) plot(result, xlab = xlab, ylab = ylab) else result
 }
@@ -197,6 +201,7 @@ with_response <- function(frame, expression, values) {
 
 #' @export
 print.lk_boxcox <- function(x, digits = 3, ...) {
+  local_language(attr(x, "language"))
   shown <- function(value) format(value, digits = digits)
   ends <- ifelse(is.na(x$interval), range(x$x), x$interval)
   is_searched <- diff(range(x$x)) > 0
@@ -227,7 +232,9 @@ describe_round_power <- function(power) {
 }
 
 #' @export
-plot.lk_boxcox <- function(x, xlab = expression(lambda), ylab = "log-Likelihood", ...) {
+plot.lk_boxcox <- function(x, xlab = expression(lambda), ylab = tr("log-Likelihood"), ...,
+                           language = attr(x, "language")) {
+  local_language(language)
   sorted <- order(x$x)
   cutoff <- x$maximum - qchisq(x$level, 1) / 2
   open_panel(x$x[sorted], x$y[sorted], list(...), list(

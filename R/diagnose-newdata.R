@@ -27,7 +27,7 @@ find_extrapolation <- function(fit, newdata) {
   flagged <- nzchar(outside) | high_leverage | !estimable
   structure(
     data.frame(flagged, outside, leverage, high_leverage, estimable, row.names = rows$names),
-    highest = highest, class = c("lk_extrapolation", "data.frame")
+    highest = highest, language = chosen_language(), class = c("lk_extrapolation", "data.frame")
   )
 }
 
@@ -46,7 +46,7 @@ outside_range <- function(new, old, observed) {
 
 #' @export
 as.data.frame.lk_extrapolation <- function(x, ...) {
-  structure(x, highest = NULL, class = "data.frame")
+  structure(x, highest = NULL, language = NULL, class = "data.frame")
 }
 
 # A sentence for each of the given rows.
@@ -65,6 +65,7 @@ extrapolation_reasons <- function(x, rows) {
 
 #' @export
 print.lk_extrapolation <- function(x, max_rows = 20, ...) {
+  local_language(attr(x, "language"))
   flagged <- which(x$flagged)
   shown <- utils::head(flagged, max_rows)
   unknown <- row.names(x)[is.na(x$flagged)]

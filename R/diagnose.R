@@ -42,6 +42,7 @@
 #' @param fit An [lk_lm()] or [lm()] fit.
 #' @param newdata A data frame of rows to predict, or `NULL`.
 #' @param ... Must be empty.
+#' @inheritParams lk_explain
 #' @return A list of class `lk_diagnosis`. Its `checks`, which `as.data.frame()` gives, have a row
 #'   for each check and the columns `check`, `title`, `test` (character), `statistic`, `p.value`
 #'   (numeric), `flagged` (logical), `concerns`, `finding`, `remedy` and `alternative` (character).
@@ -59,7 +60,8 @@
 #' # The second car is within the range of both predictors, but no car in the data is like it
 #' lk_diagnose(fit, newdata = data.frame(wt = c(3, 1.6, 6), hp = c(150, 300, 200)))
 #' @export
-lk_diagnose <- function(fit, newdata = NULL, ...) {
+lk_diagnose <- function(fit, newdata = NULL, ..., language = NULL) {
+  local_language(language)
   check_dots(...)
   name <- substitute(fit)
   given <- fit
@@ -81,7 +83,7 @@ lk_diagnose <- function(fit, newdata = NULL, ...) {
   ))
   structure(class = "lk_diagnosis", list(
     formula = deparse1(formula(fit)), observations = rows$n, checks = checks,
-    concerned = concerned, notes = diagnosis_notes(fit)
+    concerned = concerned, notes = diagnosis_notes(fit), language = chosen_language()
   ))
 }
 
@@ -122,6 +124,7 @@ as.data.frame.lk_diagnosis <- function(x, ...) x$checks
 
 #' @export
 print.lk_diagnosis <- function(x, ...) {
+  local_language(x$language)
   checks <- x$checks
   writeLines(strwrap(exdent = 2, sprintf(
     tr("Checks of %s, on %d observations"), x$formula, as.integer(x$observations)

@@ -29,6 +29,7 @@
 #' @param ... Graphical arguments, such as `main`, `xlab`, `ylim`, `pch` and `cex`. `col`, `bg`,
 #'   `pch` and `cex` may have a value for each row. `"plane"` takes those of [persp()], such as
 #'   `theta` and `phi`.
+#' @inheritParams lk_explain
 #' @return `fit`, invisibly.
 #' @seealso [lk_diagnose()]
 #' @examples
@@ -37,7 +38,8 @@
 #' lk_plot(fit, "plane", theta = 50)
 #' lk_plot(lk_lm(dist ~ poly(speed, 2), data = cars), "fit", main = "Stopping distance")
 #' @export
-lk_plot <- function(fit, which = NULL, level = 0.95, id.n = 3, ...) {
+lk_plot <- function(fit, which = NULL, level = 0.95, id.n = 3, ..., language = NULL) {
+  local_language(language)
   check_level(level)
   check_number(id.n, min = 0)
   arguments <- check_graphical(list(...))
@@ -48,7 +50,7 @@ lk_plot <- function(fit, which = NULL, level = 0.95, id.n = 3, ...) {
   options <- list(level = level, id.n = id.n)
   panels <- lapply(plot_makers()[which], function(make) make(model, rows, options))
   grDevices::dev.hold()
-  on.exit(grDevices::dev.flush())
+  on.exit(grDevices::dev.flush(), add = TRUE)
   if (length(panels) > 1L) {
     old <- graphics::par(c("mfrow", "cex", "mex", "mar", "mgp", "xlog", "ylog", coordinate_pars))
     on.exit(graphics::par(old), add = TRUE)

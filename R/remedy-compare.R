@@ -145,7 +145,7 @@ lk_compare.lk_robust_summary <- function(x, ...) {
   check_installed("sandwich")
   if (is.null(x$vcov.type)) stop_user("A covariance matrix that was given has no reference.")
   fit <- source_lm(x)
-  covariance <- sandwich::vcovHC(fit, type = x$vcov.type)
+  covariance <- suppressWarnings(sandwich::vcovHC(fit, type = x$vcov.type))
   new_comparison(
     labelled("std. error", x$coefficients[, 2L], rownames(x$coefficients)),
     labelled("std. error", sqrt(diag(covariance))), "sandwich::vcovHC()",

@@ -11,9 +11,10 @@ lk_boxcox(
   interp = plotit && length(lambda) < 100,
   eps = 1/50,
   xlab = expression(lambda),
-  ylab = "log-Likelihood",
+  ylab = tr("log-Likelihood"),
   level = 0.95,
-  ...
+  ...,
+  language = NULL
 )
 }
 \arguments{
@@ -32,6 +33,9 @@ lk_boxcox(
 \item{level}{A number between 0 and 1: the level of the interval.}
 
 \item{...}{With a formula, further arguments of \code{\link[=lk_lm]{lk_lm()}}, such as \code{data}. Otherwise empty.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 A list of class \code{lk_boxcox}, invisibly if it is plotted:

@@ -4,7 +4,7 @@
 \alias{lk_diagnose}
 \title{Check a model's assumptions}
 \usage{
-lk_diagnose(fit, newdata = NULL, ...)
+lk_diagnose(fit, newdata = NULL, ..., language = NULL)
 }
 \arguments{
 \item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit.}
@@ -12,6 +12,9 @@ lk_diagnose(fit, newdata = NULL, ...)
 \item{newdata}{A data frame of rows to predict, or \code{NULL}.}
 
 \item{...}{Must be empty.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 A list of class \code{lk_diagnosis}. Its \code{checks}, which \code{as.data.frame()} gives, have a row

@@ -4,7 +4,7 @@
 \alias{lk_plot}
 \title{Plot a model and its checks}
 \usage{
-lk_plot(fit, which = NULL, level = 0.95, id.n = 3, ...)
+lk_plot(fit, which = NULL, level = 0.95, id.n = 3, ..., language = NULL)
 }
 \arguments{
 \item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit. Fits from \code{\link[=lk_lad]{lk_lad()}} and \code{\link[=lk_gls]{lk_gls()}} have all the plots but
@@ -20,6 +20,9 @@ lk_plot(fit, which = NULL, level = 0.95, id.n = 3, ...)
 \item{...}{Graphical arguments, such as \code{main}, \code{xlab}, \code{ylim}, \code{pch} and \code{cex}. \code{col}, \code{bg},
 \code{pch} and \code{cex} may have a value for each row. \code{"plane"} takes those of \code{\link[=persp]{persp()}}, such as
 \code{theta} and \code{phi}.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 \code{fit}, invisibly.

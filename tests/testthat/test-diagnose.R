@@ -90,7 +90,9 @@ test_that("checks that cannot be made are not flagged", {
 
 test_that("the report speaks of leverage 1, collinearity and an uncentred R-squared", {
   expect_identical(flagged_checks(lm(y4 ~ x4, anscombe)), "influence")
-  expect_true("collinearity" %in% flagged_checks(lm(Employed ~ ., longley)))
+  collinearity <- lk_diagnose(lm(Employed ~ ., longley))$checks[7L, ]
+  expect_true(collinearity$flagged)
+  expect_s3_class(eval(str2lang(collinearity$remedy)), "lk_ridge")
   expect_false("collinearity" %in% flagged_checks(lm(dist ~ speed + I(speed^2), cars)))
   expect_output(print(lk_diagnose(lm(breaks ~ 0 + tension, warpbreaks))), "uncentred")
 })
