@@ -28,7 +28,14 @@ lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2")) {
   criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))
   x <- with_larger_subsets(x, criterion)
   id <- which.min(subset_losses(x, criterion)) - 1L
-  fit <- subset_fit(id, x) %||% column_fit(id, x)
+  fit <- subset_fit(id, x)
+  if (is.null(fit)) {
+    fit <- column_fit(id, x)
+    tell_user(c(
+      "No formula of the original variables gives just the chosen columns.",
+      i = "The fit's variables are these columns. For whole terms, use {.code by = \"term\"}."
+    ), class = "lmkit_column_fit")
+  }
   report_fit(fit, names(x$rows$frame)[[1L]])
   fit
 }
@@ -59,6 +66,9 @@ with_larger_subsets <- function(x, criterion) {
 # The fit of a model in the original variables, or NULL if no formula gives just its columns.
 subset_fit <- function(id, x) {
   rows <- x$rows
+  if (!is.null(rows$column_names)) {
+    return(column_fit(id, x))
+  }
   terms <- attr(rows$frame, "terms")
   units <- x$models$terms[[id + 1L]]
   by_column <- x$settings$by == "column"
@@ -73,10 +83,10 @@ subset_fit <- function(id, x) {
     rows <- with_fewer_contrasts(rows, term, which(sources == term) %in% units)
   }
   frame <- assemble_frame(terms.formula(formula), list(rows$frame))
-  whole <- frame_design(x$rows$frame, x$rows$contrasts)$names
   keys <- function(names) sort(vapply(lapply(strsplit(names, ":", TRUE), sort), toString, ""))
   given <- frame_design(frame, contrasts_for(frame, rows$contrasts))$names
-  if (identical(keys(given), keys(whole[subset_columns(id, x)]))) fit_submodel(rows, formula)
+  wanted <- x$space$names[subset_columns(id, x)]
+  if (identical(keys(given), keys(wanted))) fit_submodel(rows, formula)
 }
 
 # For a factor's main effect, of whose columns only those marked in `kept` were chosen.
@@ -104,15 +114,13 @@ column_fit <- function(id, x) {
   frame <- x$rows$frame
   positions <- setdiff(subset_columns(id, x), if (x$intercept) 1L)
   design <- select_columns(frame_design(frame, x$rows$contrasts), positions)
-  columns <- setNames(matrix_columns(design_matrix(design)), make.unique(design$names[positions]))
+  values <- design_matrix(design)
+  columns <- lapply(seq_along(positions), function(j) values[, j])
+  names(columns) <- make.unique(x$space$names[positions])
   y <- setNames(frame_response(frame), row.names(frame))
   rows <- column_rows(
     columns, y, frame_weights(frame), frame_offset(frame), x$intercept, names(frame)[[1L]]
   )
-  tell_user(c(
-    "No formula of the original variables gives just the chosen columns.",
-    i = "The fit's variables are these columns. For whole terms, use {.code by = \"term\"}."
-  ), class = "lmkit_column_fit")
   fit_submodel(rows, rows$call$formula)
 }
 
@@ -121,11 +129,9 @@ column_fit <- function(id, x) {
 predict.lk_regsubsets <- function(object, newdata, id, ...) {
   check_subset_ids(object, if (!missing(id)) id, single = TRUE)
   if (missing(newdata)) newdata <- NULL
-  rows <- object$rows
-  if (is.matrix(newdata) && isTRUE(rows$from_columns)) {
-    if (is.null(colnames(newdata)) && ncol(newdata) == length(rows$data_names)) {
-      colnames(newdata) <- rows$data_names
-    }
+  names <- object$rows$column_names
+  if (is.matrix(newdata) && !is.null(names)) {
+    if (is.null(colnames(newdata)) && ncol(newdata) == length(names)) colnames(newdata) <- names
     newdata <- as.data.frame(newdata)
   }
   fit <- subset_fit(id, object)

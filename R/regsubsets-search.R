@@ -45,12 +45,12 @@ column_space <- function(rows) {
   whole <- fold_space(describe_terms(terms, FALSE), rows)
   is_unit <- whole$assign > 0L
   units <- seq_len(sum(is_unit))
-  if (isTRUE(rows$from_columns)) whole$names <- without_backticks(whole$names)
+  if (!is.null(rows$column_names)) whole$names[is_unit] <- rows$column_names
   list(
     intercept = whole$intercept, labels = whole$names[is_unit], members = as.list(units),
     has_factor = logical(length(units)), varying = rep.int(list(integer()), length(units)),
     factor = whole$factor, names = whole$names, assign = cumsum(is_unit),
-    sources = whole$labels[whole$assign[is_unit]]
+    sources = if (is.null(rows$column_names)) whole$labels[whole$assign[is_unit]]
   )
 }
 

@@ -90,6 +90,7 @@ lk_regsubsets.default <- function(x, y, weights = NULL, nbest = 1, nvmax = 8, fo
       i = "For example: {.code lk_regsubsets(y ~ ., data = d)}."
     ))
   }
+  if (!is.data.frame(x)) settings$by <- "column"
   search_subsets(matrix_rows(x, y, weights, intercept), settings, force.in, force.out)
 }
 
@@ -125,7 +126,7 @@ subset_settings <- function(nbest, nvmax, method, nested, by, has_nvmax) {
   )
 }
 
-# The rows of a formula with a variable for each column of `x`, which lives in its environment.
+# A matrix stays one variable, so that it is read in place, and `column_names` names its columns.
 matrix_rows <- function(x, y, weights, intercept) {
   if (!is.data.frame(x) && !(is.atomic(x) && (is.numeric(x) || is.logical(x)))) {
     stop_user(c(
@@ -137,20 +138,28 @@ matrix_rows <- function(x, y, weights, intercept) {
   check_design_size(ncol(x), "x")
   check_matrix_partner(y, "y", x)
   if (!is.null(weights)) check_matrix_partner(weights, "weights", x)
-  columns <- if (is.matrix(x)) matrix_columns(x) else as.list(x)
-  names(columns) <- colnames(x) %||% default_column_names(ncol(x))
-  column_rows(columns, y, weights, intercept = intercept)
+  names <- colnames(x) %||% default_column_names(ncol(x))
+  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names) > 0L) {
+    stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
+  }
+  if (is.logical(x)) storage.mode(x) <- "integer"
+  columns <- if (is.matrix(x) && ncol(x) > 0L) list(x = x) else as.list(x)
+  rows <- withCallingHandlers(
+    column_rows(columns, y, weights, intercept = intercept),
+    lmkit_error = function(error) {
+      values <- if (is.matrix(x)) x else ifelse(complete.cases(x), 0, NA)
+      stop_not_finite(list(x = values, y = y, weights = weights))
+    }
+  )
+  if (is.matrix(x)) rows$column_names <- names
+  rows
 }
 
 default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.character(seq_len(n))
 
-matrix_columns <- function(x) lapply(seq_len(ncol(x)), function(j) as.double(x[, j]))
-
+# The rows of a formula whose variables are `columns`, which live in its environment.
 column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, response = "y") {
   names <- names(columns)
-  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names) > 0L) {
-    stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
-  }
   extras <- utils::tail(make.unique(c(names, response, "weights", "offset")), 3L)
   values <- c(columns, setNames(list(y, weights, offset), extras))
   env <- list2env(values, parent = topenv())
@@ -159,6 +168,5 @@ column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, re
   call <- call("lk_lm", formula = formula)
   if (!is.null(weights)) call$weights <- as.name(extras[[2L]])
   if (!is.null(offset)) call$offset <- as.name(extras[[3L]])
-  rows <- new_search_rows(model_frame(call, formula, NULL, "na.fail", env), call, names)
-  c(rows, list(from_columns = TRUE))
+  new_search_rows(model_frame(call, formula, NULL, "na.fail", env), call, names)
 }

@@ -157,6 +157,15 @@ double SubsetFactor::rounding_of(Index column, const Vector& coefficients) const
   return source_->tolerance * (norms[column] + coefficients.cwiseAbs().dot(norms));
 }
 
+Vector SubsetFactor::leading_residual_norms() const {
+  Vector squares(rank() + 1);
+  squares[rank()] = work_.col(response()).tail(work_.rows() - rank()).squaredNorm();
+  for (Index k = rank() - 1; k >= 0; --k) {
+    squares[k] = squares[k + 1] + work_(k, response()) * work_(k, response());
+  }
+  return squares.cwiseSqrt() * source_->response_unit;
+}
+
 Matrix SubsetFactor::remainders(const Indices& columns) const {
   const Index height = work_.rows() - rank();
   Matrix part(height, count(columns) + 1);

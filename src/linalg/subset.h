@@ -31,6 +31,10 @@ class SubsetFactor {
   SubsetFit fit_with(const Indices& columns) const;
   SubsetFit fit_without(const Indices& columns) const;
 
+  // Entry k is the residual norm of the first k independent columns to have entered, as computed:
+  // the exact-fit rule is not applied.
+  Vector leading_residual_norms() const;
+
   // What the subset leaves of other columns and, last, of the response, each in a unit of its own.
   Matrix remainders(const Indices& columns) const;
 

@@ -1,11 +1,13 @@
 // A node is a subset whose first columns are fixed and whose others are free to be dropped. Its
 // child j drops free column j and fixes those before it, so each subset is one node. Dropping never
 // improves the fit: a child is passed over if it already fits worse than the best subsets of every
-// size below it. The free columns are sorted by their cost, which makes the largest branches the
-// worst. Where only the smallest sizes are still in reach, it is quicker to add to the fixed ones.
+// size below it, or if the further drops that each size needs are sure to cost too much. The free
+// columns are sorted by their cost, which makes the largest branches the worst. Where only the
+// smallest sizes are still in reach, it is quicker to add to the fixed ones.
 #include "search/drop_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
@@ -37,10 +39,26 @@ CrossProducts cross_products(const Matrix& data, Runtime& runtime) {
           inverse * effects, r(width, width) * r(width, width)};
 }
 
+// A diagonal D for which D - V is positive semidefinite, and so is D less any part of V that an
+// elimination leaves. It is V's own diagonal times a bound on the largest eigenvalue of V's
+// correlations: the root of a norm of a high power.
+Vector diagonal_ceiling(const Matrix& v) {
+  constexpr Index kMaxCheapWidth = 128;
+  const int squarings = v.rows() <= kMaxCheapWidth ? 5 : 0;
+  const Vector scale = v.diagonal().cwiseSqrt().cwiseInverse();
+  Matrix power = scale.asDiagonal() * v * scale.asDiagonal();
+  for (int k = 0; k < squarings; ++k) {
+    power = power * power;
+  }
+  const double norm = power.cwiseAbs().colwise().sum().maxCoeff();
+  return v.diagonal() * std::pow(norm, std::ldexp(1.0, -squarings));
+}
+
 class DropTree {
  public:
   DropTree(const CrossProducts& products, BestSubsets& best, Runtime& runtime)
       : width_(products.coefficients.size()),
+        inverse_ceilings_(diagonal_ceiling(products.inverse).cwiseInverse()),
         drops_(products.inverse, products.coefficients, width_),
         additions_(products.gram, products.covariances, best.largest()),
         orders_(width_ + 1, Indices(width_)),
@@ -64,21 +82,31 @@ class DropTree {
     sort_by_cost(order + fixed, order + size, costs);
     const Index branches = count_branches(depth, fixed, rss, share);
     const double part = branches > 0 ? share / static_cast<double>(branches) : 0;
+    const double sure = sure_share(depth, order + fixed, order + size);
+    // The bounds of sizes j, j + 1 and above, less the sure cost of the further drops they need.
+    std::array<double, 3> allowed{-1, -1, -1};
+    double later_costs = 0;
     for (Index j = size - 1; j >= fixed; --j) {
-      const double child_rss = rss + costs[order[j]];
+      const double cost = costs[order[j]];
+      if (j + 1 < size) {
+        allowed = {bounds_[j] - sure * later_costs, allowed[0], std::max(allowed[1], allowed[2])};
+      }
+      later_costs += cost;
+      const double child_rss = rss + cost;
       if (child_rss >= bounds_[j]) {
         continue;
       }
       if (child_rss < bounds_[size - 1]) {
         offer(order, size, j, child_rss);
       }
-      if (j + 1 < size && child_rss < bounds_[j + kForward]) {
+      const double sure_rss = rss + sure * cost;
+      if (child_rss < bounds_[j + 2] && sure_rss < allowed[2]) {
         Index* const child = orders_[depth + 1].data();
         std::copy(order + j + 1, order + size, std::copy(order, order + j, child));
         drops_.eliminate(depth, order[j]);
         visit(depth + 1, j, child_rss, part);
         share -= part;
-      } else {
+      } else if (sure_rss < std::max(allowed[0], allowed[1])) {
         try_smallest(order, j, size);
       }
     }
@@ -86,12 +114,22 @@ class DropTree {
     report();
   }
 
+  // Dropping several columns costs at least this share of the sum of their single costs.
+  double sure_share(Index depth, const Index* first, const Index* last) const {
+    const double* const diagonal = drops_.diagonal(depth);
+    double share = 1;
+    for (; first < last; ++first) {
+      share = std::min(share, diagonal[*first] * inverse_ceilings_[*first]);
+    }
+    return share;
+  }
+
   // Those that look worth a visit share the node's part of the progress, unless it is tiny.
   Index count_branches(Index depth, Index fixed, double rss, double share) const {
     constexpr double kVisibleShare = 1e-5;
     Index branches = 0;
     for (Index j = fixed; share > kVisibleShare && j + 1 < width_ - depth; ++j) {
-      branches += rss + drops_.values(depth)[orders_[depth][j]] < bounds_[j + kForward] ? 1 : 0;
+      branches += rss + drops_.values(depth)[orders_[depth][j]] < bounds_[j + 2] ? 1 : 0;
     }
     return branches;
   }
@@ -168,9 +206,8 @@ class DropTree {
     }
   }
 
-  static constexpr Index kForward = 2;
-
   Index width_;
+  Vector inverse_ceilings_;
   Elimination drops_;
   Elimination additions_;
   std::vector<Indices> orders_;

@@ -17,6 +17,7 @@ class Elimination {
 
   // The values of the columns that are not among the first `depth` pivots.
   const double* values(Index depth) const { return &values_(0, depth); }
+  const double* diagonal(Index depth) const { return &diagonals_(0, depth); }
 
  private:
   // Each has a column for each depth, padded to whole vectors.

@@ -57,7 +57,8 @@ Indices removable_terms(const SubsetSearch& search, const Model& model) {
   return terms;
 }
 
-// Adds the terms in turn, but for those that bring nothing new, and offers each model on the way.
+// Adds the terms in turn, but for those that bring nothing new, and may offer each model on the
+// way.
 Model add_in_order(const SubsetSearch& search, const Indices& terms, Index highest, bool offers) {
   Model model = search.base;
   for (const Index term : terms) {
@@ -76,10 +77,26 @@ Model add_in_order(const SubsetSearch& search, const Indices& terms, Index highe
   return model;
 }
 
-// The models of the first term, the first two, and so on, come nearly for free.
-void offer_leading_models(const SubsetSearch& search, const Indices& terms) {
-  if (!search.nested) {
-    add_in_order(search, terms, search.best.largest(), true);
+// The models of the first term, the first two, and so on. If the terms entered in that order and
+// each column counts, their residuals can be read off.
+void offer_leading_models(const SubsetSearch& search, const Model& model) {
+  const Index columns = count(model.columns()) + (search.space.intercept ? 1 : 0);
+  if (search.space.has_varying_coding || model.fit().rank < columns ||
+      model.fit().residual_norm == 0) {
+    add_in_order(search, model.terms(), search.best.largest(), true);
+    return;
+  }
+  const Vector norms = model.subset().leading_residual_norms();
+  Indices terms = search.base.terms();
+  Index rank = search.base.fit().rank;
+  for (const Index term : model.terms()) {
+    if (!search.base.has(term)) {
+      terms.push_back(term);
+      rank += count(search.space.terms[term].codings[0]);
+      if (search.best.wants(rank, norms[rank])) {
+        search.best.offer(rank, norms[rank], terms);
+      }
+    }
   }
 }
 
@@ -121,7 +138,9 @@ void grow(const SubsetSearch& search, bool replaces) {
     search.offer(model);
     search.runtime.advance(1);
   }
-  offer_leading_models(search, search.free);
+  if (!search.nested) {
+    add_in_order(search, search.free, search.best.largest(), true);
+  }
 }
 
 }  // namespace
@@ -147,7 +166,9 @@ void search_backward(const SubsetSearch& search) {
   search.runtime.begin_stage(static_cast<double>(model.terms().size()));
   while (model.terms().size() > search.base.terms().size()) {
     search.offer(model);
-    offer_leading_models(search, model.terms());
+    if (!search.nested) {
+      offer_leading_models(search, model);
+    }
     Index weakest = -1;
     double least = INFINITY;
     for (const Index term : removable_terms(search, model)) {

@@ -40,6 +40,7 @@ test_that("predict() is the chosen columns times their coefficients", {
     expect_equal(sum((d$y - predict(found, id = id))^2), as.data.frame(found)$rss[[id + 1]])
   }
   x <- unname(as.matrix(mtcars[-1]))
+  expect_equal(unname(predict(lk_regsubsets(x > 3, mtcars$mpg), id = 0)), rep(mean(mtcars$mpg), 32))
   found <- lk_regsubsets(x, mtcars$mpg)
   expect_equal(
     predict(found, x[1:2, ], 1, interval = "confidence"),

@@ -75,12 +75,17 @@ test_that("results and printed text are those of leaps", {
 
 test_that("the two exhaustive searches agree on many columns", {
   withr::local_seed(5)
-  d <- correlated_data(80, 18)
-  plain <- summary(lk_regsubsets(y ~ ., d, nvmax = NULL))
-  # A column of zeros changes no model, but needs the general search.
-  general <- summary(lk_regsubsets(y ~ ., cbind(d, zero = 0), nvmax = NULL))
-  expect_equal(plain$rss, general$rss)
-  expect_identical(plain$which, general$which[, -20])
+  for (i in 1:30) {
+    d <- correlated_data(sample(c(25, 80, 1000), 1), 18, rho = sample(c(0, 0.5, 0.95), 1))
+    if (i %% 3 == 0) d[-1] <- d[-1] + rnorm(nrow(d))
+    search <- function(data) {
+      summary(lk_regsubsets(y ~ ., data, nvmax = c(3, 8, 18, 18)[i %% 4 + 1], nbest = i %% 5 + 1))
+    }
+    # A column of zeros changes no model, but needs the general search.
+    general <- search(cbind(d, zero = 0))
+    expect_equal(search(d)$rss, general$rss)
+    expect_identical(search(d)$which, general$which[, -20])
+  }
 })
 
 test_that("no single exchange improves a model from sequential replacement", {
@@ -153,8 +158,9 @@ test_that("bad input names its cause", {
   expect_error(lk_regsubsets(x), "response")
   expect_error(lk_regsubsets(letters, y), "numeric matrix")
   expect_error(lk_regsubsets(x, y[-1]), class = "lmkit_error")
-  expect_error(lk_regsubsets(replace(x, 3, NA), y), "cyl")
-  expect_error(lk_regsubsets(replace(x, 3, Inf), y), "cyl")
+  expect_error(lk_regsubsets(replace(x, 3, NA), y), "infinite value in row 3")
+  expect_error(lk_regsubsets(replace(x, 3, Inf), y), "infinite value in row 3")
+  expect_error(lk_regsubsets(data.frame(f = c("a", NA, "b")), 1:3), "infinite value in row 2")
   expect_error(lk_regsubsets(x[, c(1, 1)], y), "name of their own")
   expect_error(lk_regsubsets(x[, 0], y), "no predictors")
   expect_error(lk_regsubsets(x, y, nvmx = 3), "nvmax")

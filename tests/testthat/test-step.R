@@ -125,7 +125,8 @@ test_that("aliased terms go first, and marginality holds", {
 test_that("the search stops before it runs out of rows, and says when it has nothing to try", {
   few <- mtcars[1:8, ]
   scope <- formula(lm(mpg ~ ., mtcars))
-  expect_message(chosen <- lk_step(lm(mpg ~ 1, few), scope, trace = 0), "degree of freedom")
+  messages <- capture_messages(chosen <- lk_step(lm(mpg ~ 1, few), scope, trace = 0))
+  expect_match(messages[[1]], "degree of freedom")
   expect_identical(df.residual(chosen), 1L)
   expect_error(lk_step(lm(scope, few)), "as many coefficients")
   expect_message(lk_step(lm(mpg ~ 1, few), ~., direction = "forward", trace = 0), "no term")
