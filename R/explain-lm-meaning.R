@@ -14,7 +14,9 @@ explain_coefficients <- function(facts, term) {
     items,
     sentences(
       say_shown(most, length(wanted)), say_aliased(facts),
-      if (length(model$uses) > 1L) say("Each comparison holds the other predictors fixed."),
+      if (length(unique(unlist(model$uses))) > 1L) {
+        say("Each comparison holds the other predictors fixed.")
+      },
       say_not_cause()
     ),
     say_log_median(facts)

@@ -21,7 +21,10 @@ explain_t_test <- function(facts, term, level) {
       say("The alternative is $beta_j != 0$.")
     ),
     standard_error_workings(facts, j, row$SE),
-    say("The test statistic counts how many standard errors the estimate is from 0."),
+    sentences(
+      say("The test statistic counts how many standard errors the estimate is from 0."),
+      say_sizes(facts)
+    ),
     working("t", "b_j / SE", row, row$t),
     working("df", facts$df_formula, facts[c("n", "d")], facts$df),
     p_working("2 * P(T[df] >= abs(t))", list(df = facts$df, t = row$t), row$p),
@@ -42,7 +45,7 @@ standard_error_workings <- function(facts, j, se) {
   values$VIF <- values$c_jj * values$S_xx
   blocks(
     say(
-      "The standard error comes from $s$ and the matching diagonal element $c_jj$ of {inverse}.",
+      "Take the residual standard error $s$, and the diagonal element $c_jj$ of {inverse}:",
       inverse = linear_formula(facts, "(t(X) %*% W %*% X)^-1")
     ),
     working("SE", "s * sqrt(c_jj)", values, se),
@@ -124,8 +127,9 @@ explain_f_test <- function(facts, level) {
       say("The null hypothesis is that $beta_j == 0$ for every predictor."),
       say("The alternative is that at least one of them is not 0."),
       say("The test compares the explained variation $SSR$ per predictor with the error variance."),
+      say("$SSR$ is the total sum of squares $SST$ less the residual sum of squares $SSE$."),
       if (!facts$intercept) say("The model has no intercept, so variation is measured about 0."),
-      say_offset(facts)
+      say_offset(facts), say_sizes(facts)
     ),
     f_workings(facts, in_full = TRUE),
     sentences(

@@ -4,9 +4,8 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
                              language = NULL) {
   check_dots(..., .instead = c(data = "newdata", coef = "term", conf.level = "level"))
   check_level(level)
-  if (is.null(what) && !is.null(newdata)) what <- "interval"
-  if (is.null(what) && !is.null(term)) what <- "t_test"
-  what <- match_topic(what, linear_topics)
+  given <- c(if (!is.null(term)) "term", if (!is.null(newdata)) "newdata")
+  what <- match_topic(what %||% implied_topic(given), linear_topics)
   check_topic_argument(term, what, c("t_test", "coefficients", "vif"))
   check_topic_argument(newdata, what, "interval")
   if (x$rank == 0L) stop_user("The model has no coefficients, so there is nothing to explain.")
@@ -41,6 +40,10 @@ linear_topics <- c(
   "overview", "equation", "coefficients", "normal_equations", "r_squared", "variance", "t_test",
   "f_test", "vif", "interval"
 )
+
+implied_topic <- function(arguments) {
+  if ("newdata" %in% arguments) "interval" else if ("term" %in% arguments) "t_test"
+}
 
 check_topic_argument <- function(value, what, topics, name = deparse(substitute(value))) {
   if (!is.null(value) && !what %in% topics) {
@@ -115,7 +118,12 @@ explain_overview <- function(facts, level) {
   shown <- seq_len(min(length(facts$b), most))
   untestable <- say_untestable(facts)
   new_explanation(
-    heading(say("Least squares fit of {y} to {n} observations", y = facts$response, n = facts$n)),
+    heading(
+      say(
+        "Least squares fit of {y}: observations $n == rows$, slopes $d == slopes$",
+        y = facts$response, rows = facts$n, slopes = facts$d
+      )
+    ),
     fitted_equation(facts, most),
     if (facts$d > 0L && facts$sst > 0) r_squared_working(facts),
     if (facts$d > 0L && is.null(untestable)) f_workings(facts, in_full = FALSE),
@@ -146,9 +154,9 @@ say_overview_tests <- function(facts, level) {
   }
   alpha <- 1 - level
   slopes <- coefficient_numbers(facts) > 0L
-  significant <- facts$labels[slopes & facts$summary$coefficients[, 4L] <= alpha]
+  significant <- facts$labels[slopes & is_significant(facts$summary$coefficients[, 4L], alpha)]
   sentences(
-    if (f_p_value(facts) <= alpha) {
+    if (is_significant(f_p_value(facts), alpha)) {
       say("At the level {alpha}, the F test finds that not all slopes are 0.", alpha = alpha)
     } else {
       say("At the level {alpha}, the F test cannot rule out that all slopes are 0.", alpha = alpha)
@@ -175,6 +183,13 @@ say_untestable <- function(facts) {
   } else if (facts$exact) {
     say("The fit is exact: the residuals are 0, so there is no variation to test against.")
   }
+}
+
+say_sizes <- function(facts) {
+  say(
+    "The number of observations is $n == rows$, and that of slopes $d == slopes$.",
+    rows = facts$n, slopes = facts$d
+  )
 }
 
 say_weights <- function(facts) {

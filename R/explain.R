@@ -27,7 +27,8 @@
 #'
 #' @param x A result: see the sections below.
 #' @param what A string: the topic, from the sections below. Its first letters are enough. The
-#'   default is the first that is listed.
+#'   default is the first that is listed; with `newdata` it is `"interval"`, and with `term`
+#'   `"t_test"`.
 #' @param ... The further arguments of a method. Any other is an error.
 #' @param language `"en"` for English, `"fi"` for Finnish, or `NULL` for R's own setting. See
 #'   [lmkit-language].
@@ -102,7 +103,7 @@ knit_print.lk_explanation <- function(x, ...) knit_blocks(x, explanation_blocks(
 
 say_decision <- function(p, level) {
   alpha <- 1 - level
-  if (p <= alpha) {
+  if (is_significant(p, alpha)) {
     say(
       "The p-value is at most the significance level {alpha}: the null hypothesis is rejected.",
       alpha = alpha

@@ -20,6 +20,7 @@
 #' @param xlab,ylab Strings: the labels of the axes.
 #' @param ylim Two numbers: the range of the vertical axis.
 #' @param ... For `plot()`, graphical parameters. For `print()`, not used.
+#' @inheritParams lk_explain
 #' @return A data frame of class `lk_fwer`, with a row for each number of groups and the numeric
 #'   columns `groups`, `tests`, `uncorrected` and `corrected` (the simulated rates), and
 #'   `independent` (the rate of that many independent tests, without a correction). The methods
@@ -112,7 +113,8 @@ print.lk_fwer <- function(x, digits = 3, ...) {
 
 #' @rdname lk_fwer
 #' @export
-plot.lk_fwer <- function(x, xlab = NULL, ylab = NULL, ylim = NULL, ...) {
+plot.lk_fwer <- function(x, xlab = NULL, ylab = NULL, ylim = NULL, ..., language = NULL) {
+  local_language(language)
   settings <- test_state(x)
   # The room above the curves is for the legend.
   graphics::plot(

@@ -8,12 +8,15 @@
 #' @param xlab,ylab,sub Strings: the labels of the axes, and the line below. The defaults are the
 #'   names of the variables, and a key to the letters.
 #' @param ... Arguments for [boxplot()], such as `col`, `main` and `las`.
+#' @inheritParams lk_explain
 #' @return The letters of each group, as a named character vector, invisibly.
 #' @examples
 #' bars <- stack(choco_big)
 #' plot(lk_pairwise_wilcox_test(values ~ ind, bars, p.adjust.method = "bonferroni"))
 #' @export
-plot.lk_pairwise <- function(x, alpha = 0.05, xlab = NULL, ylab = NULL, sub = NULL, ...) {
+plot.lk_pairwise <- function(x, alpha = 0.05, xlab = NULL, ylab = NULL, sub = NULL, ...,
+                             language = NULL) {
+  local_language(language)
   check_alpha(alpha)
   state <- test_state(x)
   groups <- state$samples

@@ -62,19 +62,21 @@ latex_call <- function(operator, written, parts) {
   if (operator %in% names(infix)) {
     return(paste(first, infix[[operator]], written[[2L]]))
   }
+  # Without the space, "1, 28" would look like a number with a decimal comma.
+  listed <- paste(if (operator == "[") written[-1L] else written, collapse = ",\\; ")
   switch(operator,
     `*` = paste(first, if (needs_dot(written)) "\\cdot" else "\\,", written[[2L]]),
     `/` = sprintf("\\frac{%s}{%s}", first, written[[2L]]),
     `^` = sprintf("%s^{%s}", first, written[[2L]]),
-    `[` = sprintf("%s_{%s}", first, toString(written[-1L])),
+    `[` = sprintf("%s_{%s}", first, listed),
     t = paste0(first, "^{\\top}"),
     hat = sprintf("\\widehat{%s}", first),
     sqrt = sprintf("\\sqrt{%s}", first),
     abs = sprintf("\\left|%s\\right|", first),
     sum = paste("\\sum", first),
     log = paste0("\\ln", latex_brackets(first)),
-    exp = , min = , max = , det = paste0("\\", operator, latex_brackets(toString(written))),
-    paste0(latex_symbol(operator), latex_brackets(toString(written)))
+    exp = , min = , max = , det = paste0("\\", operator, latex_brackets(listed)),
+    paste0(latex_symbol(operator), latex_brackets(listed))
   )
 }
 

@@ -44,11 +44,7 @@ wilcox_p_values <- function(tests, m, n, options) {
 # Each tail is computed for itself, since 1 less the other would lose a small one.
 normal_tails <- function(tests, m, n, options) {
   deviation <- tests$statistic - tests$mean
-  direction <- switch(options$alternative,
-    two.sided = sign(deviation),
-    less = -1,
-    greater = 1
-  )
+  direction <- continuity_direction(deviation, options)
   z <- (deviation - direction * continuity_correction(options)) / sqrt(tests$variance)
   tails <- list(less = pnorm(z), greater = pnorm(z, lower.tail = FALSE))
   if (is.logical(options$correct) || options$correct == 0) {
@@ -59,6 +55,14 @@ normal_tails <- function(tests, m, n, options) {
   lapply(list(less = tails$less - excess, greater = tails$greater + excess), function(p) {
     pmin.int(pmax.int(p, 0), 1)
   })
+}
+
+continuity_direction <- function(deviation, options) {
+  switch(options$alternative,
+    two.sided = sign(deviation),
+    less = -1,
+    greater = 1
+  )
 }
 
 continuity_correction <- function(options) if (isFALSE(options$correct)) 0 else 0.5

@@ -17,7 +17,7 @@ lk_fwer(
 
 \method{print}{lk_fwer}(x, digits = 3, ...)
 
-\method{plot}{lk_fwer}(x, xlab = NULL, ylab = NULL, ylim = NULL, ...)
+\method{plot}{lk_fwer}(x, xlab = NULL, ylab = NULL, ylim = NULL, ..., language = NULL)
 }
 \arguments{
 \item{k}{A whole number from 2 to 100: the number of groups.}
@@ -42,6 +42,9 @@ Student's t test of each pair.}
 \item{xlab, ylab}{Strings: the labels of the axes.}
 
 \item{ylim}{Two numbers: the range of the vertical axis.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 A data frame of class \code{lk_fwer}, with a row for each number of groups and the numeric

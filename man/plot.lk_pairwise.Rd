@@ -4,7 +4,15 @@
 \alias{plot.lk_pairwise}
 \title{Box plots with letters that show which groups differ}
 \usage{
-\method{plot}{lk_pairwise}(x, alpha = 0.05, xlab = NULL, ylab = NULL, sub = NULL, ...)
+\method{plot}{lk_pairwise}(
+  x,
+  alpha = 0.05,
+  xlab = NULL,
+  ylab = NULL,
+  sub = NULL,
+  ...,
+  language = NULL
+)
 }
 \arguments{
 \item{x}{A result of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}} or \code{\link[=lk_pairwise_t_test]{lk_pairwise_t_test()}}.}
@@ -15,6 +23,9 @@
 names of the variables, and a key to the letters.}
 
 \item{...}{Arguments for \code{\link[=boxplot]{boxplot()}}, such as \code{col}, \code{main} and \code{las}.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 The letters of each group, as a named character vector, invisibly.

@@ -1,0 +1,81 @@
+#' @rdname lk_explain
+#' @export
+lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
+  check_dots(...)
+  check_level(level)
+  match_topic(what, "correction")
+  alpha <- 1 - level
+  pairs <- summary(x, alpha = alpha)$pairs
+  pairs <- pairs[order(pairs$p.raw), ]
+  values <- list(k = length(test_state(x)$samples), m = nrow(pairs), alpha = alpha)
+  new_explanation(
+    heading(say("The correction for multiple testing")),
+    say("Each pair of the $k$ groups is tested, which makes $m$ tests."),
+    working("m", "k * (k - 1) / 2", values, values$m),
+    sentences(
+      say(
+        "The family-wise error rate is the chance of rejecting at least one true null hypothesis."
+      ),
+      say("If no groups differed and the tests were independent, it would be:")
+    ),
+    working("FWER", "1 - (1 - alpha)^m", values, -expm1(values$m * log1p(-alpha))),
+    say("Bonferroni's correction keeps it at most $alpha$, by making each test at a lower level:"),
+    working("alpha_m", "alpha / m", values, alpha / values$m),
+    adjustment_workings(x$p.adjust.method, pairs),
+    adjustment_table(pairs),
+    sentences(
+      say_shown(most_pairs_shown, values$m),
+      say(
+        "At the level {alpha}, pairs that differ: {raw} by raw p-values, {adjusted} by adjusted.",
+        alpha = alpha, raw = sum(pairs$differs | pairs$changed), adjusted = sum(pairs$differs)
+      ),
+      say("A pair that is not found to differ has not been shown to be equal.")
+    )
+  )
+}
+
+most_pairs_shown <- 15L
+
+# `pairs` is in the order of the raw p-values.
+adjustment_workings <- function(method, pairs) {
+  smallest <- function(formula) {
+    values <- list(m = nrow(pairs), p = pairs$p.raw[[1L]])
+    working("p_adj", formula, values, pairs$p.adjusted[[1L]])
+  }
+  switch(method,
+    none = say("These p-values have not been adjusted, so hold them against $alpha_m$."),
+    bonferroni = blocks(
+      say("That is the same as multiplying each p-value by $m$, up to 1. For the smallest:"),
+      smallest("min(1, m * p)")
+    ),
+    holm = blocks(
+      sentences(
+        say("Holm's method gives the same guarantee, and rejects at least as often."),
+        say("It multiplies the smallest p-value by $m$, the next by $m - 1$, and so on."),
+        say("No adjusted value may be below the one before it, or above 1. For the smallest:")
+      ),
+      smallest("min(1, m * p)")
+    ),
+    BH = , fdr = , BY = sentences(
+      say(
+        "The method {method} was used instead. It limits the false discovery rate.",
+        method = method
+      ),
+      say("That is the expected share of errors among the rejections, which is a weaker guarantee.")
+    ),
+    say("The method {method} was used instead: see {help}.", method = method, help = "?p.adjust")
+  )
+}
+
+adjustment_table <- function(pairs) {
+  pairs <- utils::head(pairs, most_pairs_shown)
+  table_block(
+    list(say("Pair"), say("raw p"), say("adjusted p"), say("Conclusion")),
+    list(
+      code_texts(pair_labels(pairs)), pairs$p.raw, pairs$p.adjusted,
+      c(tr("not shown to differ"), tr("differ"), tr("differ only before adjustment"))[
+        1L + pairs$differs + 2L * pairs$changed
+      ]
+    )
+  )
+}

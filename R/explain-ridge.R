@@ -1,0 +1,255 @@
+#' @rdname lk_explain
+#' @section A penalised fit:
+#' From [lk_ridge()], or from [lk_glmnet()] or [lk_cv_glmnet()] with up to 2,000 predictors and the
+#' default standardisation, intercept, penalty factors and limits.
+#'
+#' | `what` | Shows |
+#' |---|---|
+#' | `"overview"` | All of the next three |
+#' | `"penalty"` | The penalised sum of squares |
+#' | `"lambda"` | The two scales of ridge's lambda, and how lambda was chosen |
+#' | `"shrinkage"` | The coefficients beside those of least squares |
+#' @export
+lk_explain.lk_ridge <- function(x, what = NULL, ..., language = NULL) {
+  check_dots(...)
+  choice <- if (!is.na(x$criterion)) {
+    switch(x$criterion,
+      loo = say("This $lambda$ has the least leave-one-out error of the values that were tried."),
+      gcv = say("This $lambda$ has the least GCV error of the values that were tried.")
+    )
+  }
+  explain_penalised(ridge_facts(fit_state(x), x$lambda), what, choice)
+}
+
+#' @rdname lk_explain
+#' @param s A number: the `lambda` at which to explain a path. For [lk_cv_glmnet()] it can also be
+#'   `"lambda.1se"`, the default, or `"lambda.min"`.
+#' @export
+lk_explain.lk_glmnet <- function(x, what = NULL, s = NULL, ..., language = NULL) {
+  check_dots(..., .instead = c(lambda = "s"))
+  if (is.null(s) && length(x$lambda) > 1L) {
+    stop_user(c(
+      "A path has a fit for each {.arg lambda}, and an explanation is of one.",
+      i = "Choose it with {.arg s}, as in {.code lk_explain(fit, s = 0.5)}."
+    ))
+  }
+  explain_penalised(glmnet_facts(x, s %||% x$lambda), what)
+}
+
+#' @export
+lk_explain.lk_cv_glmnet <- function(x, what = NULL, s = "lambda.1se", ..., language = NULL) {
+  check_dots(..., .instead = c(lambda = "s"))
+  lambda <- unname(chosen_lambda(x, s))
+  best <- x$index[[1L]]
+  choice <- blocks(
+    say("Cross-validation finds the least error at {lambda}, which is {name}.",
+      lambda = x$lambda.min, name = "lambda.min"
+    ),
+    say("{name} is the largest $lambda$ within one standard error of that, here {lambda}.",
+      lambda = x$lambda.1se, name = "lambda.1se"
+    ),
+    working(
+      call("(", tr("limit")), "CV_min + SE", list(CV_min = x$cvm[[best]], SE = x$cvsd[[best]]),
+      x$cvup[[best]]
+    )
+  )
+  explain_penalised(glmnet_facts(x$glmnet.fit, lambda), what, choice)
+}
+
+# `slopes` and `plain`, those of least squares, are for predictors as scale() gives them. `lambda`
+# is on the textbook's scale, and `s` on glmnet's.
+ridge_facts <- function(state, lambda) {
+  path <- ridge_path(state, lambda)
+  plain <- if (sum(path$scale > 0) < path$nobs) ridge_path(state, 0)
+  list(
+    alpha = 0, lambda = lambda, s = path$table$glmnet_lambda, n = path$nobs, sst = path$tss,
+    sse = path$table$rss, df = path$table$df, slopes = unname(path$slopes[, 1L]),
+    scale = unname(path$scale), labels = bare_names(state$layout$names),
+    plain = if (isTRUE(plain$is_unique)) list(
+      slopes = unname(plain$slopes[, 1L]), sse = plain$table$rss
+    )
+  )
+}
+
+glmnet_facts <- function(fit, s) {
+  check_number(s, min = 0, max = 1e100)
+  state <- fit_state(fit)
+  model <- state$model
+  check_plain_model(model)
+  n <- source_rows(state$source)
+  point <- solve_points(state$source, model, given_grid(s))
+  state$model$alpha <- 0
+  facts <- ridge_facts(state, s * (n - 1) / point$y_scale)
+  if (model$alpha > 0) {
+    slopes <- replace(numeric(length(facts$scale)), point$columns + 1L, point$slopes)
+    facts[c("alpha", "slopes", "sse")] <- list(
+      model$alpha, slopes * facts$scale, facts$sst * (1 - point$explained)
+    )
+  }
+  facts
+}
+
+check_plain_model <- function(model) {
+  is_plain <- model$standardize && model$intercept && all(
+    is.infinite(c(model$lower, model$upper))
+  ) &&
+    all(model$factors == 1)
+  if (!is_plain) {
+    stop_user(c(
+      "Only a path with the default standardisation, intercept and penalty can be explained.",
+      i = "Fit it again with only {.arg alpha}, {.arg lambda} and {.arg weights} set."
+    ))
+  }
+  if (length(model$factors) > 2000L) {
+    stop_user("A path can be explained with up to 2,000 predictors, not {length(model$factors)}.")
+  }
+}
+
+# `choice` says how lambda was chosen.
+explain_penalised <- function(facts, what, choice = NULL) {
+  what <- match_topic(what, c("overview", "penalty", "lambda", "shrinkage"))
+  wanted <- function(topic) what %in% c("overview", topic)
+  is_ridge <- facts$alpha == 0
+  new_explanation(
+    heading(if (is_ridge) {
+      say("Ridge regression")
+    } else if (facts$alpha == 1) {
+      say("The lasso")
+    } else {
+      say("The elastic net")
+    }),
+    if (wanted("penalty")) if (is_ridge) ridge_penalty(facts) else lasso_penalty(facts),
+    if (wanted("lambda")) {
+      blocks(
+        if (is_ridge) lambda_scales(facts) else say("Here $lambda == s$.", s = facts$s), choice
+      )
+    },
+    if (wanted("shrinkage")) shrinkage(facts)
+  )
+}
+
+# The sum of `formula` over the coefficients `b` that are not 0.
+penalty_working <- function(symbol, formula, b) {
+  b <- b[b != 0]
+  total <- sum(eval(str2lang(formula), list(b_j = b)))
+  terms <- if (length(b) > 0L) {
+    abridged_sum(length(b), most = 6L, function(j) formula_of(formula, b_j = b[[j]]))
+  }
+  needed <- digits_needed(function(digits) evaluate_formula(terms, digits), total)
+  block <- equation(symbol, sprintf("sum(%s)", formula), terms, total)
+  block$digits[-length(block$digits)] <- needed
+  block
+}
+
+ridge_penalty <- function(facts) {
+  values <- list(SSE = facts$sse, lambda = facts$lambda, B = sum(facts$slopes^2))
+  blocks(
+    sentences(
+      say("The predictors are standardised, so that their units do not matter."),
+      say("Ridge minimises $Q$: the residual sum of squares, plus a penalty on the slopes $b_j$."),
+      say("The intercept is not penalised.")
+    ),
+    penalty_working("B", "b_j^2", facts$slopes),
+    working("Q", "SSE + lambda * B", values, values$SSE + values$lambda * values$B),
+    say("With the standardised predictors as $X$, and no weights, the minimum is at:"),
+    equation("b", "(t(X) %*% X + lambda * I)^-1 %*% t(X) %*% y")
+  )
+}
+
+lasso_penalty <- function(facts) {
+  b <- facts$slopes * sqrt((facts$n - 1) / facts$n)
+  values <- list(
+    SSE = facts$sse, n = facts$n, lambda = facts$s, alpha = facts$alpha, A = sum(abs(b)),
+    B = sum(b^2), s_y = sqrt(facts$sst / facts$n)
+  )
+  penalty <- if (facts$alpha == 1) "A" else "(alpha * A + (1 - alpha) * B / (2 * s_y))"
+  formula <- paste("SSE / (2 * n) + lambda *", penalty)
+  blocks(
+    sentences(
+      say("The predictors are standardised, so that their units do not matter."),
+      say(
+        "The fit minimises $Q$, in which the penalty takes the absolute values of the slopes $b_j$."
+      ),
+      say("Standard deviations have the divisor $n$ here, as in glmnet.")
+    ),
+    penalty_working("A", "abs(b_j)", b),
+    if (facts$alpha < 1) {
+      blocks(
+        penalty_working("B", "b_j^2", b),
+        working("s_y", "sqrt(SST / n)", c(values, SST = facts$sst), values$s_y)
+      )
+    },
+    working("Q", formula, values, eval(str2lang(formula), values))
+  )
+}
+
+lambda_scales <- function(facts) {
+  values <- list(
+    SST = facts$sst, n = facts$n, s_y = sqrt(facts$sst / facts$n), lambda = facts$lambda,
+    lambda_glmnet = facts$s
+  )
+  blocks(
+    sentences(
+      say("The textbook and glmnet put $lambda$ on different scales."),
+      say(
+        "The conversion needs the response's standard deviation $s_y$, with the divisor $n$."
+      )
+    ),
+    working("s_y", "sqrt(SST / n)", values, values$s_y),
+    working("lambda_glmnet", "lambda * s_y / (n - 1)", values, facts$s),
+    say("These two values give the same fit. Convert whenever you move between the scales.")
+  )
+}
+
+shrinkage <- function(facts) {
+  most <- 15L
+  shown <- seq_len(min(length(facts$slopes), most))
+  plain <- facts$plain
+  blocks(
+    say("These are the slopes for a change of one standard deviation in each predictor."),
+    table_block(
+      c(list(say("Predictor"), say("Penalised")), if (!is.null(plain)) list(say("Least squares"))),
+      c(
+        list(code_texts(facts$labels[shown]), facts$slopes[shown]),
+        if (!is.null(plain)) list(plain$slopes[shown])
+      )
+    ),
+    sentences(
+      say_shown(most, length(facts$slopes)),
+      if (is.null(plain)) {
+        say("The predictors are dependent, so least squares has no single solution.")
+      } else {
+        say_shrinkage(facts, plain)
+      },
+      if (facts$alpha == 0) {
+        say(
+          "The slopes use {df} effective degrees of freedom of {count}.",
+          df = facts$df, count = length(facts$slopes)
+        )
+      } else {
+        say(
+          "The penalty sets {zeros} of the {count} slopes to exactly 0.",
+          zeros = sum(facts$slopes == 0), count = length(facts$slopes)
+        )
+      },
+      say("Shrinking adds bias and lowers variance, which can improve predictions for new data.")
+    )
+  )
+}
+
+say_shrinkage <- function(facts, plain) {
+  size <- function(b) if (facts$alpha == 0) sqrt(sum(b^2)) else sum(abs(b))
+  share <- 100 * size(facts$slopes) / size(plain$slopes)
+  sentences(
+    if (is.finite(share)) {
+      say(
+        "Together the slopes have {share}% of their least squares size; a single one may grow.",
+        share = share
+      )
+    },
+    say(
+      "The residual sum of squares goes from {before} to {after}.",
+      before = plain$sse, after = facts$sse
+    )
+  )
+}
