@@ -31,9 +31,11 @@ chosen_lambda <- function(cv, s) {
 }
 
 #' @rdname lk_cv_glmnet
+#' @inheritParams lk_explain
 #' @param sign.lambda A number: -1 for `-log(lambda)`, or 1 for `log(lambda)`.
 #' @export
-plot.lk_cv_glmnet <- function(x, sign.lambda = -1, ...) {
+plot.lk_cv_glmnet <- function(x, sign.lambda = -1, ..., language = NULL) {
+  local_language(language)
   check_number(sign.lambda)
   axis <- log_lambda_axis(x$lambda, sign.lambda)
   at <- axis$at

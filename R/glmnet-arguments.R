@@ -76,6 +76,12 @@ exclude_from_model <- function(model, exclude, layout) {
   model$upper[left_out] <- 0
   if (max(penalty) == 0) stop_user("At least one {.arg penalty.factor} must be above 0.")
   penalty <- penalty / max(penalty)
+  if (min(penalty[penalty > 0]) < 1e-20) {
+    stop_user(c(
+      "The values of {.arg penalty.factor} differ by more than 20 orders of magnitude.",
+      i = "Use 0 for no penalty, and {.code Inf} to leave a column out."
+    ))
+  }
   model$penalty <- penalty * (length(penalty) / sum(penalty))
   model
 }

@@ -6,7 +6,7 @@ lk_compare.lk_glmnet <- function(x, ...) {
   state <- fit_state(x)
   reference <- run_glmnet("glmnet", state, reference_grid(state$grid))
   shared <- seq_len(min(length(x$lambda), length(reference$lambda)))
-  shown <- unique(ceiling(length(shared) * (1:4) / 4))
+  shown <- unique(ceiling(length(shared) * (1:3) / 3))
   quantities <- function(fit) {
     c(
       `path length` = length(fit$lambda),

@@ -23,6 +23,9 @@ as_predictor_table <- function(x, name) {
   }
   if (isS4(x) && methods::is(x, "Matrix")) x <- as.matrix(x)
   if (is.data.frame(x)) {
+    for (j in which(lengths(lapply(x, dim)) > 2L)) {
+      stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
+    }
     # data.table changes columns in place, and a fit shares its columns with the data.
     return(if (inherits(x, "data.table")) rlang::duplicate(x) else x)
   }
@@ -42,7 +45,8 @@ table_layout <- function(x, intercept) {
   given <- colnames(x)
   if (!is.data.frame(x)) {
     positions <- seq_len(ncol(x))
-    return(list(names = given %||% paste0("V", positions), assign = positions, given = given))
+    names <- given %||% paste0("V", positions, recycle0 = TRUE)
+    return(list(names = names, assign = positions, given = given))
   }
   check_complete_columns(x, "x")
   codings <- Map(dummy_coding, x, given)
@@ -112,6 +116,7 @@ path_rows <- function(x, layout, y, weights, offset) {
   if (!is.null(offset)) y <- y - row_numbers(offset, "offset", nrow(x))
   if (!is.null(weights)) {
     weights <- frame_weights(list2DF(list(`(weights)` = row_numbers(weights, "weights", nrow(x)))))
+    if (sum(weights) == Inf) stop_user("{.arg weights} are too large to add up. Scale them down.")
     if (min(weights) == 0) check_complete_columns(x, "x")
   }
   list(x = table_design(x, layout), y = y, weights = weights)

@@ -16,6 +16,7 @@
 #'   the coefficients, or the share of the deviance explained (`"dev"`).
 #' @param label A logical: whether to number the curves.
 #' @param sign.lambda A number: -1 for `-log(lambda)`, or 1 for `log(lambda)`.
+#' @inheritParams lk_explain
 #' @param return_zeros A logical: whether the table has the coefficients that are zero too.
 #' @param ... For `plot()`, arguments of [matplot()]. `coef()` and `predict()` take the data that
 #'   glmnet needs for `exact = TRUE`, and do not use them.
@@ -130,6 +131,10 @@ point_entries <- function(points, k) {
 # The intercepts, the slopes as compressed columns, and a name for each point.
 points_at <- function(fit, s) {
   loadNamespace("Matrix")
+  size <- c(length(fit_state(fit)$layout$names), length(fit$a0))
+  if (!inherits(fit$beta, "dgCMatrix") || !identical(dim(fit$beta), size)) {
+    stop_user("The fields {.field a0} and {.field beta} have been changed. Fit the model again.")
+  }
   points <- list(
     intercepts = unname(fit$a0), starts = fit$beta@p, columns = fit$beta@i, slopes = fit$beta@x,
     lambda = fit$lambda, names = names(fit$a0)
@@ -154,7 +159,8 @@ points_at <- function(fit, s) {
 #' @rdname lk_glmnet-methods
 #' @export
 plot.lk_glmnet <- function(x, xvar = c("lambda", "norm", "dev"), label = FALSE, sign.lambda = -1,
-                           ...) {
+                           ..., language = NULL) {
+  local_language(language)
   xvar <- match_choice(xvar, c("lambda", "norm", "dev"))
   check_flag(label)
   check_number(sign.lambda)

@@ -8,6 +8,7 @@
 #'   predictors as [scale()] gives them.
 #' @param newdata A data frame of new rows, or `NULL` for the rows that were fitted.
 #' @param digits A whole number: the significant digits to print.
+#' @inheritParams lk_explain
 #' @param which A string: `"path"` for the coefficients, or `"error"` for the error of prediction.
 #' @param ... For `plot()`, arguments of [matplot()]. Otherwise it must be empty.
 #' @return `coef()`, `predict()`, `fitted()` and `residuals()` give named numeric vectors.
@@ -150,7 +151,8 @@ print.summary.lk_ridge <- function(x, digits = max(3L, getOption("digits") - 3L)
 
 #' @rdname lk_ridge-methods
 #' @export
-plot.lk_ridge <- function(x, which = c("path", "error"), ...) {
+plot.lk_ridge <- function(x, which = c("path", "error"), ..., language = NULL) {
+  local_language(language)
   which <- match_choice(which, c("path", "error"))
   path <- list(table = x$path, slopes = x$path_coefficients)
   if (sum(x$path$lambda > 0) < 2L) {

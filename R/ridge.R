@@ -128,11 +128,12 @@ ridge_path <- function(state, lambda, rows = NULL) {
   if (is.null(solved)) stop_out_of_range()
   if (solved$y_scale == 0) stop_constant_response()
   tss <- n * solved$y_scale^2
+  if (tss < 1e-280 || tss > 1e280) stop_out_of_range()
   rss <- tss * solved$residual_squares
   loo <- solved$left_out * solved$y_scale^2
   gcv <- rss / n / (1 - (solved$df + 1) / n)^2
-  # Without a penalty, a row that the others cannot predict has no error to speak of.
-  loo[lambda == 0 & (!solved$is_unique | solved$df + 1 >= n) | !is.finite(loo)] <- NA
+  # With next to no penalty, the leverages of dependent columns are rounding error.
+  loo[!is.finite(loo) | (lambda < 1e-16 * n & !solved$is_unique)] <- NA
   gcv[solved$df + 1 >= n] <- NA
   widen <- sqrt(n / (n - 1))
   names <- state$layout$names
@@ -161,7 +162,7 @@ new_ridge <- function(task, lambda, criterion, call) {
   if (all(path$scale == 0)) stop_user("Every predictor is constant, so there is nothing to fit.")
   is_chosen <- nrow(path$table) > 1L
   best <- if (is_chosen) which.min(path$table[[criterion]]) else 1L
-  if (length(best) == 0L) stop_out_of_range()
+  if (length(best) == 0L) stop_user("Every {.arg lambda} is too small to give an error to compare.")
   point <- lapply(path$table, `[[`, best)
   if (point$lambda == 0 && !path$is_unique) warn_not_unique()
   slopes <- setNames(path$slopes[, best], task$layout$names)

@@ -16,7 +16,7 @@
 
 \method{predict}{lk_cv_glmnet}(object, newx, s = c("lambda.1se", "lambda.min"), ...)
 
-\method{plot}{lk_cv_glmnet}(x, sign.lambda = -1, ...)
+\method{plot}{lk_cv_glmnet}(x, sign.lambda = -1, ..., language = NULL)
 
 \method{tidy}{lk_cv_glmnet}(x, ...)
 
@@ -58,6 +58,9 @@ and \code{predict()}, those in \link{lk_glmnet-methods}, and for \code{plot()} t
 \item{newx}{A matrix, sparse matrix or data frame of new rows.}
 
 \item{sign.lambda}{A number: -1 for \code{-log(lambda)}, or 1 for \code{log(lambda)}.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 
 \item{y}{A numeric vector: the response.}
 

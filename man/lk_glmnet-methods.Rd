@@ -32,7 +32,8 @@
   xvar = c("lambda", "norm", "dev"),
   label = FALSE,
   sign.lambda = -1,
-  ...
+  ...,
+  language = NULL
 )
 
 \method{tidy}{lk_glmnet}(x, return_zeros = FALSE, ...)
@@ -65,6 +66,9 @@ the coefficients, or the share of the deviance explained (\code{"dev"}).}
 \item{label}{A logical: whether to number the curves.}
 
 \item{sign.lambda}{A number: -1 for \code{-log(lambda)}, or 1 for \code{log(lambda)}.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 
 \item{return_zeros}{A logical: whether the table has the coefficients that are zero too.}
 }

@@ -113,7 +113,8 @@ formula, see \code{\link[=lk_ridge]{lk_ridge()}}.
 Ridge is solved directly. The lasso and the elastic net use coordinate descent to find the
 coefficients that are not zero, and then solve for those exactly. Large sparse problems, and
 wide ones with very many coefficients, iterate instead. At every \code{lambda} the optimality
-conditions hold to 1e-9 of the largest gradient at zero, or else there is a warning.
+conditions hold to 1e-9 of the largest gradient at zero. Columns can be so nearly dependent that
+rounding rules this out when there is next to no penalty; the lasso's solver then warns.
 
 The result refers to \code{x} without copying it, so a saved fit holds the data. Dense data may have
 more than 10,000 rows or more than 10,000 columns, but not both.

@@ -19,7 +19,7 @@
 
 \method{summary}{lk_ridge}(object, ...)
 
-\method{plot}{lk_ridge}(x, which = c("path", "error"), ...)
+\method{plot}{lk_ridge}(x, which = c("path", "error"), ..., language = NULL)
 
 \method{tidy}{lk_ridge}(x, ...)
 
@@ -38,6 +38,9 @@ predictors as \code{\link[=scale]{scale()}} gives them.}
 \item{digits}{A whole number: the significant digits to print.}
 
 \item{which}{A string: \code{"path"} for the coefficients, or \code{"error"} for the error of prediction.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 \code{coef()}, \code{predict()}, \code{fitted()} and \code{residuals()} give named numeric vectors.

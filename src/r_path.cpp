@@ -62,6 +62,21 @@ std::vector<Indices> as_folds(const Rcpp::IntegerVector& fold_of) {
   return folds;
 }
 
+// The coefficients come from fields that the user can change.
+Path as_path(const Rcpp::List& points, Index cols) {
+  Path path;
+  path.intercepts = Rcpp::as<std::vector<double>>(points["intercepts"]);
+  path.columns = Rcpp::as<std::vector<int>>(points["columns"]);
+  path.slopes = Rcpp::as<std::vector<double>>(points["slopes"]);
+  const Rcpp::IntegerVector starts = points["starts"];
+  path.starts.assign(starts.begin(), starts.end());
+  const auto is_column = [cols](int j) { return j >= 0 && j < cols; };
+  if (!std::all_of(path.columns.begin(), path.columns.end(), is_column)) {
+    Rcpp::stop("The coefficients do not match the columns.");
+  }
+  return path;
+}
+
 Rcpp::List path_to_r(const Path& path, const Problem& problem) {
   if (path.starts.back() > std::numeric_limits<int>::max()) {
     Rcpp::stop("The path has more coefficients than a sparse matrix can hold.");
@@ -118,13 +133,8 @@ SEXP cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::Lis
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
-  Path path;
-  path.intercepts = Rcpp::as<std::vector<double>>(points["intercepts"]);
-  path.columns = Rcpp::as<std::vector<int>>(points["columns"]);
-  path.slopes = Rcpp::as<std::vector<double>>(points["slopes"]);
-  const Rcpp::IntegerVector starts = points["starts"];
-  path.starts.assign(starts.begin(), starts.end());
   const std::unique_ptr<Columns> columns = as_columns(x);
+  const Path path = as_path(points, columns->cols());
   Indices rows(columns->rows());
   std::iota(rows.begin(), rows.end(), 0);
   RRuntime runtime;

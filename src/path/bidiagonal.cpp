@@ -7,15 +7,7 @@
 #include "kernels/vectors.h"
 
 namespace lmkit {
-namespace {
 
-// I - v v' takes x to `image` times the first axis, where v = (x - image * axis) * scale.
-struct Reflection {
-  double image;
-  double scale;
-};
-
-// x becomes v.
 Reflection make_reflection(Eigen::Ref<Vector> x) {
   const double squares = x.squaredNorm();
   if (squares < 1e-280) {
@@ -28,8 +20,6 @@ Reflection make_reflection(Eigen::Ref<Vector> x) {
   x *= scale;
   return {image, scale};
 }
-
-}  // namespace
 
 Bidiagonal Bidiagonal::damped(double mu, Vector* right) const {
   Bidiagonal t{Vector(diagonal.size()), Vector(diagonal.size())};
@@ -85,6 +75,7 @@ Bidiagonalisation::Bidiagonalisation(Matrix a, Vector* left, Runtime& runtime)
   Vector v = Vector::Zero(cols);
   Vector image = Vector::Zero(a.rows());  // A v
   Vector next_image(a.rows());
+  runtime.begin_stage(static_cast<double>(cols));
   for (Index k = 0; k < cols; ++k) {
     const Index height = a.rows() - k;
     auto u = a.col(k).tail(height);
@@ -117,7 +108,7 @@ Bidiagonalisation::Bidiagonalisation(Matrix a, Vector* left, Runtime& runtime)
       image = (next_image - reflection.image * a.col(k + 1)) * reflection.scale;
       a.col(k).segment(k + 1, cols - k - 1) = v.tail(cols - k - 1);
     }
-    runtime.advance();
+    runtime.advance(1);
   }
   reflections_ = std::move(a);
 }

@@ -21,7 +21,7 @@ class DampedSystem {
   // A mu of 0 needs an A of full rank.
   RidgeSolutions solve(const Vector& mu) const;
 
-  bool is_wide() const { return a_.cols() >= a_.rows(); }
+  bool is_wide() const { return a_.cols() > a_.rows(); }
   // Of A, or if that is wide of the triangle of A'.
   const Bidiagonalisation& reduction() const { return reduction_; }
   // The solutions before the rotation by V: V'c, or V'(AA' + mu I)^-1 r. One row for each mu.
@@ -33,5 +33,10 @@ class DampedSystem {
   Vector right_;  // U'r, or for a wide A, V'r
   Bidiagonalisation reduction_;
 };
+
+// For a wide A of full rank. Slower, but it does not square the condition of A, however small mu
+// is.
+RidgeSolutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
+                                         Runtime& runtime);
 
 }  // namespace lmkit

@@ -31,6 +31,7 @@ ElasticNet::ElasticNet(const Problem& problem, Runtime& runtime)
   const Vector units = (problem.l1.array() > 0).select(problem.l2.cwiseQuotient(problem.l1), 1);
   const Vector size = (units * gradient_.cwiseAbs().cwiseQuotient(units).maxCoeff())
                           .cwiseMin(gradient_.cwiseAbs().maxCoeff());
+  promised_ = 1e-9 * gradient_.lpNorm<Eigen::Infinity>();
   exact_tolerance_ = kExactTolerance * size;
   iterative_tolerance_ = kIterativeTolerance * size;
   if (problem.dense() != nullptr) {
@@ -184,7 +185,7 @@ bool ElasticNet::solve(double mu) {
       next *= kStep;
     }
   }
-  return step_to(mu);
+  return step_to(mu) && kLeastRidge * c_.lpNorm<Eigen::Infinity>() <= promised_;
 }
 
 }  // namespace lmkit

@@ -42,7 +42,8 @@ class ElasticNet {
   std::vector<char> is_member_;
   std::optional<ActiveSet> exact_;
   Vector exact_tolerance_, iterative_tolerance_;
-  double entry_ = 0;  // alpha * mu at which the first penalised column enters
+  double promised_ = 0;  // The largest violation that may pass without a warning
+  double entry_ = 0;     // alpha * mu at which the first penalised column enters
   double mu_;
   Vector earlier_c_;
   double earlier_mu_ = 0;

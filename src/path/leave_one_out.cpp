@@ -10,6 +10,9 @@
 namespace lmkit {
 namespace {
 
+// Below this, 1 - h is mostly rounding error: the other rows cannot predict the row.
+constexpr double kLeastRest = 1e-11;
+
 // |T'^-1 w|^2 for each row w.
 Vector solved_squares(const Bidiagonal& t, const Matrix& rows) {
   Vector squares = Vector::Zero(rows.rows());
@@ -97,6 +100,9 @@ Vector Ridge::leave_one_out(const PathData& data, const Vector& mu) {
       add_product(column_pointers(rotated), solutions, residuals);
       for (Index k = 0; k < mu.size(); ++k) {
         const Vector rest = 1 - q.array().square() - solved_squares(triangles[k], rotated).array();
+        if (rest.minCoeff() < kLeastRest) {
+          errors(k, chunk) = std::numeric_limits<double>::quiet_NaN();
+        }
         errors(k, chunk) += residuals.col(k).cwiseQuotient(rest).squaredNorm();
       }
     });

@@ -9,6 +9,10 @@
 
 namespace lmkit {
 
+// Rounding can make the products of dependent columns indefinite, and the objective unbounded.
+// This much ridge, which is of the size of that rounding, prevents it.
+inline constexpr double kLeastRidge = 2e-14;
+
 class Penalty {
  public:
   // An optimality condition counts as met when it is off by at most its `tolerance`.
@@ -16,7 +20,7 @@ class Penalty {
       : problem_(problem), l1_(l1), l2_(l2), tolerance_(tolerance) {}
 
   double l1(Index j) const { return l1_ * problem_.l1[j]; }
-  double l2(Index j) const { return l2_ * problem_.l2[j]; }
+  double l2(Index j) const { return std::max(l2_ * problem_.l2[j], kLeastRidge); }
   double l2_multiplier() const { return l2_; }
 
   // The best value while the others are held: soft thresholding, then the limits.

@@ -45,6 +45,15 @@ void Ridge::arrange_columns() {
   }
 }
 
+// Of column k, before it was centred or reflected.
+double Ridge::full_length(Index k) const {
+  return stretch_[k] * std::hypot(1.0, problem_.means[order_[k]] / problem_.scales[order_[k]]);
+}
+
+double Ridge::dimensions_left() const {
+  return problem_.rows - static_cast<double>(rank_) - (problem_.intercept ? 1 : 0);
+}
+
 // One that depends on the earlier ones keeps a coefficient of 0.
 void Ridge::eliminate_unpenalised() {
   if (first_ == 0) {
@@ -54,10 +63,11 @@ void Ridge::eliminate_unpenalised() {
   z_.conservativeResize(Eigen::NoChange, cols + 1);
   z_.col(cols) = response_;
   for (Index k = 0; k < first_; ++k) {
-    const Index j = order_[k];
     const Index height = z_.rows() - rank_;
-    const double size = std::hypot(1.0, problem_.means[j] / problem_.scales[j]);
-    if (z_.col(k).tail(height).norm() <= 4 * rank_tolerance(problem_.rows) * size) {
+    Vector parts = z_.col(k).head(rank_);
+    back_substitute(z_.topLeftCorner(rank_, rank_), parts);
+    const double noise = rank_tolerance(problem_.rows) * (full_length(k) + parts.lpNorm<1>());
+    if (z_.col(k).tail(height).norm() <= noise || dimensions_left() < 1) {
       is_unique_ = false;
       continue;
     }
@@ -77,19 +87,19 @@ const DampedSystem& Ridge::system() {
 }
 
 // So small a mu does not damp the rounding error that a dependent column leaves, and the rank rule
-// must remove it. An added first row gives that rule the offsets of the columns.
+// must remove it. An added first row gives that rule the full lengths of the columns.
 RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
   const Index rows = penalised().rows();
   const Index cols = penalised().cols();
   Matrix all = Matrix::Zero(rows + 1, cols + 2);
   all(0, 0) = 1;
   for (Index k = first_; k < count(order_); ++k) {
-    all(0, 1 + k - first_) = stretch_[k] * problem_.means[order_[k]] / problem_.scales[order_[k]];
+    all(0, 1 + k - first_) = full_length(k);
   }
   all.block(1, 1, rows, cols) = penalised();
   all.col(cols + 1).tail(rows) = response_.tail(rows);
   Factor factor = fold(Design(all), {}, runtime_);
-  factor.rows = problem_.rows - static_cast<double>(rank_) + (problem_.intercept ? 0 : 1);
+  factor.rows = dimensions_left() + 1;
   const Basis basis = find_basis(factor, cols + 1, runtime_);
   const Index rank = basis.rank() - 1;
   const auto triangle = basis.r.bottomRightCorner(rank, rank);
@@ -105,16 +115,16 @@ RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
             Vector::Constant(mu.size(), static_cast<double>(rank))};
   }
   is_unique_ = false;
-  Matrix dependent = Matrix::Zero(rank, count(basis.aliased));
-  add_product(column_pointers(triangle), basis.dependencies.bottomRows(rank), dependent);
+  // With the kept columns first, the top rows of the factor hold all but the rounding error.
+  Indices columns = basis.kept;
+  columns.insert(columns.end(), basis.aliased.begin(), basis.aliased.end());
+  columns.push_back(cols + 1);
+  const Matrix sorted = select(factor, columns, runtime_).r.middleRows(1, rank);
   Matrix reduced(rank, cols);
-  for (Index k = 0; k < rank; ++k) {
-    reduced.col(basis.kept[k + 1] - 1) = triangle.col(k);
+  for (Index k = 1; k <= cols; ++k) {
+    reduced.col(columns[k] - 1) = sorted.col(k);
   }
-  for (Index k = 0; k < dependent.cols(); ++k) {
-    reduced.col(basis.aliased[k] - 1) = dependent.col(k);
-  }
-  RidgeSolutions solutions = DampedSystem(reduced, effects, runtime_).solve(mu);
+  RidgeSolutions solutions = solve_damped_orthogonally(reduced, sorted.col(cols + 1), mu, runtime_);
   solutions.residual_squares.array() += unexplained;
   return solutions;
 }
@@ -139,29 +149,45 @@ RidgeSolutions Ridge::in_problem_order(const RidgeSolutions& penalised) const {
           penalised.df.array() + static_cast<double>(rank_)};
 }
 
+// How many of the first solutions can be trusted. Those for a wide matrix A carry the rounding
+// error of A'u, where u is the residual over mu.
+Index Ridge::count_accurate(const Vector& mu, const RidgeSolutions& solutions) {
+  const double squares = stretch_.tail(count(order_) - first_).squaredNorm();
+  Index k = 0;
+  while (k < mu.size() &&
+         (!system().is_wide() ||
+          kEpsilon * squares * std::sqrt(solutions.residual_squares[k]) < 1e-10 * mu[k])) {
+    ++k;
+  }
+  return k;
+}
+
 // The values of mu decrease.
 RidgeSolutions Ridge::solve(const Vector& mu) {
   constexpr double kNearZero = 1e-8;
   const Index points = mu.size();
-  RidgeSolutions all{Matrix::Zero(penalised().cols(), points),
-                     Vector::Constant(points, response_.tail(z_.rows() - rank_).squaredNorm()),
-                     Vector::Zero(points)};
-  if (penalised().size() == 0) {
-    return in_problem_order(all);
+  const Index cols = penalised().cols();
+  if (cols == 0 || dimensions_left() < 1) {
+    is_unique_ = is_unique_ && cols == 0;
+    const double squares = response_.tail(z_.rows() - rank_).squaredNorm();
+    return in_problem_order(
+        {Matrix::Zero(cols, points), Vector::Constant(points, squares), Vector::Zero(points)});
   }
-  const auto place = [&](Index first, const RidgeSolutions& part) {
-    all.coefficients.middleCols(first, part.df.size()) = part.coefficients;
-    all.residual_squares.segment(first, part.df.size()) = part.residual_squares;
-    all.df.segment(first, part.df.size()) = part.df;
-  };
-  const Index damped = (mu.array() > kNearZero * stretch_[first_] * stretch_[first_]).count();
-  if (damped == points) {
-    return in_problem_order(system().solve(mu));
+  Index done = (mu.array() > kNearZero * stretch_[first_] * stretch_[first_]).count();
+  RidgeSolutions all;
+  if (done > 0) {
+    all = system().solve(mu.head(done));
+    done = count_accurate(mu.head(done), all);
   }
-  if (damped > 0) {
-    place(0, system().solve(mu.head(damped)));
+  if (done < points) {
+    const RidgeSolutions rest = solve_near_zero(mu.tail(points - done));
+    all.coefficients.conservativeResize(cols, points);
+    all.coefficients.rightCols(points - done) = rest.coefficients;
+    all.residual_squares.conservativeResize(points);
+    all.residual_squares.tail(points - done) = rest.residual_squares;
+    all.df.conservativeResize(points);
+    all.df.tail(points - done) = rest.df;
   }
-  place(damped, solve_near_zero(mu.tail(points - damped)));
   return in_problem_order(all);
 }
 

@@ -22,13 +22,17 @@ class Ridge {
   bool is_unique() const { return is_unique_; }
 
   // The mean squared error of each row when it is left out, weighted, in units of y_scale^2. The
-  // scaling stays that of all the rows. Needs an intercept and no unpenalised column.
+  // scaling stays that of all the rows. Needs an intercept and no unpenalised column. NaN
+  // where a row has leverage 1.
   Vector leave_one_out(const PathData& data, const Vector& mu);
 
  private:
   void arrange_columns();
   void eliminate_unpenalised();
+  double full_length(Index k) const;
+  double dimensions_left() const;
   const DampedSystem& system();
+  Index count_accurate(const Vector& mu, const RidgeSolutions& solutions);
   RidgeSolutions solve_near_zero(const Vector& mu);
   RidgeSolutions in_problem_order(const RidgeSolutions& penalised) const;
   auto penalised() const {

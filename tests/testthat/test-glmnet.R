@@ -181,3 +181,20 @@ test_that("bad input is named", {
   expect_error(lk_glmnet(cars_x[0, ], numeric()), "two rows")
   expect_error(lk_glmnet(as.matrix(iris), iris[[1]]), "dummies")
 })
+
+test_that("least squares stays accurate when dependent columns are also ill-conditioned", {
+  withr::local_seed(6)
+  x <- outer(runif(12), 1:7, "^")[, c(1:7, 2, 5)]
+  y <- rnorm(12)
+  expect_warning(fit <- lk_glmnet(x, y, lambda = 0), class = "lmkit_not_unique")
+  expect_equal(c(predict(fit, x)), unname(fitted(lk_lm(y ~ x[, 1:7]))), tolerance = 1e-8)
+  copy <- lk_glmnet(x[, c(2, 8)], y, alpha = 0, penalty.factor = 0:1, lambda = 1e-30)
+  expect_equal(unname(slopes_at(copy)), c(unname(coef(lm(y ~ x[, 2]))), 0))
+})
+
+test_that("input of the wrong shape cannot reach the core", {
+  expect_error(lk_glmnet(cars_x[, 0], cars_y), "one column")
+  fit <- lk_glmnet(cars_x, cars_y)
+  fit$beta <- fit$beta[, 1:3]
+  expect_error(predict(fit, cars_x), "have been changed")
+})

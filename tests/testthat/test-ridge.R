@@ -88,3 +88,8 @@ test_that("bad input is named", {
   expect_error(lk_ridge(cbind(mpg, hp) ~ wt, mtcars), "one response")
   expect_error(predict(lk_ridge(mpg ~ wt, mtcars), data.frame(WT = 1)), "no column")
 })
+
+test_that("a row that the others cannot predict has no leave-one-out error", {
+  fit <- lk_ridge(mpg ~ wt + factor(carb), mtcars, lambda = c(0, 1))
+  expect_identical(is.na(fit$path$loo), c(FALSE, TRUE))
+})
