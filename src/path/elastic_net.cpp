@@ -77,6 +77,18 @@ Indices ElasticNet::outsiders() const {
   return columns;
 }
 
+// The outsiders that may break their condition, with their exact gradients.
+Indices ElasticNet::suspects(const Penalty& penalty) {
+  Indices columns = outsiders();
+  const double error = problem_.z->estimate_all(columns, residual_, gradient_, runtime_);
+  const auto is_clear = [&](Index j) { return std::abs(gradient_[j]) + error < penalty.l1(j); };
+  columns.erase(std::remove_if(columns.begin(), columns.end(), is_clear), columns.end());
+  if (error > 0) {
+    problem_.z->correlate_all(columns, residual_, gradient_, runtime_);
+  }
+  return columns;
+}
+
 bool ElasticNet::admit_violators(const Indices& candidates, const Penalty& penalty) {
   const double noise = gradient_noise(c_);
   const auto excess = [&](Index j) {
@@ -166,9 +178,7 @@ bool ElasticNet::step_to(double mu) {
     if (admit_violators(likely, penalty)) {
       continue;
     }
-    const Indices rest = outsiders();
-    problem_.z->correlate_all(rest, residual_, gradient_, runtime_);
-    if (!admit_violators(rest, penalty)) {
+    if (!admit_violators(suspects(penalty), penalty)) {
       return converged;
     }
   }

@@ -28,6 +28,7 @@ class ElasticNet {
   Penalty penalty_at(double l1, double l2) const;
   void add_member(Index j);
   Indices outsiders() const;
+  Indices suspects(const Penalty& penalty);
   bool admit_violators(const Indices& candidates, const Penalty& penalty);
   bool solve_members(const Penalty& penalty);
   void extrapolate(double mu, const Penalty& penalty);
@@ -36,7 +37,7 @@ class ElasticNet {
   const Problem& problem_;
   Runtime& runtime_;
   Vector c_;
-  Vector gradient_;  // Of the outsiders, when each was last checked
+  Vector gradient_;  // Of the outsiders, as last computed or estimated
   Residual residual_;
   Indices members_;
   std::vector<char> is_member_;

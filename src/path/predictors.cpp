@@ -9,14 +9,31 @@ namespace lmkit {
 
 void Predictors::correlate_all(const Indices& columns, const Residual& residual, Vector& out,
                                Runtime& runtime) const {
-  constexpr Index kTasks = 16;
-  const Index size = count(columns);
-  runtime.for_each(kTasks, static_cast<double>(size) * entries_per_column() / 2, [&](Index task) {
-    for (Index k = size * task / kTasks; k < size * (task + 1) / kTasks; ++k) {
-      out[columns[k]] = correlate(columns[k], residual);
-    }
-  });
-  runtime.advance();
+  for_each_column(count(columns), entries_per_column() / 2, runtime,
+                  [&](Index k) { out[columns[k]] = correlate(columns[k], residual); });
+}
+
+double Predictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
+                                Runtime& runtime) {
+  correlate_all(columns, residual, out, runtime);
+  return 0;
+}
+
+double DensePredictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
+                                     Runtime& runtime) {
+  constexpr Index kCachedEntries = Index{1} << 16;
+  if (z.size() < kCachedEntries) {
+    return Predictors::estimate_all(columns, residual, out, runtime);
+  }
+  if (!rough_) {
+    rough_.emplace(z.rows(), z.cols());
+    for_each_column(z.cols(), entries_per_column(), runtime,
+                    [&](Index j) { rough_->store(j, z.col(j).data()); });
+  }
+  const std::vector<float> prepared = rough_->prepare(residual.values.data());
+  for_each_column(count(columns), entries_per_column() / 4, runtime,
+                  [&](Index k) { out[columns[k]] = rough_->dot(columns[k], prepared); });
+  return rough_->relative_error() * residual.values.norm();
 }
 
 double DensePredictors::correlate(Index j, const Residual& residual) const {

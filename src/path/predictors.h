@@ -1,10 +1,12 @@
 // The matrix Z of a standardised problem. Each column has length 1, or is not in use and is zero.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/runtime.h"
 #include "base/types.h"
+#include "kernels/rough.h"
 
 namespace lmkit {
 
@@ -16,6 +18,18 @@ struct Residual {
 
   double squared_norm() const { return values.squaredNorm() - level * level; }
 };
+
+// Calls visit(0), ..., visit(size - 1), in a few runs that threads can share.
+template <typename Visit>
+void for_each_column(Index size, double operations_each, Runtime& runtime, const Visit& visit) {
+  constexpr Index kRuns = 16;
+  runtime.for_each(kRuns, static_cast<double>(size) * operations_each, [&](Index run) {
+    for (Index k = size * run / kRuns; k < size * (run + 1) / kRuns; ++k) {
+      visit(k);
+    }
+  });
+  runtime.advance();
+}
 
 class Predictors {
  public:
@@ -30,8 +44,11 @@ class Predictors {
   virtual void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
                      Runtime& runtime) const = 0;
   // out[j] = z_j . residual, for j in `columns`
-  virtual void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
-                             Runtime& runtime) const;
+  void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                     Runtime& runtime) const;
+  // The same, as fast as can be. Returns a bound on the errors.
+  virtual double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
+                              Runtime& runtime);
 
  protected:
   virtual double entries_per_column() const = 0;
@@ -47,6 +64,8 @@ class DensePredictors : public Predictors {
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
+  double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
+                      Runtime& runtime) override;
 
   Matrix z;
 
@@ -55,6 +74,7 @@ class DensePredictors : public Predictors {
   Index height(Index j) const { return is_factor_ ? std::min(j + 2, z.rows()) : z.rows(); }
 
   bool is_factor_;
+  std::optional<RoughColumns> rough_;
 };
 
 // z_j is the stored column less levels[j] * q.

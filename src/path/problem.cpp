@@ -119,14 +119,9 @@ struct WeightedRows {
 std::unique_ptr<Predictors> dense_predictors(const Columns& x, const WeightedRows& rows,
                                              const PathModel& model, Problem& problem,
                                              Runtime& runtime) {
-  constexpr Index kTasks = 16;
   Matrix z(rows.size(), x.cols());
-  runtime.for_each(kTasks, 2 * static_cast<double>(z.size()), [&](Index task) {
-    for (Index j = x.cols() * task / kTasks; j < x.cols() * (task + 1) / kTasks; ++j) {
-      rows.load(x, j, model, problem, z.col(j).data());
-    }
-    runtime.advance();
-  });
+  for_each_column(x.cols(), 2 * static_cast<double>(rows.size()), runtime,
+                  [&](Index j) { rows.load(x, j, model, problem, z.col(j).data()); });
   return std::make_unique<DensePredictors>(std::move(z), false);
 }
 
