@@ -128,13 +128,7 @@ subset_settings <- function(nbest, nvmax, method, nested, by, has_nvmax) {
 
 # A matrix stays one variable, so that it is read in place, and `column_names` names its columns.
 matrix_rows <- function(x, y, weights, intercept) {
-  if (!is.data.frame(x) && !(is.atomic(x) && (is.numeric(x) || is.logical(x)))) {
-    stop_user(c(
-      "{.arg x} must be a formula, a numeric matrix or a data frame, not {.cls {class(x)}}.",
-      i = "For example: {.code lk_regsubsets(y ~ ., data = d)}."
-    ))
-  }
-  if (!is.data.frame(x)) x <- as.matrix(x)
+  x <- as_predictors(x)
   check_design_size(ncol(x), "x")
   check_matrix_partner(y, "y", x)
   if (!is.null(weights)) check_matrix_partner(weights, "weights", x)
@@ -142,7 +136,6 @@ matrix_rows <- function(x, y, weights, intercept) {
   if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names) > 0L) {
     stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
   }
-  if (is.logical(x)) storage.mode(x) <- "integer"
   columns <- if (is.matrix(x) && ncol(x) > 0L) list(x = x) else as.list(x)
   rows <- withCallingHandlers(
     column_rows(columns, y, weights, intercept = intercept),
@@ -153,6 +146,20 @@ matrix_rows <- function(x, y, weights, intercept) {
   )
   if (is.matrix(x)) rows$column_names <- names
   rows
+}
+
+as_predictors <- function(x) {
+  if (is.data.frame(x)) {
+    return(x)
+  }
+  if (!is.atomic(x) || !(is.numeric(x) || is.logical(x))) {
+    stop_user(c(
+      "{.arg x} must be a formula, a numeric matrix or a data frame, not {.cls {class(x)}}.",
+      i = "For example: {.code lk_regsubsets(y ~ ., data = d)}."
+    ))
+  }
+  if (is.logical(x)) storage.mode(x) <- "integer"
+  as.matrix(x)
 }
 
 default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.character(seq_len(n))

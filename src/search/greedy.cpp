@@ -26,7 +26,7 @@ double gain_per_column(SubsetFit smaller, SubsetFit larger) {
 std::optional<Move> best_addition(const SubsetSearch& search, const Model& model, Index lowest,
                                   Index highest) {
   std::optional<Move> best;
-  double most = -INFINITY;
+  double most = -std::numeric_limits<double>::infinity();
   for (const Index term : search.free) {
     if (model.has(term) || !model.has_margins_of(term)) {
       continue;
