@@ -39,7 +39,7 @@ nearest_name <- function(name, candidates) {
 }
 
 check_flag <- function(x, name = deparse(substitute(x))) {
-  if (!(is.logical(x) || is.numeric(x)) || length(x) != 1L || is.na(x)) {
+  if (!(is.logical(x) || is.numeric(x)) || length(x) != 1L || !x %in% 0:1) {
     stop_user("{.arg {name}} must be {.code TRUE} or {.code FALSE}.")
   }
 }

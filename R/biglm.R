@@ -50,7 +50,8 @@
 #' lk_biglm(mpg ~ wt + factor(cyl), paths, read = read.csv)
 #' unlink(paths)
 #' @export
-lk_biglm <- function(formula, data, read = NULL, weights = NULL) {
+lk_biglm <- function(formula, data, read = NULL, weights = NULL, ...) {
+  check_dots(...)
   if (missing(data)) stop_user("{.arg data} is missing. Give a list of data frames, for example.")
   formula <- as_model_formula(formula, parent.frame())
   model <- list(

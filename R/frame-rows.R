@@ -28,9 +28,7 @@ complete_frame <- function(frame, na.action) {
   scan <- scan_frame(frame)
   action <- na_action_name(na.action)
   if (is.na(action)) {
-    whole <- frame
-    frame <- match.fun(na.action)(frame)
-    if (identical(names(frame), names(whole))) frame[] <- Map(keep_attributes, frame, whole)
+    frame <- apply_own_action(frame, na.action)
     scan <- scan_frame(frame)
   } else if (length(scan$incomplete) > 0L && action %in% c("na.omit", "na.exclude")) {
     if (length(scan$incomplete) == nrow(frame)) stop_no_complete_row(frame)
@@ -43,6 +41,16 @@ complete_frame <- function(frame, na.action) {
     stop_user(c("There are no rows to fit.", i = "Check {.arg data} and {.arg subset}."))
   }
   frame
+}
+
+apply_own_action <- function(frame, na.action) {
+  action <- if (is.function(na.action)) na.action else get0(na.action, globalenv(), "function")
+  result <- if (!is.null(action)) action(frame)
+  if (!is.data.frame(result) || !identical(names(result), names(frame))) {
+    stop_user("{.arg na.action} must return the data frame that it gets, as {.fn na.omit} does.")
+  }
+  result[] <- Map(keep_attributes, result, frame)
+  result
 }
 
 scan_frame <- function(frame) cpp_scan_frame(frame, .row_names_info(frame, 2L))

@@ -111,9 +111,17 @@ from_integer64 <- function(x) {
   as.double(x)
 }
 
+is_row_index <- function(x, rows) {
+  x <- x[!is.na(x)]
+  all(x <= rows, x > -.Machine$integer.max) && !(any(x < 0) && any(x > 0))
+}
+
 subset_frame <- function(frame, subset) {
-  if (!is.atomic(subset)) stop_user("{.arg subset} must be a logical vector or row numbers.")
-  if (is.logical(subset) && nrow(frame) %% max(length(subset), 1L) != 0L) {
+  rows <- nrow(frame)
+  if (!is.atomic(subset) || (is.numeric(subset) && !is_row_index(subset, rows))) {
+    stop_user("{.arg subset} must be a logical vector, or row numbers up to {rows}.")
+  }
+  if (is.logical(subset) && rows %% max(length(subset), 1L) != 0L) {
     check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
   }
   frame[subset, , drop = FALSE]

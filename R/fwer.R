@@ -19,7 +19,7 @@
 #' @param digits A whole number: the decimals to print.
 #' @param xlab,ylab Strings: the labels of the axes.
 #' @param ylim Two numbers: the range of the vertical axis.
-#' @param ... For `plot()`, graphical parameters. For `print()`, not used.
+#' @param ... For `plot()`, graphical parameters. Otherwise it must be empty.
 #' @inheritParams lk_explain
 #' @return A data frame of class `lk_fwer`, with a row for each number of groups and the numeric
 #'   columns `groups`, `tests`, `uncorrected` and `corrected` (the simulated rates), and
@@ -32,7 +32,8 @@
 #' plot(rates)
 #' @export
 lk_fwer <- function(k = 8, n = 20, experiments = 2000, alpha = 0.05,
-                    p.adjust.method = "bonferroni", test = c("wilcox", "t")) {
+                    p.adjust.method = "bonferroni", test = c("wilcox", "t"), ...) {
+  check_dots(...)
   check_whole_between(k, 2L, 100L)
   check_whole_between(n, 2L, 100000L)
   check_whole_between(experiments, 1L, .Machine$integer.max)

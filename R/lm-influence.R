@@ -6,6 +6,9 @@
 #' @export
 hatvalues.lk_lm <- function(model, infl = NULL, ...) {
   check_dots(...)
+  if (!is.null(infl) && !(is.list(infl) && is.numeric(infl$hat))) {
+    stop_user("{.arg infl} must be a result of {.fn influence}.")
+  }
   infl$hat %||% per_observation(model, leverage(model), fill = 0)
 }
 
@@ -16,6 +19,7 @@ hatvalues.lk_lm <- function(model, infl = NULL, ...) {
 rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "predictive"), ...) {
   check_dots(...)
   room <- 1 - hatvalues(model, infl)
+  check_given_values(length(room), sd = sd)
   is_standard <- match_choice(type, c("sd.1", "predictive")) == "sd.1"
   scale <- if (is_standard) (sd %||% residual_sd(model)) * sqrt(room) else room
   undefined_as_nan((infl$wt.res %||% observed_residuals(model)) / scale)
@@ -27,6 +31,7 @@ rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "pre
 rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
   check_dots(...)
   room <- 1 - hatvalues(model, infl)
+  check_given_values(length(room), res = res)
   residuals <- infl$wt.res %||% observed_residuals(model)
   # The residual standard deviation without each row
   rss <- state_sums(fit_state(model))$residual
@@ -40,8 +45,19 @@ rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
 cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat = NULL, ...) {
   check_dots(...)
   hat <- hat %||% hatvalues(model, infl)
-  res <- res %||% observed_residuals(model)
+  residuals <- observed_residuals(model)
+  check_given_values(length(residuals), res = res, sd = sd, hat = hat)
+  res <- res %||% residuals
   undefined_as_nan((res / (1 - hat) / (sd %||% residual_sd(model)))^2 * hat / model$rank)
+}
+
+check_given_values <- function(rows, ...) {
+  values <- list(...)
+  for (name in names(values)) {
+    x <- values[[name]]
+    if (is.null(x) || (is.numeric(x) && is.null(dim(x)) && length(x) %in% c(1L, rows))) next
+    stop_user("{.arg {name}} must be one number, or one for each observation.")
+  }
 }
 
 # The diagonal of the hat matrix, for every row of the model frame.

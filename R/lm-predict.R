@@ -65,6 +65,7 @@ predict.lk_lm <- function(object, newdata, se.fit = FALSE, scale = NULL, df = In
   if (original != "none") check_original_request(se.fit, type)
   if (interval != "none") check_level(level)
   if (is.null(scale)) df <- object$df.residual else check_number(scale, min = 0)
+  check_number(df, min = 0)
   scale <- scale %||% residual_sd(object)
   if (missing(newdata)) newdata <- NULL
   wants_se <- se.fit || interval != "none"
@@ -214,7 +215,9 @@ prediction_weights <- function(fit, newdata, weights, interval) {
     weights <- eval(rlang::f_rhs(weights), newdata %||% model.frame(fit), environment(weights))
   }
   if (!is.null(weights) || is.null(fit$weights)) {
-    return(weights %||% 1)
+    weights <- weights %||% 1
+    if (!is.numeric(weights)) stop_user("{.arg weights} must be numbers or a one-sided formula.")
+    return(weights)
   }
   if (is.null(newdata)) {
     return(fit$weights)

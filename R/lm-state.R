@@ -97,12 +97,14 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
 #' stargazer, for example. `lk_as_lm()` is for them.
 #'
 #' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
+#' @param ... Must be empty.
 #' @return A list of class `lm` with the same numbers, whose call names `lm`. Base R's methods
 #'   apply to it, without the corrections in [lmkit-differences].
 #' @examples
 #' class(lk_as_lm(lk_lm(profit ~ price, data = sale)))
 #' @export
-lk_as_lm <- function(fit) {
+lk_as_lm <- function(fit, ...) {
+  check_dots(...)
   if (inherits(fit, "lk_biglm")) stop_no_rows()
   if (!inherits(fit, "lm")) {
     stop_user("{.arg fit} must be a fit from {.fn lk_lm}, not {.cls {class(fit)}}.")

@@ -13,6 +13,7 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
   check_flag(all.cols)
   labels <- attr(object$terms, "term.labels")
   if (missing(scope)) scope <- drop.scope(object)
+  check_term_scope(scope)
   if (!is.character(scope)) scope <- attr(terms(update.formula(object, scope)), "term.labels")
   absent <- setdiff(scope, labels)
   if (length(absent) > 0L) {
@@ -33,10 +34,9 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
 add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"), x = NULL, k = 2,
                        ...) {
   check_dots(..., .allow = "trace")
-  if (missing(scope)) scope <- NULL
-  if (!is.null(scope) && !is.character(scope)) {
-    scope <- add.scope(object, update.formula(object, scope))
-  }
+  if (missing(scope)) scope <- character()
+  check_term_scope(scope)
+  if (!is.character(scope)) scope <- add.scope(object, update.formula(object, scope))
   if (length(scope) == 0L) {
     stop_user(c("{.arg scope} has no term to add.", i = "For example: {.code ~ . + x2 + x3}."))
   }
@@ -60,6 +60,12 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
     submodel_fit(factor, which(in_model | column_terms == key), design$intercept)
   }, c(rank = 0, rss = 0))
   single_term_table(object, scope, fits, factor$rows, adding = TRUE, scale, k, test)
+}
+
+check_term_scope <- function(scope) {
+  if (!inherits(scope, c("formula", "lm")) && (!is.character(scope) || anyNA(scope))) {
+    stop_user("{.arg scope} must be a formula, or the names of terms.")
+  }
 }
 
 # Labels that do not depend on the order of an interaction's variables.

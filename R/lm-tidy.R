@@ -7,6 +7,7 @@
 #' @param conf.level A number between 0 and 1: their level.
 #' @param exponentiate A logical: whether to give `exp()` of the estimates and intervals.
 #' @param ... For `augment()`, the arguments of broom's method. Otherwise ignored, as in broom.
+#' @param vcov `NULL`, or other standard errors, such as `"HC3"`: see [summary.lk_lm()].
 #' @return A tibble, or a data frame if tibble is not installed: `tidy()` has a row for each
 #'   coefficient, `glance()` one row, and `augment()` a row for each observation.
 #' @examples
@@ -18,18 +19,23 @@ NULL
 
 #' @rdname lk_lm-tidiers
 #' @export
-tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
+tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...,
+                       vcov = NULL) {
   check_flags(conf.int, exponentiate)
-  terms <- names(coef(x)) %||% character()
-  table <- summary(x)$coefficients
-  table <- table[ifelse(is.na(coef(x)), NA_integer_, cumsum(!is.na(coef(x)))), , drop = FALSE]
-  scale <- if (exponentiate) exp else identity
+  table <- padded_table(summary(x, vcov = vcov))
+  tidy_coefficients(table, x$df.residual, conf.int, conf.level, if (exponentiate) exp else identity)
+}
+
+tidy_coefficients <- function(table, df, conf.int, conf.level, scale = identity) {
+  terms <- rownames(table) %||% character()
   columns <- list(
     term = terms, estimate = scale(table[, 1L]), std.error = table[, 2L],
     statistic = table[, 3L], p.value = table[, 4L]
   )
   if (conf.int) {
-    limits <- scale(confint(x, level = conf.level))
+    check_level(conf.level)
+    estimates <- setNames(table[, 1L], terms)
+    limits <- scale(coefficient_limits(estimates, table[, 2L], df, NULL, conf.level))
     columns[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
   }
   new_tidy_table(columns)

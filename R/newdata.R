@@ -14,7 +14,7 @@ newdata_rows <- function(fit, newdata, na.action = na.pass) {
   action <- na_action_name(na.action)
   if (length(incomplete) > 0L && !action %in% "na.pass") {
     if (action %in% "na.fail") stop_missing_value(frame, incomplete[[1L]])
-    frame <- match.fun(na.action)(frame)
+    frame <- apply_own_action(frame, na.action)
     incomplete <- scan_frame(frame)$incomplete
   }
   names <- row.names(frame)

@@ -114,6 +114,7 @@ filled_groups <- function(groups, keep_missing = FALSE) {
 # The variables of `response ~ group`, or of `response ~ 1` if `allow_single`. Unlike a model's,
 # they may be infinite. Missing values stay unless `na.action` is given.
 test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
+  if (missing(formula)) stop_user("Give the formula first, without a name.")
   formula <- as_model_formula(formula, environment(formula))
   data <- if (is.matrix(data)) as.data.frame(data) else as_model_data(data)
   frame <- evaluate_frame(call[c(1L, match("subset", names(call), 0L))], formula, data)
@@ -142,7 +143,7 @@ apply_na_action <- function(frame, na.action) {
   if (identical(action, "na.fail") && anyNA(frame)) {
     stop_missing_value(frame, which.min(complete.cases(frame)))
   }
-  if (is.na(action)) match.fun(na.action)(frame) else frame
+  if (is.na(action)) apply_own_action(frame, na.action) else frame
 }
 
 frame_groups <- function(frame) split_sample(.subset2(frame, 1L), .subset2(frame, 2L), names(frame))

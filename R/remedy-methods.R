@@ -159,17 +159,7 @@ logLik.lk_remedy <- function(object, ...) {
 #' @export
 tidy.lk_remedy <- function(x, conf.int = FALSE, conf.level = 0.95, se = NULL, ...) {
   check_flag(conf.int)
-  table <- padded_table(summary(x, se = se))
-  columns <- list(
-    term = rownames(table), estimate = table[, 1L], std.error = table[, 2L],
-    statistic = table[, 3L], p.value = table[, 4L]
-  )
-  if (conf.int) {
-    check_level(conf.level)
-    limits <- coefficient_limits(x$coefficients, table[, 2L], x$df.residual, NULL, conf.level)
-    columns[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
-  }
-  new_tidy_table(columns)
+  tidy_coefficients(padded_table(summary(x, se = se)), x$df.residual, conf.int, conf.level)
 }
 
 #' @rdname lk_remedy-methods

@@ -133,7 +133,10 @@ coefficient_limits <- function(estimate, se, df, parm, level) {
   check_level(level)
   known <- names(estimate)
   parm <- parm %||% known %||% character()
-  unknown <- if (is.character(parm)) setdiff(parm, known) else parm[parm > length(known)]
+  if (!is.character(parm) && !is.numeric(parm)) {
+    stop_user("{.arg parm} must be the names or the positions of coefficients.")
+  }
+  unknown <- parm[!if (is.character(parm)) parm %in% known else abs(parm) %in% seq_along(known)]
   if (length(unknown) > 0L) {
     stop_user(c("There is no coefficient {.val {unknown}}.", i = "There are {.val {known}}."))
   }

@@ -4,10 +4,12 @@
 \alias{lk_as_lm}
 \title{Turn a fit into a plain \code{lm}}
 \usage{
-lk_as_lm(fit)
+lk_as_lm(fit, ...)
 }
 \arguments{
 \item{fit}{An \code{\link[=lk_lm]{lk_lm()}} fit. A plain \code{lm} is returned as it is.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A list of class \code{lm} with the same numbers, whose call names \code{lm}. Base R's methods

@@ -5,7 +5,7 @@
 \alias{update.lk_biglm}
 \title{Fit a linear model to data in pieces}
 \usage{
-lk_biglm(formula, data, read = NULL, weights = NULL)
+lk_biglm(formula, data, read = NULL, weights = NULL, ...)
 
 \method{update}{lk_biglm}(object, moredata, read = NULL, ...)
 }
@@ -22,9 +22,9 @@ returns the next data frame, and \code{NULL} after the last.}
 \item{weights}{A column of weights: its bare name, a string or a one-sided formula. \code{NULL} gives
 equal weights.}
 
-\item{object}{An \code{lk_biglm()} fit.}
-
 \item{...}{Must be empty.}
+
+\item{object}{An \code{lk_biglm()} fit.}
 }
 \value{
 A list of class \code{c("lk_biglm", "lk_lm")}. It has \code{print()}, \code{summary()}, \code{coef()},

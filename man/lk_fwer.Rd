@@ -12,7 +12,8 @@ lk_fwer(
   experiments = 2000,
   alpha = 0.05,
   p.adjust.method = "bonferroni",
-  test = c("wilcox", "t")
+  test = c("wilcox", "t"),
+  ...
 )
 
 \method{print}{lk_fwer}(x, digits = 3, ...)
@@ -33,11 +34,11 @@ lk_fwer(
 \item{test}{A string: \code{"wilcox"} for the tests of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}, or \code{"t"} for
 Student's t test of each pair.}
 
+\item{...}{For \code{plot()}, graphical parameters. Otherwise it must be empty.}
+
 \item{x}{A result of \code{lk_fwer()}.}
 
 \item{digits}{A whole number: the decimals to print.}
-
-\item{...}{For \code{plot()}, graphical parameters. For \code{print()}, not used.}
 
 \item{xlab, ylab}{Strings: the labels of the axes.}
 

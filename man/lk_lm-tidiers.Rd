@@ -7,7 +7,14 @@
 \alias{augment.lk_lm}
 \title{Tidy tables of a linear model}
 \usage{
-\method{tidy}{lk_lm}(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...)
+\method{tidy}{lk_lm}(
+  x,
+  conf.int = FALSE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  ...,
+  vcov = NULL
+)
 
 \method{glance}{lk_lm}(x, ...)
 
@@ -23,6 +30,8 @@
 \item{exponentiate}{A logical: whether to give \code{exp()} of the estimates and intervals.}
 
 \item{...}{For \code{augment()}, the arguments of broom's method. Otherwise ignored, as in broom.}
+
+\item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"}: see \code{\link[=summary.lk_lm]{summary.lk_lm()}}.}
 }
 \value{
 A tibble, or a data frame if tibble is not installed: \code{tidy()} has a row for each

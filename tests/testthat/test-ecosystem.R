@@ -33,6 +33,8 @@ test_that("lmtest and sandwich give lm's results", {
   expect_as_for_lm(lmtest::coeftest)
   expect_as_for_lm(function(fit) lmtest::bptest(fit)$statistic)
   expect_as_for_lm(sandwich::vcovHC)
+  robust <- unname(sqrt(diag(sandwich::vcovHC(reference))))
+  expect_equal(tidy(ours, vcov = "HC3")$std.error, robust)
   expect_as_for_lm(function(fit) sandwich::vcovCL(lk_as_lm(fit), cluster = fit$model$cyl))
 })
 

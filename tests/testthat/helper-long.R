@@ -1,0 +1,49 @@
+# Computations that take many seconds or more, for test-interrupt.R and tools/stress.R.
+
+long_data <- function() {
+  set.seed(1)
+  noise <- function(n, p) matrix(stats::runif(n * p), n)
+  list(
+    many_levels = data.frame(y = stats::runif(5e5), g = gl(2500, 1, 5e5)),
+    square = noise(3000, 2500), candidates = noise(200, 90), y = stats::runif(3000)
+  )
+}
+
+long_calls <- alist(
+  lm = lk_lm(y ~ g, many_levels),
+  lm_fit = for (i in 1:100) lk_lm_fit(square, y),
+  biglm = lk_biglm(y ~ g, rep(list(many_levels), 10)),
+  step = lk_step(lk_lm(y ~ ., data.frame(y, square[, 1:1500])), trace = 0, steps = 1e4),
+  regsubsets = lk_regsubsets(candidates, y[1:200], nvmax = 90),
+  lasso = lk_cv_glmnet(square, y, nfolds = 100),
+  ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
+  lad = lk_lad(y ~ square[, 1:1500]),
+  gls = for (i in 1:100) lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
+  wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
+  fwer = lk_fwer(k = 50, n = 40, experiments = 1e5)
+)
+
+# Interrupts each call `after` seconds into it, in another R process, which must then still fit a
+# model. Gives the seconds that each took to stop, or NA for one that was not interrupted.
+interrupt_delays <- function(calls, after) {
+  session <- callr::r_session$new()
+  on.exit(session$close())
+  session$run(function(make) {
+    library(lmkit)
+    list2env(make(), globalenv())
+    NULL
+  }, list(`environment<-`(long_data, globalenv())))
+  vapply(calls, function(call) {
+    session$call(function(call) {
+      tryCatch(class(eval(call[[1]], globalenv())), interrupt = function(condition) "stopped")
+    }, list(list(call)))
+    Sys.sleep(after)
+    sent <- Sys.time()
+    session$interrupt()
+    session$poll_process(60000)
+    delay <- as.numeric(Sys.time() - sent, units = "secs")
+    stopped <- identical(session$read()$result, "stopped")
+    usable <- session$run(function() lmkit::lk_lm(mpg ~ wt, datasets::mtcars)$rank == 2)
+    if (stopped && usable) delay else NA
+  }, 0)
+}

@@ -1,0 +1,67 @@
+# One good call of each exported function and main method, for the tests that go through them all.
+# tools/stress.R and tools/fixtures.R read this file too.
+
+example_data <- function() {
+  cars <- transform(datasets::mtcars[c(1, 2, 4, 6, 7)], cyl = factor(cyl))
+  list2env(list(
+    cars = cars, x = as.matrix(cars[3:5]), y = cars$mpg, g = cars$cyl, formula = mpg ~ wt + hp + cyl
+  ), parent = globalenv())
+}
+
+# Each result is stored under its name, so later calls can use the earlier ones.
+example_calls <- alist(
+  lm = lk_lm(formula = formula, data = cars),
+  mlm = lk_lm(formula = cbind(mpg, qsec) ~ wt, data = cars),
+  lm_fit = lk_lm_fit(x = x, y = y),
+  as_lm = lk_as_lm(fit = lm),
+  biglm = lk_biglm(formula = formula, data = split(cars, g)),
+  step = lk_step(object = lm, scope = ~ . + qsec, trace = 0),
+  regsubsets = lk_regsubsets(x = formula, data = cars),
+  regsubsets_matrix = lk_regsubsets(x = x, y = y),
+  best = lk_best(x = regsubsets),
+  glmnet = lk_glmnet(x = x, y = y, nlambda = 5),
+  glmnet_ridge = lk_glmnet(x = x, y = y, alpha = 0, nlambda = 5),
+  cv_glmnet = lk_cv_glmnet(x = x, y = y, foldid = rep_len(1:4, 32), nlambda = 5),
+  ridge = lk_ridge(formula = formula, data = cars, lambda = c(1, 7)),
+  vif = lk_vif(fit = lm),
+  diagnose = lk_diagnose(fit = lm),
+  extrapolation = lk_diagnose(fit = lm, newdata = cars[1:3, ]),
+  boxcox = lk_boxcox(fit = lm, plotit = FALSE),
+  lad = lk_lad(formula = formula, data = cars),
+  gls = lk_gls(formula = formula, data = cars, covariance = "ar1"),
+  kruskal = lk_kruskal_test(x = y, g = g),
+  wilcox = lk_wilcox_test(x = y[1:9], y = y[10:20], conf.int = TRUE),
+  pairwise_wilcox = lk_pairwise_wilcox_test(x = y, g = g),
+  pairwise_t = lk_pairwise_t_test(x = y, g = g),
+  fwer = lk_fwer(k = 3, n = 5, experiments = 20),
+  compare = lk_compare(x = lm),
+  explain = lk_explain(x = lm)
+)
+
+method_calls <- alist(
+  summary(object = lm), predict(object = lm, newdata = cars, interval = "prediction"),
+  confint(object = lm), vcov(object = lm), drop1(object = lm), add1(object = lm, scope = "qsec"),
+  hatvalues(model = lm), rstandard(model = lm), rstudent(model = lm), cooks.distance(model = lm),
+  predict(object = mlm, newdata = cars), update(object = biglm, moredata = cars),
+  coef(object = regsubsets, id = 2), predict(object = regsubsets, newdata = cars, id = 2),
+  coef(object = glmnet, s = 0.5), predict(object = glmnet, newx = x),
+  predict(object = cv_glmnet, newx = x), coef(object = ridge),
+  predict(object = ridge, newdata = cars), summary(object = lad),
+  predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq")
+)
+
+# The environment of the data, with the results added.
+example_results <- function(env = example_data()) {
+  withr::local_seed(1)
+  for (name in names(example_calls)) env[[name]] <- eval(example_calls[[name]], env)
+  env
+}
+
+# What users see of the results and their methods.
+example_output <- function(env) {
+  withr::local_pdf(NULL)
+  calls <- c(lapply(setdiff(names(example_calls), "lm_fit"), as.name), method_calls)
+  lapply(setNames(calls, vapply(calls, deparse1, "")), function(call) {
+    utils::capture.output(eval(call, env))
+  })
+}

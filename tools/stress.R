@@ -1,0 +1,116 @@
+# Checks that are too slow for the tests. Run from the project's root, with lmkit installed:
+#
+#   Rscript tools/stress.R hostile      every hostile value for every argument
+#   Rscript tools/stress.R interrupts   how soon each long computation stops
+#   Rscript tools/stress.R limits       sizes past the limits; run it under `ulimit -v 2000000`
+#   Rscript tools/stress.R huge         more than 2^31 elements, in about 9 GB
+#
+# tools/sanitize.sh runs `threads` and `gctorture`.
+
+library(lmkit)
+`%||%` <- rlang::`%||%`
+for (helper in c("results", "hostile", "long")) source(sprintf("tests/testthat/helper-%s.R", helper))
+grDevices::pdf(NULL)
+
+hostile <- function() {
+  failures <- hostile_failures(tries = Inf)
+  writeLines(as.character(failures))
+  stopifnot(length(failures) == 0L)
+}
+
+interrupts <- function() {
+  delays <- vapply(c(0.7, 1.5, 3), interrupt_delays, numeric(length(long_calls)), calls = long_calls)
+  print(round(delays, 2))
+  stopifnot(delays < 1)
+}
+
+limits <- function() {
+  y <- stats::runif(1e5)
+  id <- factor(seq_along(y))
+  wide <- matrix(stats::runif(10 * 2e4), 10)
+  refused <- alist(
+    lk_lm(y ~ id), lk_lm_fit(wide, y[1:10]), lk_biglm(y ~ id, list(data.frame(y, id))),
+    lk_lad(y ~ id), lk_gls(y ~ id, covariance = "ar1"), lk_ridge(y ~ id, data.frame(y, id)),
+    lk_step(lk_lm(y ~ 1), ~id), lk_regsubsets(wide, y[1:10]), lk_glmnet(data.frame(id), y),
+    lk_glmnet(wide, y[1:10], nlambda = 1e9), lk_wilcox_test(y, y + 1, exact = TRUE),
+    lk_wilcox_test(y - 0.5, exact = TRUE), lk_pairwise_t_test(y, gl(1e4, 10)),
+    lk_pairwise_wilcox_test(y, gl(1e4, 10)), lk_fwer(experiments = 1e12)
+  )
+  for (call in refused) {
+    seconds <- system.time(error <- tryCatch(eval(call), lmkit_error = identity))[["elapsed"]]
+    stopifnot(inherits(error, "lmkit_error"), seconds < 1)
+    cat(sprintf("%.2f s  %s\n", seconds, deparse1(call)))
+  }
+}
+
+# Integers halve the memory. The last column lies past element 2^31.
+huge <- function() {
+  rows <- 2.2e7
+  x <- matrix(1L, rows, 100)
+  for (j in 2:100) x[, j] <- sample.int(100L, rows, replace = TRUE)
+  y <- 3 * x[, 100] + stats::rnorm(rows)
+  slopes <- c(
+    lk_lm_fit(x, y)$coefficients[[100]], coef(lk_lm(y ~ 0 + x))[[100]],
+    coef(lk_glmnet(x, y, lambda = 1e-6))[101, 1]
+  )
+  print(slopes)
+  stopifnot(abs(slopes - 3) < 1e-4)
+}
+
+# Large enough that every parallel loop starts its threads.
+threads <- function() {
+  options(lmkit.threads = 4)
+  env <- example_data()
+  rows <- sample(32, 3e5, replace = TRUE)
+  jitter <- function(values) values * stats::runif(length(values), 0.9, 1.1)
+  env$cars <- transform(env$cars[rows, ], mpg = jitter(mpg), wt = jitter(wt), hp = jitter(hp))
+  env$cars$qsec[[1]] <- NA
+  list2env(list(x = jitter(env$x[rows, ]), y = env$cars$mpg, g = env$cars$cyl), env)
+  example_calls$cv_glmnet$foldid <<- NULL
+  example_output(example_results(env))
+  tall <- matrix(stats::rnorm(2e3 * 300), 2e3)
+  y <- rowSums(tall[, 1:9]) + stats::rnorm(2e3)
+  summary(lk_step(lk_lm(y ~ ., data.frame(y, tall)), trace = 0))
+  lk_regsubsets(tall[, 11:50], y, nvmax = 40)
+  for (alpha in 0:1) {
+    lk_cv_glmnet(tall, y, alpha = alpha, nfolds = 3)
+    lk_cv_glmnet(t(tall), y[1:300], alpha = alpha, nfolds = 3)
+    lk_glmnet(Matrix::rsparsematrix(2e4, 3e3, 0.005), rep(y, 10), alpha = alpha, nlambda = 5)
+  }
+  lk_wilcox_test(y[1:300], y[301:600], exact = TRUE)
+  lk_wilcox_test(round(y[1:100]), round(y[101:200]), exact = TRUE)
+}
+
+# Every allocation in a binding, or in reading a lazy vector, is followed by a collection.
+gctorture <- function() {
+  results <- function() {
+    env <- example_results()
+    list(example_output(env), unserialize(serialize(env$mlm[c("qr", "effects")], NULL)))
+  }
+  expected <- results()
+  namespace <- asNamespace("lmkit")
+  for (name in ls(namespace, pattern = "^cpp_")) {
+    utils::assignInNamespace(name, tortured(namespace[[name]]), namespace)
+  }
+  stopifnot(identical(results(), expected))
+  fit <- lk_lm(mpg ~ wt, datasets::mtcars)
+  read <- tortured(function() c(fit$qr$qr[[1]], fit$effects[[2]], nchar(names(fit$effects)[[2]])))
+  stopifnot(all.equal(read(), c(-sqrt(32), stats::lm(mpg ~ wt, datasets::mtcars)$effects[[2]], 2)))
+}
+
+# A binding's first few calls show what there is to see.
+tortured <- function(binding) {
+  force(binding)
+  calls <- 0
+  function(...) {
+    list(...)
+    calls <<- calls + 1
+    if (calls <= 3) base::gctorture(TRUE)
+    on.exit(base::gctorture(FALSE))
+    binding(...)
+  }
+}
+
+checks <- c("hostile", "interrupts", "limits", "huge", "threads", "gctorture")
+invisible(do.call(match.arg(commandArgs(trailingOnly = TRUE), checks), list()))
+cat("Passed.\n")
