@@ -28,7 +28,8 @@
 #' @param nvmax A whole number: the largest size. `NULL` or `Inf` sets no limit.
 #' @param force.in,force.out The predictors that every model, or none, must have: a vector of
 #'   their names or positions, or a logical vector. The name of a term stands for all its columns.
-#' @param intercept A logical: whether the models have an intercept.
+#' @param intercept A logical: whether the models have an intercept. `FALSE` is the same as `- 1` in
+#'   the formula, so the first factor then has a column for each level.
 #' @param method A string: `"exhaustive"`, `"backward"`, `"forward"`, or `"seqrep"`, which goes
 #'   forward and exchanges one predictor for another whenever that helps.
 #' @param really.big A logical. It has no effect.

@@ -74,7 +74,8 @@ and \code{by}. Otherwise it must be empty.}
 \item{force.in, force.out}{The predictors that every model, or none, must have: a vector of
 their names or positions, or a logical vector. The name of a term stands for all its columns.}
 
-\item{intercept}{A logical: whether the models have an intercept.}
+\item{intercept}{A logical: whether the models have an intercept. \code{FALSE} is the same as \code{- 1} in
+the formula, so the first factor then has a column for each level.}
 
 \item{method}{A string: \code{"exhaustive"}, \code{"backward"}, \code{"forward"}, or \code{"seqrep"}, which goes
 forward and exchanges one predictor for another whenever that helps.}
