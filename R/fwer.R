@@ -39,7 +39,7 @@ lk_fwer <- function(k = 8, n = 20, experiments = 2000, alpha = 0.05,
   check_whole_between(experiments, 1L, .Machine$integer.max)
   check_alpha(alpha)
   settings <- list(
-    version = test_state_version, n = n, experiments = experiments, alpha = alpha,
+    version = format_version, n = n, experiments = experiments, alpha = alpha,
     p.adjust.method = match_choice(p.adjust.method, p.adjust.methods),
     test = match_choice(test, c("wilcox", "t"))
   )

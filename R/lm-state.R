@@ -1,6 +1,6 @@
 # What a fit keeps beyond lm()'s fields: the attribute "lmkit", plain R data of the factor's size.
 #
-#   version    1. Saved fits outlive releases: a new layout needs a migration in fit_state().
+#   version    see R/versions.R
 #   names      the model's columns
 #   intercept  whether the first of them is one
 #   factor     list(r, shift, rows) of [X y - offset]; see src/linalg/factor.h
@@ -13,21 +13,12 @@ state_version <- 1L
 
 new_state <- function(result, design) {
   list(
-    version = state_version, names = design$names, intercept = design$intercept,
+    version = format_version, names = design$names, intercept = design$intercept,
     factor = result$factor, basis = result$basis, solutions = result$solutions
   )
 }
 
-fit_state <- function(fit) {
-  state <- attr(fit, "lmkit")
-  if (!identical(state$version, state_version)) {
-    stop_user(c(
-      "This fit has lost its {.field lmkit} attribute, or comes from a newer lmkit.",
-      i = "Fit the model again."
-    ))
-  }
-  state
-}
+fit_state <- function(fit) current_format(attr(fit, "lmkit"))
 
 # With NA for the aliased columns; a matrix if the response `y` is one.
 state_coefficients <- function(state, y = NULL) {

@@ -1,6 +1,6 @@
 # What a test keeps beyond the fields of an htest or a pairwise.htest: the attribute "lmkit".
 #
-#   version    1. Saved results outlive releases: a new layout needs a migration in test_state().
+#   version    see R/versions.R
 #   kind       "kruskal", "rank_sum", "signed_rank", "pairwise_wilcox" or "pairwise_t"
 #   samples    a named list of double vectors: the groups, x and y, or x alone. Only the groups of
 #              a paired pairwise test can have missing values.
@@ -13,24 +13,13 @@
 #              `p` is not adjusted.
 #   labels     for a pairwise result, what the user calls the values and the groups
 
-test_state_version <- 1L
-
 new_test_result <- function(fields, class, ...) {
-  attr(fields, "lmkit") <- list(version = test_state_version, ...)
+  attr(fields, "lmkit") <- list(version = format_version, ...)
   class(fields) <- class
   fields
 }
 
-test_state <- function(result) {
-  state <- attr(result, "lmkit")
-  if (!identical(state$version, test_state_version)) {
-    stop_user(c(
-      "This result has lost its {.field lmkit} attribute, or comes from a newer lmkit.",
-      i = "Run the test again."
-    ))
-  }
-  state
-}
+test_state <- function(result) current_format(attr(result, "lmkit"))
 
 # The ranks behind the statistic of a single test, in the order of the samples' values. Those of
 # a signed rank test have the signs of the differences.

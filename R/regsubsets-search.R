@@ -148,9 +148,10 @@ check_subset_search <- function(space, settings, fits, max_rank) {
 }
 
 check_subsets <- function(x, name = deparse(substitute(x))) {
-  if (!inherits(x, "lk_regsubsets") || !identical(x$version, subsets_version)) {
-    stop_user("{.arg {name}} must be a result of {.fn lk_regsubsets} from this version of lmkit.")
+  if (!inherits(x, "lk_regsubsets")) {
+    stop_user("{.arg {name}} must be a result of {.fn lk_regsubsets}.")
   }
+  invisible(current_format(x))
 }
 
 # For every model, the base first. `n` may be set otherwise by summary()'s `df`.

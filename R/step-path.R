@@ -14,10 +14,8 @@
 #   spellings   with interactions, for each model the order of its variables: see spell_models()
 #   rows        what fit_submodel() takes
 
-step_version <- 1L
-
 new_step_search <- function(result, space, scope, start_terms, settings) {
-  search <- c(list(version = step_version), settings, list(
+  search <- c(list(version = format_version), settings, list(
     path = result$moves, ran_out_of_rows = result$ran_out_of_rows,
     candidates = c(list(step = rep.int(seq_along(result$table_sizes), result$table_sizes)),
                    result$candidates),
@@ -31,16 +29,7 @@ new_step_search <- function(result, space, scope, start_terms, settings) {
   search
 }
 
-step_search <- function(fit) {
-  search <- attr(fit, "lk_search")
-  if (!identical(search$version, step_version)) {
-    stop_user(c(
-      "This fit has lost the record of its search, or comes from a newer lmkit.",
-      i = "Run {.fn lk_step} again."
-    ))
-  }
-  search
-}
+step_search <- function(fit) current_format(attr(fit, "lk_search"))
 
 # The terms of the model in row `step` of the path, in the order that update() leaves them in.
 step_model <- function(search, step) {
