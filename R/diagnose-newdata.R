@@ -62,24 +62,3 @@ extrapolation_reasons <- function(x, rows) {
   )
   apply(reasons, 1L, function(parts) paste(parts[!is.na(parts)], collapse = " "))
 }
-
-#' @export
-print.lk_extrapolation <- function(x, max_rows = 20, ...) {
-  local_language(attr(x, "language"))
-  flagged <- which(x$flagged)
-  shown <- utils::head(flagged, max_rows)
-  unknown <- row.names(x)[is.na(x$flagged)]
-  template <- tr("A prediction would extrapolate in %d of the %d new rows.")
-  writeLines(sprintf(template, length(flagged), nrow(x)))
-  if (length(shown) > 0L) {
-    lines <- sprintf(tr("Row %s: %s"), row.names(x)[shown], extrapolation_reasons(x, shown))
-    writeLines(c("", strwrap(lines, exdent = 2), "", strwrap(c(
-      if (length(flagged) > max_rows) tr("These are the first; as.data.frame() gives them all."),
-      tr("The data cannot show whether the model holds there, and intervals assume that it does.")
-    ))))
-  }
-  if (length(unknown) > 0L) {
-    writeLines(strwrap(sprintf(tr("These rows have missing values: %s."), short_list(unknown))))
-  }
-  invisible(x)
-}

@@ -15,7 +15,8 @@ fitted_equation <- function(facts, most = 30L) {
     }
   })
   if (facts$has_offset) sum <- call("+", sum, "offset")
-  equation(call("hat", facts$response), sum, digits = Find(is_enough, shown_digits:15) %||% 15L)
+  fitted <- if (nchar(facts$response) > 30L) "y_hat" else call("hat", facts$response, tr("fitted"))
+  equation(fitted, sum, digits = Find(is_enough, shown_digits:15) %||% 15L)
 }
 
 # I(x^2) is written as the power that it is.
@@ -51,10 +52,15 @@ fitted_working <- function(facts, x, offset, fitted, digits = shown_digits) {
   )
 }
 
-# The kept columns of some of the rows that were fitted.
-fitted_rows <- function(facts, rows) {
-  fit <- facts$fit
-  design_matrix(select_columns(fitted_design(fit), facts$kept))[rows, , drop = FALSE]
+# The kept columns of the first `count` rows that were fitted. The other rows are not formed.
+first_fitted_rows <- function(facts, count) {
+  design <- select_columns(fitted_design(facts$fit), facts$kept)
+  first <- function(x) take_rows(x, seq_len(count))
+  design$rows <- count
+  design$terms <- lapply(design$terms, lapply, function(part) {
+    if (is.list(part)) replace(part, "codes", list(first(part$codes))) else first(part)
+  })
+  unname(design_matrix(design))
 }
 
 explain_equation <- function(facts) {
@@ -88,7 +94,7 @@ first_row_workings <- function(facts) {
   residual <- fit$residuals[[1L]]
   blocks(
     say("For the first observation, the fitted value and the residual are:"),
-    fitted_working(facts, unname(fitted_rows(facts, 1L)[1L, ]), fit$offset[1L], fitted),
+    fitted_working(facts, first_fitted_rows(facts, 1L)[1L, ], fit$offset[1L], fitted),
     working("e", "y - y_hat", list(y = observed_response(fit)[[1L]], y_hat = fitted), residual)
   )
 }
@@ -152,7 +158,7 @@ normal_matrices <- function(facts) {
     say("With these data, whose columns are {names}:", names = facts$labels),
     if (facts$has_rows && length(facts$fit$residuals) <= 10L) {
       y <- observed_response(facts$fit) - (facts$fit$offset %||% 0)
-      blocks(equation("X", unname(fitted_rows(facts, TRUE))), equation("y", matrix(y)))
+      blocks(equation("X", first_fitted_rows(facts, length(y))), equation("y", matrix(y)))
     },
     show("t(X) %*% W %*% X", xx), show("t(X) %*% W %*% y", xy),
     show("(t(X) %*% W %*% X)^-1", inverse),

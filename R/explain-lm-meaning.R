@@ -17,6 +17,7 @@ explain_coefficients <- function(facts, term) {
       if (length(unique(unlist(model$uses))) > 1L) {
         say("Each comparison holds the other predictors fixed.")
       },
+      if (facts$has_offset) say("The offset is added to each fitted value, and taken as 0 here."),
       say_not_cause()
     ),
     say_log_median(facts)
@@ -125,7 +126,7 @@ say_intercept <- function(b, model) {
   factors <- Filter(function(variable) !is.null(variable$levels), used)
   baselines <- vapply(factors, function(factor) factor$levels[factor$baseline][1L], "")
   sentences(
-    if (length(used) == 0L) {
+    if (length(used) == 0L && !model$facts$has_offset) {
       say("With no predictors, the intercept is the mean of {y}.", y = model$y)
     } else if (length(factors) == 0L || anyNA(baselines)) {
       say("This is the fitted {y} when all the other columns of the model are 0.", y = model$y)

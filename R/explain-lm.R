@@ -3,7 +3,9 @@
 lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level = 0.95, ...,
                              language = NULL) {
   check_dots(..., .instead = c(data = "newdata", coef = "term", conf.level = "level"))
-  check_level(level)
+  check_confidence_level(level)
+  check_quoted(term)
+  if (is.data.frame(term)) stop_user("Give the new rows by name: {.code newdata = }.")
   given <- c(if (!is.null(term)) "term", if (!is.null(newdata)) "newdata")
   what <- match_topic(what %||% implied_topic(given), linear_topics)
   check_topic_argument(term, what, c("t_test", "coefficients", "vif"))
@@ -66,6 +68,7 @@ linear_facts <- function(fit) {
   shifted <- state$factor$r[, columns, drop = FALSE]
   root <- shifted
   if (state$intercept) root <- root + outer(root[, 1L], state$factor$shift[columns])
+  check_squares_in_range(root, summary$cov.unscaled)
   list(
     fit = fit, summary = summary, kept = kept, b = unname(fit$coefficients[kept]),
     labels = bare_names(state$names[kept]), aliased = bare_names(state$names[state$basis$aliased]),
@@ -78,6 +81,17 @@ linear_facts <- function(fit) {
     weighted = !is.null(fit$weights) || !is.null(fit$call$weights),
     has_offset = !is.null(attr(fit$terms, "offset")) || !is.null(fit$call$offset)
   )
+}
+
+# The fit itself works from norms, but the textbook's formulas need their squares.
+check_squares_in_range <- function(root, inverse) {
+  sizes <- colSums(abs(root))
+  if (any(sizes > 1e140 | (sizes > 0 & sizes < 1e-140)) || !all(is.finite(inverse))) {
+    stop_user(c(
+      "The data are too large or too small to compute with.",
+      i = "Measure the variables in other units."
+    ))
+  }
 }
 
 bare_names <- function(names) gsub("`", "", names, fixed = TRUE)
@@ -100,6 +114,7 @@ find_coefficients <- function(facts, term) {
     if (term %in% names) which(names == term) else which(squeeze(names) == squeeze(term))
   }
   found <- find(facts$labels)
+  if (length(found) == 0L && facts$intercept && tolower(term) == "intercept") found <- 1L
   if (length(found) == 0L) found <- which(facts$fit$assign[facts$kept] %in% find(terms))
   if (length(found) > 0L) {
     return(found)

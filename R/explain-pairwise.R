@@ -2,7 +2,7 @@
 #' @export
 lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
   check_dots(...)
-  check_level(level)
+  check_confidence_level(level)
   match_topic(what, "correction")
   alpha <- 1 - level
   pairs <- summary(x, alpha = alpha)$pairs

@@ -20,7 +20,7 @@ new_test_plot <- function(law, df, statistic, p) {
 #' @export
 plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
   local_language(language %||% x$language)
-  test <- x$test
+  test <- current_format(x)$test
   if (is.null(test)) {
     stop_user(c(
       "This explanation has no test to plot.",

@@ -9,7 +9,7 @@
 #' @export
 lk_explain.lk_htest <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
   check_dots(...)
-  check_level(level)
+  check_confidence_level(level)
   what <- match_topic(what, c("overview", "ranks", "statistic"))
   state <- test_state(x)
   ranks <- unlist(test_ranks(state), use.names = FALSE)

@@ -34,7 +34,7 @@
 #'   [lmkit-language].
 #' @param term A string: the name of a coefficient or a term. The default is the first predictor.
 #' @param newdata A data frame with the values of the predictors, in at most 10 rows.
-#' @param level A number between 0 and 1: the confidence level. Tests are judged at the
+#' @param level A number from 0.5 to below 1: the confidence level. Tests are judged at the
 #'   significance level `1 - level`.
 #' @return An object of class `lk_explanation`. `format()` gives its lines as a character vector.
 #'   For a t or F test, `plot()` shades the p-value under the density of the test statistic.
@@ -51,6 +51,7 @@
 #' @export
 lk_explain <- function(x, what = NULL, ..., language = NULL) {
   local_language(language)
+  check_quoted(what)
   UseMethod("lk_explain")
 }
 
@@ -59,30 +60,70 @@ lk_explain.default <- function(x, what = NULL, ..., language = NULL) {
   stop_user(c(
     "There is no explanation for an object of class {.cls {class(x)}}.",
     i = if (inherits(x, "summary.lm")) "Pass the fit itself, not its summary.",
+    i = if (inherits(x, "lk_vif")) "Pass the fit itself, as in {.code lk_explain(fit, \"vif\")}.",
+    i = if (inherits(x, c("htest", "pairwise.htest"))) {
+      "Run the test with lmkit's function, such as {.fn lk_wilcox_test}, which keeps the data."
+    },
+    i = if (inherits(x, "formula")) "Fit the model first, with {.fn lk_lm}.",
     i = "{.code ?lk_explain} lists the results that can be explained."
   ))
 }
 
+# A bare name where a string is wanted would fail with "object not found".
+check_quoted <- function(x, name = deparse(substitute(x))) {
+  given <- eval.parent(call("substitute", substitute(x)))
+  if (is.name(given)) {
+    withCallingHandlers(x, simpleError = function(error) {
+      if (!grepl(as.character(given), conditionMessage(error), fixed = TRUE)) stop(error)
+      stop_user("Put the name in quotes: {.code {name} = \"{as.character(given)}\"}.")
+    })
+  }
+}
+
+topic_synonyms <- c(
+  r2 = "r_squared", r_2 = "r_squared", adjusted_r2 = "r_squared", adjusted_r_squared = "r_squared",
+  sigma = "variance", prediction = "interval", predict = "interval",
+  confidence_interval = "interval", prediction_interval = "interval"
+)
+
 # As match_choice(), and "F test" or "R-squared" will do too.
 match_topic <- function(what, topics) {
-  if (rlang::is_string(what)) what <- sub("^r_?2$", "r_squared", gsub("[ .^-]", "_", tolower(what)))
-  match_choice(what, topics)
+  if (rlang::is_string(what)) {
+    what <- gsub("[ .^-]", "_", tolower(what))
+    if (what %in% names(topic_synonyms)) what <- topic_synonyms[[what]]
+  }
+  if (is.null(what) || (rlang::is_string(what) && !is.na(pmatch(what, topics)))) {
+    return(match_choice(what, topics))
+  }
+  stop_user(c(
+    "{.arg what} must be one of {.val {topics}}.",
+    i = if ("t_test" %in% topics) {
+      "Name a coefficient with {.arg term}, a point with {.arg newdata}."
+    },
+    i = if (identical(what, "steps")) "The steps of a search are kept by {.fn lk_step}."
+  ))
+}
+
+# A significance level given in its place would turn every conclusion round.
+check_confidence_level <- function(level) {
+  check_level(level)
+  if (level < 0.5) {
+    stop_user(c(
+      "{.arg level} is the confidence level, and must be at least 0.5.",
+      i = "For the significance level {level}, write {.code level = {1 - level}}."
+    ))
+  }
 }
 
 # `test` is what plot() draws: see new_test_plot().
 new_explanation <- function(..., test = NULL) {
   structure(
-    list(version = 1L, blocks = blocks(...), test = test, language = chosen_language()),
+    list(version = format_version, blocks = blocks(...), test = test, language = chosen_language()),
     class = "lk_explanation"
   )
 }
 
-explanation_blocks <- function(x) {
-  if (!identical(x$version, 1L)) {
-    stop_user(c("This explanation comes from a newer lmkit.", i = "Call {.fn lk_explain} again."))
-  }
-  x$blocks
-}
+explanation_blocks <- function(x) current_format(x)$blocks
 
 #' @export
 format.lk_explanation <- function(x, width = getOption("width"), ...) {

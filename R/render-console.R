@@ -8,7 +8,7 @@ console_lines <- function(blocks, width = getOption("width")) {
   }, NA)
   before <- c("heading", types)[seq_along(types)]
   follows_its_kind <- is_compact & types == before & c(FALSE, is_compact)[seq_along(types)]
-  is_spaced <- !follows_its_kind & before != "heading"
+  is_spaced <- !follows_its_kind & before != "heading" & types != "code"
   as.character(unlist(Map(function(block, is_spaced) {
     c(if (is_spaced) "", console_block(block, width))
   }, blocks, is_spaced)))
@@ -29,6 +29,7 @@ console_block <- function(block, width) {
     paragraph = wrap_words(console_text(block$text), width),
     item = hang("* ", wrap_words(console_text(block$text), width - 2L)),
     equation = paste0("  ", console_equation(block, width - 2L)),
+    code = paste(" ", console_text(block$text), block$code),
     table = console_table(block, width)
   )
 }

@@ -4,6 +4,7 @@
 # It is a flat list of blocks, each a list with a `type`:
 #   heading, paragraph, item   `text`: a list of spans
 #   equation                   `sides`: formulas that are equal; `digits` of the numbers in each
+#   code                       `code`: a line to run, which is never broken; `text`: its label
 #   table                      `header` and `columns` of texts; `right`: how each is aligned
 # A span is a string of prose, list(code = ) for the user's own text, or list(math = ) for a
 # formula. R/render-math.R describes formulas.
@@ -22,6 +23,8 @@ new_block <- function(type, ...) structure(list(type = type, ...), class = "lk_b
 heading <- function(text) new_block("heading", text = as_text(text))
 
 item <- function(...) new_block("item", text = sentences(...))
+
+code_block <- function(label, code) new_block("code", text = as_text(label), code = one_line(code))
 
 # Translates a literal template into a text. `$...$` holds a formula, and `{name}` takes the
 # argument of that name: strings as the user's text, numbers rounded, texts and formulas as such.

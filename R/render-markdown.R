@@ -19,6 +19,7 @@ markdown_block <- function(block) {
     paragraph = markdown_spans(block$text),
     item = paste("-", markdown_spans(block$text)),
     equation = paste0("$$", latex_equation(block), "$$"),
+    code = paste0(markdown_spans(block$text), "\n\n    ", block$code),
     table = markdown_table(block)
   )
 }

@@ -3,6 +3,7 @@
 # Its leaves are numbers, strings (the user's names) and symbols. In a symbol, `_hat` and `_bar` are
 # accents, any other `_` starts a subscript, and the `2` of `R2`, `s2` or `chi2` is a square.
 # `P(T[df] >= t)` is a tail probability, `t()` a transpose and `...` stands for omitted terms.
+# `hat(name, word)` is a fitted value, which plain text marks with the word.
 
 # Puts numbers, or other formulas, in place of symbols. What is subscripted stays a symbol.
 fill_formula <- function(formula, values) {
@@ -128,7 +129,7 @@ text_style <- list(
       `%*%` = paste(written, collapse = if (endsWith(written[[1L]], "'")) "" else " "),
       `[` = paste0(written[[1L]], "[", toString(written[-1L]), "]"),
       t = paste0(written, "'"),
-      hat = paste("fitted", written),
+      hat = paste(rev(written), collapse = " "),
       if (operator %in% names(operator_ranks)) {
         paste(written[[1L]], operator, written[[2L]])
       } else {

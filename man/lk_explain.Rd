@@ -47,7 +47,7 @@ default is the first that is listed; with \code{newdata} it is \code{"interval"}
 
 \item{newdata}{A data frame with the values of the predictors, in at most 10 rows.}
 
-\item{level}{A number between 0 and 1: the confidence level. Tests are judged at the
+\item{level}{A number from 0.5 to below 1: the confidence level. Tests are judged at the
 significance level \code{1 - level}.}
 
 \item{...}{The further arguments of a method. Any other is an error.}

@@ -74,6 +74,12 @@ test_that("the formulas that the course has wrong are right", {
   expect_equal(results_of(at, "mean"), exp(middle + sigma(natural)^2 / 2))
 })
 
+test_that("a small model matrix is shown as it is", {
+  cars <- transform(mtcars[1:9, ], cyl = as.character(cyl))
+  shown <- lk_explain(lk_lm(mpg ~ cyl + poly(wt, 2), cars), "normal_equations")
+  expect_equal(results_of(shown, "X"), c(model.matrix(~ cyl + poly(wt, 2), cars)))
+})
+
 test_that("a VIF is explained by the regression or the determinants behind it", {
   cars <- transform(mtcars, cyl = factor(cyl))
   fit <- lk_lm(mpg ~ wt + hp + cyl, cars)
@@ -151,6 +157,16 @@ test_that("a slip gets an error that names the way out", {
   expect_error(lk_explain(fit, "interval", data = sale), "Did you mean `newdata`")
   expect_error(lk_explain(fit, newdata = rbind(sale, sale)), "1 to 10 rows")
   expect_error(lk_explain(fit, newdata = data.frame(advertisement = NA, price = 1)), "missing")
+  expect_error(lk_explain(fit, t_test), 'what = "t_test"')
+  expect_error(lk_explain(fit, term = price), 'term = "price"')
+  expect_error(lk_explain(fit, "price"), "coefficient with `term`")
+  expect_error(lk_explain(fit, "interval", sale[1, ]), "by name")
+  expect_error(lk_explain(fit, level = 0.01), "level = 0.99")
+  expect_error(lk_explain(lk_vif(fit)), "fit itself")
+  expect_error(lk_explain(wilcox.test(1:5)), "lk_wilcox_test")
+  for (unit in c(1e300, 1e-200)) {
+    expect_error(lk_explain(lk_lm(I(mpg * unit) ~ wt, mtcars)), "other units")
+  }
   expect_error(lk_explain(fit, level = 95), "0.95")
   expect_error(lk_explain(fit, language = "sv"), "Finnish")
   expect_error(lk_explain(summary(fit)), "not its summary")

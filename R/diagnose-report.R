@@ -9,21 +9,44 @@ diagnosis_blocks <- function(x) {
       formula = x$formula, n = x$observations
     )),
     table_block(
-      list(say("Check"), say("Result"), say("Test statistic")),
-      list(checks$title, check_verdicts(checks), check_statistics(checks))
+      list("", say("Check"), say("Result"), say("Test statistic")),
+      list(
+        ifelse(checks$flagged, "!", ""), checks$title, check_verdicts(checks),
+        check_statistics(checks)
+      )
     ),
-    lapply(which(checks$flagged | nzchar(checks$concerns)), function(k) finding_item(checks[k, ])),
+    lapply(
+      which(checks$flagged | nzchar(checks$concerns)), function(k) finding_blocks(checks[k, ])
+    ),
     if (!any(checks$flagged)) say("No check is flagged."),
     if (length(x$notes) > 0L) do.call(sentences, as.list(x$notes))
   )
 }
 
-finding_item <- function(check) {
-  item(
-    paste0(check$title, ": ", check$finding),
-    if (!is.na(check$remedy)) say("Try {remedy}.", remedy = check$remedy),
-    if (!is.na(check$alternative)) say("Or try {remedy}.", remedy = check$alternative)
+check_verdicts <- function(checks) {
+  unflagged <- ifelse(is.na(checks$statistic), tr("not tested"), tr("ok"))
+  ifelse(checks$flagged, tr("flagged"), unflagged)
+}
+
+check_statistics <- function(checks) {
+  each <- function(values, digits) vapply(values, format, "", digits = digits)
+  p <- ifelse(checks$p.value < 1e-4, ", p < 0.0001", paste(", p =", each(checks$p.value, 2)))
+  text <- paste0(checks$test, " = ", each(checks$statistic, 3), ifelse(is.na(p), "", p))
+  ifelse(is.na(checks$statistic), "", text)
+}
+
+finding_blocks <- function(check) {
+  blocks(
+    as_text(paste0(check$title, ": ", check$finding)),
+    if (!is.na(check$remedy)) code_block(tr("Try:"), check$remedy),
+    if (!is.na(check$alternative)) code_block(tr("Or:"), check$alternative)
   )
+}
+
+#' @export
+print.lk_diagnosis <- function(x, ...) {
+  print_blocks(diagnosis_blocks(x))
+  invisible(x)
 }
 
 #' @exportS3Method knitr::knit_print
@@ -59,6 +82,12 @@ extrapolation_blocks <- function(x, max_rows = 20) {
       as_text(sprintf(tr("These rows have missing values: %s."), short_list(unknown)))
     }
   )
+}
+
+#' @export
+print.lk_extrapolation <- function(x, max_rows = 20, ...) {
+  print_blocks(extrapolation_blocks(x, max_rows))
+  invisible(x)
 }
 
 #' @exportS3Method knitr::knit_print

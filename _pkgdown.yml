@@ -1,0 +1,37 @@
+template:
+  bootstrap: 5
+
+reference:
+- title: Fit, test and predict
+  contents: [lk_lm, lk_lm-methods, predict.lk_lm, lk_lm-tidiers, lk_lm_fit, lk_as_lm, lk_biglm]
+- title: Show the working
+  contents: [lk_explain, plot.lk_explanation, lk_compare, lmkit-differences, lmkit-language]
+- title: Diagnostics
+  contents: [lk_diagnose, lk_plot, lk_vif]
+- title: Remedies
+  contents: [lk_boxcox, lk_lad, lk_gls, lk_remedy-methods]
+- title: Variable selection
+  contents: [lk_step, plot.lk_step, lk_regsubsets, lk_regsubsets-methods, lk_best]
+- title: Ridge and lasso
+  contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet]
+- title: Rank tests and multiple testing
+  contents:
+  - lk_kruskal_test
+  - lk_wilcox_test
+  - lk_pairwise_wilcox_test
+  - summary.lk_pairwise
+  - plot.lk_pairwise
+  - lk_fwer
+- title: Data and overview
+  contents: [sale, choco_big, lmkit-package]
+
+articles:
+- title: Course notes
+  navbar: ~
+  contents: [lmkit, fitting, diagnostics, multiple-testing, selection]
+- title: Going further
+  navbar: Going further
+  contents: [big-data, how-it-works]
+- title: Suomeksi
+  navbar: Suomeksi
+  contents: [pikaopas]
