@@ -177,7 +177,7 @@ new_cv_glmnet <- function(fit, plan, held_out, measure, call, kept) {
     )
   )
   attr(result, "lmkit") <- list(
-    version = state_version, fold_of = plan$fold_of, grouped = plan$grouped
+    version = format_version, fold_of = plan$fold_of, grouped = plan$grouped
   )
   class(result) <- c("lk_cv_glmnet", "cv.glmnet")
   result

@@ -18,10 +18,10 @@ check_gaussian <- function(family, relax) {
 }
 
 check_path_control <- function(control) {
-  if (length(control) == 0L) {
+  if (is.null(control) || identical(control, list())) {
     return(invisible())
   }
-  if (!is.list(control) || !rlang::is_named(control)) {
+  if (!is.list(control) || !rlang::is_named2(control)) {
     stop_user("{.arg control} must be a named list, such as {.code list(dfmax = 10)}.")
   }
   known <- c("dfmax", "pmax", "thresh", "maxit", "trace.it")

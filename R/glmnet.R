@@ -144,7 +144,7 @@ fit_path <- function(task, source, call) {
     nobs = task$nobs
   )
   attr(fit, "lmkit") <- list(
-    version = state_version, source = source, rows = task$rows, layout = task$layout,
+    version = format_version, source = source, rows = task$rows, layout = task$layout,
     model = task$model, grid = task$grid
   )
   class(fit) <- c("lk_glmnet", "elnet", "glmnet")

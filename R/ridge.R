@@ -155,7 +155,7 @@ original_scale <- function(slopes, path) {
 
 new_ridge <- function(task, lambda, criterion, call) {
   state <- task[intersect(c("source", "rows", "layout", "data_names", "prototype"), names(task))]
-  state$version <- state_version
+  state$version <- format_version
   state$model <- exclude_from_model(path_model(task$layout), NULL, task$layout)
   lambda <- lambda %||% ridge_grid(source_rows(task$source), length(task$layout$names))
   path <- ridge_path(state, sort(unique(as.double(lambda)), decreasing = TRUE), task$rows)

@@ -14,9 +14,9 @@ struct Validator {
   const std::vector<Factor>& parts;
   const PathModel& model;
   const CrossValidationOptions& options;
-  PathGrid grid;
+  const PathGrid& grid;
   Runtime& overall;
-  Matrix errors;
+  Matrix& errors;
   std::atomic<Index> unconverged{0};
 
   // The progress is counted in folds, so the work within one gets a runtime of its own, which
@@ -95,8 +95,10 @@ CrossValidation cross_validate(const PathData& data, const std::vector<Indices>&
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime) {
   const Index size = count(folds);
-  Validator validator{data,    folds,    parts,   model,
-                      options, {lambda}, runtime, Matrix::Zero(size, lambda.size())};
+  PathGrid grid;
+  grid.lambda = lambda;
+  Matrix errors = Matrix::Zero(size, lambda.size());
+  Validator validator{data, folds, parts, model, options, grid, runtime, errors};
   const auto cols = static_cast<double>(data.x.cols());
   const double operations = static_cast<double>(size * lambda.size()) * cols * (cols + 100);
   runtime.begin_stage(static_cast<double>(size));
@@ -108,7 +110,7 @@ CrossValidation cross_validate(const PathData& data, const std::vector<Indices>&
       validator.validate_half(0, size, task, {}, quiet);
     }
   });
-  return {std::move(validator.errors), validator.unconverged};
+  return {std::move(errors), validator.unconverged};
 }
 
 }  // namespace lmkit

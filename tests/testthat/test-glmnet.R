@@ -175,6 +175,7 @@ test_that("bad input is named", {
   expect_error(fit(family = poisson), "glmnet::glmnet")
   expect_error(fit(relax = TRUE), "relax")
   expect_error(fit(lambda = -1), "`lambda` must not be negative")
+  expect_error(fit(control = numeric()), "named list")
   expect_error(fit(alpha = 2), "`alpha`")
   expect_error(fit(weights = 1:3), "`weights` has 3 values")
   expect_error(fit(weights = c(-1, 1:31)), "negative")
