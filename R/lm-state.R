@@ -9,8 +9,6 @@
 #              of the kept columns; see src/ols/least_squares.h
 #   data_names the variables that came from `data`, which new data must hold too
 
-state_version <- 1L
-
 new_state <- function(result, design) {
   list(
     version = format_version, names = design$names, intercept = design$intercept,

@@ -13,6 +13,7 @@
 #'
 #' @param x A result of [lk_regsubsets()].
 #' @param criterion A string: `"aic"`, `"bic"` or `"cp"` to minimise, or `"adjr2"` to maximise.
+#' @param ... Must be empty.
 #' @return An [lk_lm()] fit, or an [lk_biglm()] fit if one was searched.
 #' @examples
 #' subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
@@ -22,7 +23,8 @@
 #' extractAIC(lk_best(subsets))
 #' extractAIC(lk_step(lk_lm(mpg ~ 1, mtcars), lk_lm(mpg ~ ., mtcars), trace = 0))
 #' @export
-lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2")) {
+lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
+  check_dots(...)
   check_subsets(x)
   if (is.character(criterion)) criterion <- tolower(criterion)
   criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))

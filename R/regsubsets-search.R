@@ -1,6 +1,6 @@
 # The best-subset search, and its result: a list of class lk_regsubsets with
 #
-#   version   1
+#   version   see R/versions.R
 #   call      NULL for the matrix interface, as in leaps
 #   xnames    the names of the intercept and of the units, which are columns or terms. As in leaps,
 #             those forced in come first and those forced out last; `shown` has that order
@@ -13,7 +13,6 @@
 #   space     see R/search-space.R
 #   rows      what fit_submodel() takes
 
-subsets_version <- 1L
 max_listed_models <- 1e6
 
 search_subsets <- function(rows, settings, force.in, force.out, call = NULL) {
@@ -109,7 +108,7 @@ run_subsets <- function(space, settings) {
   shown <- c(settings$forced, settings$free, setdiff(units, allowed))
   xnames <- c(if (space$intercept) "(Intercept)", space$labels[shown])
   list(
-    version = subsets_version, xnames = xnames, shown = shown,
+    version = format_version, xnames = xnames, shown = shown,
     force.in = setNames(c(if (space$intercept) TRUE, shown %in% settings$forced), xnames),
     force.out = setNames(c(if (space$intercept) FALSE, !shown %in% allowed), xnames),
     intercept = space$intercept, nbest = settings$nbest, nvmax = max_rank, method = settings$method,

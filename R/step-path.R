@@ -1,6 +1,6 @@
 # The record of a stepwise search: the attribute "lk_search" of lk_step()'s result.
 #
-#   version     1
+#   version     see R/versions.R
 #   criterion   "aic", "bic" or "adjr2"; with it k (NA for adjr2), scale, n, direction and steps
 #   path        a data frame with a row for each model, the start first: the move that led to it
 #               (`action` is 1 to add `term`, -1 to drop it, 0 for none; `label` reads "+ x"), and

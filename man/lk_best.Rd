@@ -4,12 +4,14 @@
 \alias{lk_best}
 \title{Fit the best model of a best-subset search}
 \usage{
-lk_best(x, criterion = c("aic", "bic", "cp", "adjr2"))
+lk_best(x, criterion = c("aic", "bic", "cp", "adjr2"), ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=lk_regsubsets]{lk_regsubsets()}}.}
 
 \item{criterion}{A string: \code{"aic"}, \code{"bic"} or \code{"cp"} to minimise, or \code{"adjr2"} to maximise.}
+
+\item{...}{Must be empty.}
 }
 \value{
 An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_biglm]{lk_biglm()}} fit if one was searched.

@@ -45,10 +45,15 @@ seconds_per_call <- function(run, calls) {
   as.numeric(Sys.time() - started, units = "secs") / calls
 }
 
-# One run to warm up, then the best of three. A short call is timed in a loop.
+# One run to warm up, then the best of three. A short call is timed in a loop, and one of over ten
+# seconds only once.
 measure <- function(call, env) {
   run <- as.function(list(call), env)
-  run()
+  first <- run_with_peak_memory(run)
+  if (first$seconds > 10) {
+    return(first)
+  }
+  rm(first)
   best <- run_with_peak_memory(run)
   is_short <- best$seconds < 0.05
   calls <- if (is_short) ceiling(0.1 / seconds_per_call(run, 2)) else 1
