@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 export R_LIBS="$work:$PWD/.rlib" MAKEFLAGS=-j2 NOT_CRAN=true
 
 install() {
-  printf 'CXX17FLAGS = -g1 -fno-omit-frame-pointer -w %s\n' "$*" >"$work/Makevars"
+  printf 'CXX17FLAGS = -g1 -fno-omit-frame-pointer -w %s\nLDFLAGS = %s\n' "$*" "$*" >"$work/Makevars"
   rm -rf "$work/source" && mkdir "$work/source"
   git ls-files -z | xargs -0 cp --parents -t "$work/source"
   R_MAKEVARS_USER="$work/Makevars" R CMD INSTALL --no-docs --no-test-load -l "$work" \

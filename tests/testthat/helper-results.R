@@ -3,9 +3,10 @@
 
 example_data <- function() {
   cars <- transform(datasets::mtcars[c(1, 2, 4, 6, 7)], cyl = factor(cyl))
-  list2env(list(
-    cars = cars, x = as.matrix(cars[3:5]), y = cars$mpg, g = cars$cyl, formula = mpg ~ wt + hp + cyl
-  ), parent = globalenv())
+  data <- list(cars = cars, x = as.matrix(cars[3:5]), y = cars$mpg, g = cars$cyl)
+  env <- list2env(data, parent = globalenv())
+  env$formula <- stats::as.formula("mpg ~ wt + hp + cyl", env)
+  env
 }
 
 # Each result is stored under its name, so later calls can use the earlier ones.
