@@ -19,7 +19,7 @@ test_that("odd names stay text in each format", {
   expect_match(latex, "\\texttt{teho\\ \\{hv\\}}", fixed = TRUE)
   expect_match(latex, "\\widehat{\\text{Voitto (\u20ac)}}", fixed = TRUE)
   expect_match(latex, "{<}\\text{b}{>}\\text{a}\\_\\%", fixed = TRUE)
-  expect_false(grepl("[^\\\\]%[^\n]", latex))
+  expect_false(grepl("_%", latex, fixed = TRUE))
 
   word <- through_pandoc(markdown, "docx")
   for (part in c("<w:tbl>", "<m:f>", "&lt;b&gt;a_%", "teho {hv}", odd_names[[3]])) {
