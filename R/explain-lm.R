@@ -1,4 +1,5 @@
 #' @rdname lk_explain
+#' @order 2
 #' @export
 lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level = 0.95, ...,
                              language = NULL) {

@@ -1,4 +1,5 @@
 #' @rdname lk_explain
+#' @order 6
 #' @export
 lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
   check_dots(...)

@@ -1,4 +1,5 @@
 #' @rdname lk_explain
+#' @order 5
 #' @section A test:
 #' | Result | `what` | Shows |
 #' |---|---|---|

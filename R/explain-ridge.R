@@ -1,4 +1,5 @@
 #' @rdname lk_explain
+#' @order 4
 #' @section A penalised fit:
 #' From [lk_ridge()], or from [lk_glmnet()] or [lk_cv_glmnet()] with up to 2,000 predictors and the
 #' default standardisation, intercept, penalty factors and limits.
@@ -22,6 +23,7 @@ lk_explain.lk_ridge <- function(x, what = NULL, ..., language = NULL) {
 }
 
 #' @rdname lk_explain
+#' @order 4
 #' @param s A number: the `lambda` at which to explain a path. For [lk_cv_glmnet()] it can also be
 #'   `"lambda.1se"`, the default, or `"lambda.min"`.
 #' @export

@@ -1,4 +1,5 @@
 #' @rdname lk_explain
+#' @order 3
 #' @section A search:
 #' | Result | `what` | Shows |
 #' |---|---|---|
@@ -153,6 +154,7 @@ explain_aic <- function(fit) {
 }
 
 #' @rdname lk_explain
+#' @order 3
 #' @export
 lk_explain.lk_regsubsets <- function(x, what = NULL, ..., language = NULL) {
   check_dots(...)

@@ -48,6 +48,7 @@
 #' test <- lk_explain(fit, "t_test", term = "advertisement")
 #' test
 #' plot(test)
+#' @order 1
 #' @export
 lk_explain <- function(x, what = NULL, ..., language = NULL) {
   local_language(language)
