@@ -137,6 +137,10 @@ cpp_fold_lagged <- function(design, y, weights) {
     .Call(`_lmkit_cpp_fold_lagged`, design, y, weights)
 }
 
+cpp_covariance_root <- function(covariance) {
+    .Call(`_lmkit_cpp_covariance_root`, covariance)
+}
+
 cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }

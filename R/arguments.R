@@ -76,7 +76,7 @@ match_choice <- function(x, choices, name = deparse(substitute(x))) {
     return(choices[[1L]])
   }
   position <- if (is.character(x) && length(x) == 1L) pmatch(x, choices) else NA
-  if (is.na(position)) stop_user("{.arg {name}} must be one of {.val {choices}}.")
+  if (is.na(position)) stop_user("{.arg {name}} must be {.or {.val {choices}}}.")
   choices[[position]]
 }
 

@@ -62,10 +62,16 @@ check_piece_terms <- function(expressions, terms, data) {
       evaluate = function(part) evaluate_quietly(part, data, environment(terms)),
       rows = nrow(data), columns = as.list(data), env = environment(terms)
     )
-    if (has_summary(expression, sample) || !is_rowwise(expression, sample)) {
+    if (orders_levels_by_data(expression) || has_summary(expression, sample) ||
+        !is_rowwise(expression, sample)) {
       stop_whole_data_term(expression)
     }
   }
+}
+
+# These give each row the right label, so no trial shows that they look at the other rows.
+orders_levels_by_data <- function(expression) {
+  any(all.names(expression) %in% c("reorder", "fct_reorder", "fct_reorder2", "fct_infreq"))
 }
 
 has_summary <- function(expression, sample) {
@@ -155,7 +161,7 @@ column_keys <- function(variables) {
     return(own[[1L]])
   }
   crossed <- expand.grid(own, stringsAsFactors = FALSE)
-  do.call(paste, unname(crossed[order(names(own), method = "radix")]))
+  do.call(paste, unname(crossed[order(enc2utf8(names(own)), method = "radix")]))
 }
 
 # For each categorical or unusual variable: the columns that it is made of and its value, in one

@@ -12,6 +12,9 @@
 #' Terms that depend on all the rows, such as `poly(x, 2)`, `scale(x)` or `I(x - mean(x))`, are
 #' refused. Write them with fixed numbers: `poly(x, 2, raw = TRUE)` or `I(x - 2000)`.
 #'
+#' A term must also be computable from any one piece. So to choose a baseline or labels, write
+#' `factor(g, levels = )` with all the levels, in place of `relevel()` or `labels` alone.
+#'
 #' The rows are gone when the factor is solved, so the coefficients are not refined as
 #' [lk_lm()]'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 #'

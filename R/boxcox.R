@@ -12,7 +12,8 @@
 #' Where the model has no constant term, or the transform would round the response's digits away,
 #' the refit transforms `y` divided by its geometric mean, as the likelihood does.
 #'
-#' @param fit An [lk_lm()] or [lm()] fit with a positive response and no offset, or a formula.
+#' @param object,fit An [lk_lm()] or [lm()] fit with a positive response and no offset, or a
+#'   formula. `object` is MASS's name for it.
 #' @param lambda A numeric vector: the grid of powers.
 #' @param plotit A logical: whether to draw the likelihood.
 #' @param interp A logical: whether `x` and `y` are 100 points of a spline through the grid.
@@ -36,8 +37,9 @@
 lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
                       interp = plotit && length(lambda) < 100, eps = 1 / 50,
                       xlab = expression(lambda), ylab = tr("log-Likelihood"), level = 0.95, ...,
-                      language = NULL) {
+                      object = NULL, language = NULL) {
   local_language(language)
+  if (missing(fit)) fit <- object
   if (inherits(fit, "formula")) {
     call <- as.call(c(quote(lmkit::lk_lm), fit, match.call(expand.dots = FALSE)$...))
     fit <- eval(call, parent.frame())
@@ -248,3 +250,6 @@ plot.lk_boxcox <- function(x, xlab = expression(lambda), ylab = tr("log-Likeliho
   graphics::mtext(label, at = x$lambda, line = 0.2, cex = graphics::par("cex"))
   invisible(x)
 }
+
+#' @export
+as.data.frame.lk_boxcox <- function(x, ...) data.frame(x = x$x, y = x$y)

@@ -102,7 +102,9 @@ stop_response_type <- function(y, name) {
 # "4", "6" and "8" pass: every reader would have made numbers of them, so the text is meant.
 check_text_is_not_numbers <- function(values, counts, name, response = FALSE) {
   looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9][0-9., \u00a0]*([eE][-+]?[0-9]+)?\\s*$", values)
-  if (!any(looks_numeric) || sum(counts[looks_numeric]) <= sum(counts) / 2) {
+  # With a unit, or as dates, they show by having a value of their own in most rows.
+  if (length(values) > sum(counts) / 2) looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9]", values)
+  if (sum(counts[looks_numeric]) <= sum(counts) / 2) {
     return(invisible())
   }
   unreadable <- is.na(suppressWarnings(as.numeric(values)))
@@ -113,6 +115,7 @@ check_text_is_not_numbers <- function(values, counts, name, response = FALSE) {
   stop_user(c(
     "{.var {name}} looks like numbers but is text: it has the value {.val {value}}.",
     i = "Read decimal commas with {.fn read.csv2}, and name missing values in {.arg na.strings}.",
+    i = if (grepl("^[0-9]+([-./])[0-9]+\\1[0-9]+", value)) "Convert dates with {.fn as.Date}.",
     i = if (!any(unreadable)) "To convert it, use {.code as.numeric(as.character({name}))}.",
     i = if (!response) "If categories are meant, write {.code factor({name})}."
   ))

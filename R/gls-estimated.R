@@ -84,10 +84,15 @@ ar1_errors <- function(model, method) {
     errors <- errors_at(tanh(z))
     gls_likelihood(errors$state, errors$log_det, method)
   }
-  grid <- c(-8, -4, -2:2, 4, 8)
-  best <- which.max(vapply(grid, likelihood, 0))
-  around <- grid[c(max(best - 1L, 1L), min(best + 1L, length(grid)))]
-  rho <- tanh(optimize(likelihood, around, maximum = TRUE, tol = 1e-9)$maximum)
+  # The likelihood can have several peaks, so each that a grid shows is climbed.
+  grid <- c(-8, -6, -4, seq(-3, 3, 0.25), 4, 6, 8)
+  heights <- vapply(grid, likelihood, 0)
+  is_peak <- heights > c(-Inf, heights[-length(grid)]) & heights >= c(heights[-1L], -Inf)
+  peaks <- vapply(which(is_peak), function(k) {
+    around <- grid[c(max(k - 1L, 1L), min(k + 1L, length(grid)))]
+    unlist(optimize(likelihood, around, maximum = TRUE, tol = 1e-9))
+  }, c(maximum = 0, objective = 0))
+  rho <- tanh(peaks[["maximum", which.max(peaks["objective", ])]])
   if (abs(rho) > 1 - 1e-5) {
     warn_user(c(
       "The correlation of successive errors is estimated as {round(rho)}, the edge of its range.",

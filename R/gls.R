@@ -118,9 +118,8 @@ covariance_root <- function(covariance) {
   if (max(abs(covariance - t(covariance))) > 1e-8 * max(abs(covariance))) {
     stop_user("{.arg covariance} must be symmetric and positive definite, but it is not symmetric.")
   }
-  root <- tryCatch(chol(covariance), error = function(error) NULL)
-  noise <- 8 * nrow(covariance) * .Machine$double.eps * diag(covariance)
-  if (is.null(root) || any(diag(root)^2 <= noise)) {
+  root <- cpp_covariance_root(covariance)
+  if (is.null(root)) {
     stop_user(c(
       "{.arg covariance} is not positive definite.",
       i = "It gives some combination of the errors a variance of 0 or less. Check its entries."

@@ -82,8 +82,8 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
 #' Turn a fit into a plain `lm`
 #'
 #' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few test the class or
-#' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `lmtest::waldtest()` and
-#' stargazer, for example. `lk_as_lm()` is for them.
+#' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `car::Predict()`,
+#' `lmtest::waldtest()` and stargazer, for example. `lk_as_lm()` is for them.
 #'
 #' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
 #' @param ... Must be empty.

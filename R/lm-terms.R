@@ -72,7 +72,7 @@ check_term_scope <- function(scope) {
 term_keys <- function(terms) {
   pattern <- attr(terms, "factors")
   vapply(seq_along(attr(terms, "term.labels")), function(j) {
-    paste(sort(rownames(pattern)[pattern[, j] > 0L], method = "radix"), collapse = ":")
+    paste(sort(enc2utf8(rownames(pattern)[pattern[, j] > 0L]), method = "radix"), collapse = ":")
   }, "")
 }
 
@@ -126,16 +126,20 @@ single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
   misfit <- information_misfit(rss, n, scale)
   table <- list(Df = df, `Sum of Sq` = gain(rss) + 0, RSS = rss, misfit + k * rank)
   names(table)[[4L]] <- if (scale > 0) "Cp" else "AIC"
-  tested <- ifelse(df > 0, df, NA)
-  if (test == "Chisq") table$`Pr(>Chi)` <- pchisq(gain(misfit), tested, lower.tail = FALSE)
-  if (test == "F") {
-    larger <- if (adding) seq_along(rss) else 1L
-    df_left <- n - rank[larger]
-    table$`F value` <- gain(rss) / tested / (rss[larger] / df_left)
-    table$`Pr(>F)` <- pf(table$`F value`, tested, df_left, lower.tail = FALSE)
-  }
+  larger <- if (adding) seq_along(rss) else 1L
+  table <- c(table, term_tests(table, test, gain(misfit), rss[larger], n - rank[larger]))
   new_anova(table, c("<none>", scope), c(
     if (adding) "Single term additions" else "Single term deletions",
     "\nModel:", deparse(formula(fit)), if (scale > 0) paste("\nscale: ", format(scale), "\n")
   ))
+}
+
+# The columns of `test` for a table of terms. `rss` and `df` are those of each row's larger model.
+term_tests <- function(table, test, misfit_gain, rss, df) {
+  tested <- ifelse(table$Df > 0, table$Df, NA)
+  f <- table$`Sum of Sq` / tested / (rss / df)
+  switch(test,
+    Chisq = list(`Pr(>Chi)` = pchisq(misfit_gain, tested, lower.tail = FALSE)),
+    F = list(`F value` = f, `Pr(>F)` = pf(f, tested, df, lower.tail = FALSE))
+  )
 }

@@ -171,3 +171,14 @@ glance.lk_remedy <- function(x, ...) {
     nobs = nobs(x)
   )))
 }
+
+#' @export
+plot.lk_remedy <- function(x, ...) lk_plot(x, ...)
+
+#' @export
+sigma.lk_lad <- function(object, ...) {
+  stop_user(c(
+    "A LAD fit has no residual standard deviation.",
+    i = "The mean absolute residual is {.code deviance(fit) / nobs(fit)}."
+  ))
+}

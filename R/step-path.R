@@ -112,7 +112,7 @@ step_anova <- function(search) {
   ))
 }
 
-print_step_trace <- function(search) {
+print_step_trace <- function(search, test = "none") {
   path <- search$path
   tables <- split(search$candidates, factor(search$candidates$step, seq_len(nrow(path))))
   for (step in seq_len(nrow(path))) {
@@ -120,17 +120,22 @@ print_step_trace <- function(search) {
     cat(if (step == 1L) "Start:  " else "\nStep:  ", criterion_label(search), "=", format(score),
         "\n", sep = "")
     writeLines(c(deparse(step_formula(search, step)), ""))
-    if (nrow(tables[[step]]) > 0L) print(step_table(tables[[step]], score_label(search)))
+    if (nrow(tables[[step]]) > 0L) print(step_table(tables[[step]], search, test))
   }
 }
 
-step_table <- function(candidates, score_label) {
+step_table <- function(candidates, search, test = "none") {
   is_none <- candidates$action == 0L
   gain <- function(values) replace((values[is_none] - values) * candidates$action + 0, is_none, NA)
   table <- list(
     Df = gain(-candidates$rank), `Sum of Sq` = gain(candidates$rss), RSS = candidates$rss,
     candidates$score
   )
-  names(table)[[4L]] <- score_label
-  new_anova(table, candidates$label, NULL)
+  names(table)[[4L]] <- score_label(search)
+  larger <- ifelse(candidates$action > 0L, seq_along(is_none), which(is_none))
+  tests <- term_tests(
+    table, test, gain(information_misfit(candidates$rss, search$n, search$scale)),
+    candidates$rss[larger], search$n - candidates$rank[larger]
+  )
+  new_anova(c(table, tests), candidates$label, NULL)
 }

@@ -33,6 +33,8 @@
 #' @param steps A number: the most steps to take.
 #' @param k A number: the penalty for each coefficient in AIC, `n * log(RSS / n) + k * rank`.
 #' @param ... Must be empty.
+#' @param test A string: `"F"` or `"Chisq"` adds that test to the trace. It does not affect the
+#'   search.
 #' @param criterion A string: `"aic"`, `"bic"` (which is `k = log(n)`), or `"adjr2"` to maximise
 #'   adjusted R-squared.
 #' @return The chosen [lk_lm()] fit, with the further class `lk_step`. `$anova` is a data frame of
@@ -50,12 +52,14 @@
 #' @export
 lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", "forward"),
                     trace = 1, keep = NULL, steps = 1000, k = 2, ...,
-                    criterion = c("aic", "bic", "adjr2")) {
+                    criterion = c("aic", "bic", "adjr2"), test = c("none", "Chisq", "F")) {
   check_dots(...)
   start <- as_lk_lm(object)
   if (missing(scope) && missing(direction)) direction <- "backward"
   settings <- step_settings(direction, criterion, scale, steps, k, has_k = !missing(k))
+  if (is.numeric(trace)) trace <- trace > 0
   check_flag(trace)
+  test <- match_choice(test, c("none", "Chisq", "F"))
   if (!is.null(keep) && !is.function(keep)) {
     stop_user("{.arg keep} must be a function of a fit and its AIC, or {.code NULL}.")
   }
@@ -65,7 +69,7 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
 
   space <- describe_terms(scope$terms, frame_is_factor(rows$frame), scope$start, scope$lower)
   search <- run_steps(fold_space(space, rows), scope, start$terms, settings)
-  if (trace) print_step_trace(search)
+  if (trace) print_step_trace(search, test)
   fit_at <- function(step) fit_submodel(rows, step_formula(search, step))
   fit <- new_step_fit(fit_at(length(search$path$score)), search, rows)
   if (!is.null(keep)) fit <- add_kept(fit, search, keep, fit_at)

@@ -221,3 +221,7 @@ Math.lk_vif <- function(x, ...) {
 
 #' @export
 t.lk_vif <- function(x) t(plain_vif(x))
+
+#' @importFrom graphics barplot
+#' @export
+barplot.lk_vif <- function(height, ...) barplot(plain_vif(height), ...)

@@ -46,6 +46,9 @@ with an error that names it.
 Terms that depend on all the rows, such as \code{poly(x, 2)}, \code{scale(x)} or \code{I(x - mean(x))}, are
 refused. Write them with fixed numbers: \code{poly(x, 2, raw = TRUE)} or \code{I(x - 2000)}.
 
+A term must also be computable from any one piece. So to choose a baseline or labels, write
+\code{factor(g, levels = )} with all the levels, in place of \code{relevel()} or \code{labels} alone.
+
 The rows are gone when the factor is solved, so the coefficients are not refined as
 \code{\link[=lk_lm]{lk_lm()}}'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 }

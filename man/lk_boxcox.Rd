@@ -14,12 +14,11 @@ lk_boxcox(
   ylab = tr("log-Likelihood"),
   level = 0.95,
   ...,
+  object = NULL,
   language = NULL
 )
 }
 \arguments{
-\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit with a positive response and no offset, or a formula.}
-
 \item{lambda}{A numeric vector: the grid of powers.}
 
 \item{plotit}{A logical: whether to draw the likelihood.}
@@ -33,6 +32,9 @@ lk_boxcox(
 \item{level}{A number between 0 and 1: the level of the interval.}
 
 \item{...}{With a formula, further arguments of \code{\link[=lk_lm]{lk_lm()}}, such as \code{data}. Otherwise empty.}
+
+\item{object, fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit with a positive response and no offset, or a
+formula. \code{object} is MASS's name for it.}
 
 \item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
 \link{lmkit-language}.}

@@ -14,7 +14,8 @@ lk_step(
   steps = 1000,
   k = 2,
   ...,
-  criterion = c("aic", "bic", "adjr2")
+  criterion = c("aic", "bic", "adjr2"),
+  test = c("none", "Chisq", "F")
 )
 }
 \arguments{
@@ -42,6 +43,9 @@ for each model on the way.}
 
 \item{criterion}{A string: \code{"aic"}, \code{"bic"} (which is \code{k = log(n)}), or \code{"adjr2"} to maximise
 adjusted R-squared.}
+
+\item{test}{A string: \code{"F"} or \code{"Chisq"} adds that test to the trace. It does not affect the
+search.}
 }
 \value{
 The chosen \code{\link[=lk_lm]{lk_lm()}} fit, with the further class \code{lk_step}. \verb{$anova} is a data frame of

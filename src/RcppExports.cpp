@@ -399,6 +399,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_covariance_root
+SEXP cpp_covariance_root(const Rcpp::NumericMatrix& covariance);
+RcppExport SEXP _lmkit_cpp_covariance_root(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_covariance_root(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -479,6 +489,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
     {"_lmkit_cpp_boxcox_norms", (DL_FUNC) &_lmkit_cpp_boxcox_norms, 4},
     {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
+    {"_lmkit_cpp_covariance_root", (DL_FUNC) &_lmkit_cpp_covariance_root, 1},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

@@ -1,5 +1,6 @@
 // Bindings for least absolute deviations, Box-Cox transforms and generalised least squares.
 #include "boxcox/columns.h"
+#include "gls/cholesky.h"
 #include "gls/lagged.h"
 #include "lad/lad.h"
 #include "ols/coefficients.h"
@@ -79,4 +80,14 @@ Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
   return Rcpp::List::create(
       Named("factor") = factor_to_r(fold(LaggedColumns(data), options, runtime)),
       Named("first") = vector_to_r(first));
+}
+
+// NULL if the covariance is not positive definite.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_covariance_root(const Rcpp::NumericMatrix& covariance) {
+  const int order = covariance.ncol();
+  Rcpp::NumericMatrix root = Rcpp::no_init(order, order);
+  Eigen::Map<Matrix> view(root.begin(), order, order);
+  RRuntime runtime;
+  return covariance_root(matrix_view(covariance), view, runtime) ? SEXP(root) : R_NilValue;
 }

@@ -65,7 +65,8 @@ test_that("terms that depend on all the rows are refused by name", {
   cap <- function(x) pmin(x, quantile(x, 0.9))
   terms <- c(
     "poly(wt, 2)", "scale(wt)", "I(wt - mean(wt))", "centre(cyl)", "cap(wt)", "cut(wt, 3)",
-    "splines::ns(wt, 2)", "as.numeric(factor(cyl))", "I(wt > median(wt))", "rank(wt)"
+    "splines::ns(wt, 2)", "as.numeric(factor(cyl))", "I(wt > median(wt))", "rank(wt)",
+    "reorder(carb, wt)"
   )
   pieces <- split(mtcars, mtcars$cyl)
   for (term in terms) expect_error(lk_biglm(reformulate(term, "mpg"), pieces), term, fixed = TRUE)

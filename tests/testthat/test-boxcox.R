@@ -53,3 +53,8 @@ test_that("bad input is refused", {
   expect_error(lk_boxcox(lm(dist ~ speed, cars), 1e5), "too large")
   expect_error(lk_boxcox(lm(dist ~ speed, cars), lamda = 1), "lambda")
 })
+
+test_that("MASS's argument name and its list of x and y work", {
+  result <- lk_boxcox(object = lk_lm(mpg ~ wt, mtcars), plotit = FALSE)
+  expect_identical(data.frame(result), data.frame(x = result$x, y = result$y))
+})

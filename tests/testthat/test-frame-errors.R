@@ -70,3 +70,10 @@ test_that("64-bit integers are numbers", {
   wide$hp <- bit64::as.integer64(data$hp)
   expect_equal(predict(lk_lm(mpg ~ hp, wide), wide), predict(lm(mpg ~ hp, data), data))
 })
+
+test_that("numbers with a unit, and dates, are not taken for categories", {
+  data <- transform(mtcars, kg = paste(wt, "kg"), day = format(as.Date("2025-01-01") + 1:32))
+  expect_error(lk_lm(mpg ~ kg, data), "looks like numbers")
+  expect_error(lk_lm(mpg ~ day, data), "as.Date")
+  expect_silent(lk_lm(mpg ~ size, transform(data, size = paste(cyl, "cylinders"))))
+})

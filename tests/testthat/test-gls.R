@@ -80,3 +80,15 @@ test_that("a bad covariance is refused", {
   expect_error(lk_gls(dist ~ 1, cars, "power"), "differ in size")
   expect_error(lk_gls(I(2 * speed) ~ speed, cars, "ar1"), "cannot be estimated")
 })
+
+test_that("the highest of several peaks of the AR(1) likelihood is found", {
+  skip_if_not_installed("nlme")
+  reference <- nlme::gls(Employed ~ GNP, longley, nlme::corAR1())
+  expect_silent(fit <- lk_gls(Employed ~ GNP, longley, covariance = "ar1"))
+  expect_equal(coef(fit), coef(reference), tolerance = 1e-5)
+})
+
+test_that("the root of a covariance is Cholesky's, across blocks", {
+  covariance <- stats::toeplitz(0.9^(0:560))
+  for_each_kernel(expect_equal(cpp_covariance_root(covariance), chol(covariance)))
+})

@@ -210,3 +210,22 @@ test_that("bad input names its cause", {
   expect_error(lk_step(fit, scale = 3, criterion = "adjr2"), "scale")
   expect_error(lk_step(fit, keep = TRUE), "function")
 })
+
+test_that("the trace can hold step()'s tests", {
+  fit <- lm(mpg ~ qsec + drat, mtcars)
+  scope <- ~ wt * hp + qsec + drat + factor(cyl)
+  for (test in c("F", "Chisq")) {
+    expect_same_output(
+      invisible(lk_step(fit, scope, trace = 2, test = test)),
+      invisible(step(fit, scope, test = test))
+    )
+  }
+})
+
+test_that("interactions of names in the native encoding are searched", {
+  names <- c("y", "hinta_\u00e4", "m\u00e4\u00e4r\u00e4")
+  data <- setNames(mtcars[c("mpg", "hp", "wt")], `Encoding<-`(enc2native(names), "unknown"))
+  expect_equal(
+    coef(lk_step(lk_lm(y ~ ., data), ~ .^2, trace = 0)), coef(lm(y ~ .^2, data))
+  )
+})

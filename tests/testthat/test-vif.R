@@ -78,3 +78,8 @@ test_that("bad input is refused", {
   expect_error(lk_vif(lm(mpg ~ 1, mtcars)), "no predictors")
   expect_error(lk_vif(lm(mpg ~ wt, mtcars), type = "x"), "type")
 })
+
+test_that("the values draw as a bar plot", {
+  withr::local_pdf(NULL)
+  expect_length(barplot(lk_vif(lk_lm(mpg ~ wt + hp, mtcars))), 2)
+})
