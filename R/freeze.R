@@ -23,13 +23,29 @@ freeze_terms <- function(terms, data) {
   frozen <- attr(terms, "predvars")
   sample <- NULL
   for (j in which(vapply(frozen, is.call, NA))) {
-    if (j == attr(terms, "response") + 1L || is_plainly_rowwise(frozen[[j]])) next
-    sample <- sample %||% training_data(terms, data)
+    if (j == attr(terms, "response") + 1L) next
     prepared <- !identical(frozen[[j]], attr(terms, "variables")[[j]])
+    frozen[[j]] <- freeze_constants(frozen[[j]], data, environment(terms))
+    if (is_plainly_rowwise(frozen[[j]])) next
+    sample <- sample %||% training_data(terms, data)
     frozen[[j]] <- freeze_variable(frozen[[j]], sample, prepared)
   }
-  if (!is.null(sample)) attr(terms, "predvars") <- frozen
-  terms
+  `attr<-`(terms, "predvars", frozen)
+}
+
+# The `k` of poly(x, k) has often moved on, in a loop, by the time of a prediction.
+freeze_constants <- function(expression, data, env) {
+  names <- all.vars(expression)
+  outside <- names[!names %in% c(names(data), "pi")]
+  if (length(outside) == 0L || any(all.names(expression) %in% c("$", "@", "function"))) {
+    return(expression)
+  }
+  values <- mget(outside, env, inherits = TRUE, ifnotfound = list(NULL))
+  constants <- Filter(function(value) is.atomic(value) && length(value) == 1L, values)
+  if (length(constants) == length(names)) {
+    return(expression)
+  }
+  do.call(substitute, list(expression, constants))
 }
 
 training_data <- function(terms, data) {

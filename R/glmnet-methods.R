@@ -232,3 +232,10 @@ tidy.lk_glmnet <- function(x, return_zeros = FALSE, ...) {
 #' @rdname lk_glmnet-methods
 #' @export
 glance.lk_glmnet <- function(x, ...) new_tidy_table(x[c("nulldev", "npasses", "nobs")])
+
+# glmnet's own functions ask for it.
+#' @export
+family.lk_glmnet <- function(object, ...) "gaussian"
+
+#' @export
+family.lk_cv_glmnet <- family.lk_glmnet

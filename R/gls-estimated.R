@@ -20,6 +20,7 @@ power_errors <- function(model, method) {
   pace <- 1
   last <- 0
   for (round in 1:500) {
+    if (!has_sizes(fitted)) break
     step <- power_step(model, errors$state, weights, model$y - fitted, now$sizes, method)
     moves <- log_sizes(fitted) - now$sizes
     change <- -2 * (step * now$sizes + now$power * moves)
@@ -43,15 +44,19 @@ power_errors <- function(model, method) {
   ))
 }
 
-log_sizes <- function(fitted) {
+has_sizes <- function(fitted) {
   sizes <- log(abs(fitted))
-  if (!all(is.finite(sizes)) || diff(range(sizes)) < 1e-10) {
+  all(is.finite(sizes)) && diff(range(sizes)) >= 1e-10
+}
+
+log_sizes <- function(fitted) {
+  if (!has_sizes(fitted)) {
     stop_user(c(
       "A power of the fitted values needs them to differ in size, and none to be 0.",
       i = "Give the variances, or use {.code summary(lk_lm(...), vcov = \"HC3\")}."
     ))
   }
-  sizes
+  log(abs(fitted))
 }
 
 # At the optimum, `sizes` has the same mean with the squared residuals as weights as with their

@@ -54,6 +54,11 @@ lm_differences <- function() {
       tr("For lm they are computed again from the new data."),
       tr("lmkit uses the training data's summaries, or stops and names the term.")
     ),
+    constants = difference(
+      tr("A number from the workspace in a term, such as k in poly(x, k)"),
+      tr("For lm, predict() uses the value that it has by then."),
+      tr("lmkit uses the value that was fitted.")
+    ),
     newdata = difference(
       tr("A column that newdata lacks"),
       tr("For lm it is taken from the workspace, or the training data are predicted."),

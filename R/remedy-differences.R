@@ -37,7 +37,7 @@ remedy_differences <- function() {
     gls_convergence = difference(
       tr("An estimated power or correlation"),
       tr("nlme::gls() stops its search after a few digits."),
-      tr("lmkit goes on, so the later digits differ.")
+      tr("lmkit goes on; where there are several solutions, the two can find different ones.")
     ),
     gls_gaps = difference(
       tr("AR(1) errors with incomplete rows"),

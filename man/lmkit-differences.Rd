@@ -22,6 +22,7 @@ glmnet 5.0, on every version of R.
 \item{add1() on a model with an interaction}{For lm it loses the interaction if its variables change places in the wider formula. lmkit keeps it.}
 \item{anova() of several fits}{For lm it tests any fits with the same number of rows. lmkit stops if the rows or weights differ, and warns if the models are not nested.}
 \item{Terms such as I(x - mean(x)) in predict()}{For lm they are computed again from the new data. lmkit uses the training data's summaries, or stops and names the term.}
+\item{A number from the workspace in a term, such as k in poly(x, k)}{For lm, predict() uses the value that it has by then. lmkit uses the value that was fitted.}
 \item{A column that newdata lacks}{For lm it is taken from the workspace, or the training data are predicted. lmkit stops and names the column.}
 \item{Another type in newdata}{For lm a number is refused for a factor, and a time is accepted for a date. lmkit matches the number to a level's label, and refuses the time.}
 \item{New rows that a fit with aliased columns cannot estimate}{For lm the prediction depends on the order of the terms. lmkit gives NA, and a warning that names the rows.}
@@ -71,7 +72,7 @@ glmnet 5.0, on every version of R.
 \item{Box-Cox with an offset}{MASS::boxcox() ignores the offset. lmkit stops, as the offset has no meaning on another scale.}
 \item{Box-Cox near lambda = 0}{MASS::boxcox() takes four terms of a series. lmkit computes the transform in full precision.}
 \item{Least absolute deviations with several optima}{quantreg::rq() returns one of them, with a warning. lmkit may return another with the same sum, and summary() says that there may be more.}
-\item{An estimated power or correlation}{nlme::gls() stops its search after a few digits. lmkit goes on, so the later digits differ.}
+\item{An estimated power or correlation}{nlme::gls() stops its search after a few digits. lmkit goes on; where there are several solutions, the two can find different ones.}
 \item{AR(1) errors with incomplete rows}{nlme::corAR1() takes the rows on both sides of a gap as successive, unless given times. lmkit counts the steps across the gap.}
 \item{HC standard errors with weights of 0}{sandwich::vcovHC() counts such rows in some of its parts and not in others. lmkit gives the result of the fit without them.}
 \item{HC2 and HC3 with a row of leverage 1}{sandwich::vcovHC() gives NaN, or a ratio of rounding errors. lmkit stops and names the row.}

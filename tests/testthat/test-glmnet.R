@@ -206,3 +206,11 @@ test_that("input of the wrong shape cannot reach the core", {
   fit$beta <- fit$beta[, 1:3]
   expect_error(predict(fit, cars_x), "have been changed")
 })
+
+test_that("glmnet can assess the fit", {
+  skip_if_not_installed("glmnet")
+  x <- as.matrix(mtcars[-1])
+  fit <- lk_glmnet(x, mtcars$mpg, lambda = c(1, 0.1))
+  errors <- glmnet::assess.glmnet(fit, newx = x, newy = mtcars$mpg)$mse
+  expect_equal(c(errors), colMeans((predict(fit, x) - mtcars$mpg)^2))
+})

@@ -41,6 +41,12 @@ test_that("terms that depend on all the data keep the training data's summaries"
   }
 })
 
+test_that("constants keep the value that was fitted", {
+  fits <- list()
+  for (k in 1:3) fits[[k]] <- lk_lm(mpg ~ poly(wt, k) + I(hp^k), mtcars)
+  for (fit in fits) expect_equal(predict(fit, mtcars[1:2, ]), fitted(fit)[1:2])
+})
+
 test_that("terms that need all the rows are refused by name", {
   centre <- function(x) x - mean(x)
   terms <- c("rank(wt)", "centre(wt)", "as.numeric(factor(cyl))", "cumsum(wt)", "ave(wt, cyl)")
