@@ -79,7 +79,11 @@ curvature_finding <- function(rows, calls) {
 curve_call <- function(rows, calls, terms) {
   power <- function(label, degree) {
     x <- rows$frame[[match(label, rownames(attr(rows$fit$terms, "factors")))]]
-    sprintf(if (is.numeric(x)) "I(%s^%d)" else "I(as.numeric(%s)^%d)", label, degree)
+    if (!is.numeric(x)) label <- sprintf("as.numeric(%s)", label)
+    x <- as.numeric(x)
+    # With a large offset, the power's own part would be lost in rounding.
+    if (abs(mean(x)) > 1e3 * diff(range(x))) label <- sprintf("(%s - %.15g)", label, min(x))
+    sprintf("I(%s^%d)", label, degree)
   }
   numeric <- rows$added$squared
   right <- if (length(terms) > 0L) {

@@ -37,6 +37,7 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   factor <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
   state <- remedy_state(factor, model$design)
   state$solutions <- fit_quantiles(model$design, model$target, scaled, state, 0.5)
+  state$solutions[[1L]] <- without_rounding_noise(state$solutions[[1L]], state$basis)
 
   fit <- new_remedy("lk_lad", model, state, call, names(data))
   exact <- state$solutions[[1L]]$rows
@@ -44,6 +45,14 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   fit$weights <- weights
   fit$deviance <- sum(if (is.null(weights)) abs(fit$residuals) else weights * abs(fit$residuals))
   fit
+}
+
+# With factors and ties a coefficient is often exactly 0, and its noise would spoil the printing.
+without_rounding_noise <- function(solution, basis) {
+  sizes <- abs(solution$coefficients) * (colSums(abs(basis$r)) + abs(basis$r[1L] * basis$shift))
+  is_noise <- sizes < 4 * .Machine$double.eps * sum(sizes)
+  solution$coefficients[is_noise] <- solution$remainders[is_noise] <- 0
+  solution
 }
 
 check_lad_dots <- function(..., tau = 0.5, method = NULL) {

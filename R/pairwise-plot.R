@@ -24,15 +24,13 @@ plot.lk_pairwise <- function(x, alpha = 0.05, xlab = NULL, ylab = NULL, sub = NU
   marks <- group_letters(is_significant(table_p_values(x), alpha), order(medians))
   names(marks) <- names(groups)
   key <- tr("Groups that share no letter differ (level %s, adjustment: %s)")
-  draw_lettered_boxes(
-    groups, marks, state$labels, xlab, ylab,
-    sub = sub %||% sprintf(key, format(alpha), x$p.adjust.method), ...
-  )
+  sub <- sub %||% sprintf(key, format(alpha), x$p.adjust.method)
+  draw_lettered_boxes(groups, marks, state$labels, xlab, ylab, sub = sub, ...)
   invisible(marks)
 }
 
 draw_lettered_boxes <- function(groups, marks, labels, xlab, ylab, ..., horizontal = FALSE,
-                                at = seq_along(groups), cex.axis = NULL,
+                                at = seq_along(groups), cex.axis = NULL, sub, cex.sub = NULL,
                                 las = graphics::par("las")) {
   if (horizontal) labels <- rev(labels)
   is_along_axis <- las %in% c(0, if (horizontal) 3 else 1)
@@ -40,7 +38,8 @@ draw_lettered_boxes <- function(groups, marks, labels, xlab, ylab, ..., horizont
   graphics::boxplot(
     groups, ...,
     xlab = xlab %||% labels[[2L]], ylab = ylab %||% labels[[1L]], horizontal = horizontal, at = at,
-    las = las, cex.axis = cex.axis %||% name_size
+    las = las, cex.axis = cex.axis %||% name_size, sub = sub,
+    cex.sub = cex.sub %||% fitting_size(sub)
   )
   graphics::mtext(
     marks,

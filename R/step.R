@@ -37,9 +37,9 @@
 #'   search.
 #' @param criterion A string: `"aic"`, `"bic"` (which is `k = log(n)`), or `"adjr2"` to maximise
 #'   adjusted R-squared.
-#' @return The chosen [lk_lm()] fit, with the further class `lk_step`. `$anova` is a data frame of
-#'   the steps, and `$keep` a list matrix of what `keep` returned. `plot(fit, which = "search")`
-#'   draws the steps: see [plot.lk_step()].
+#' @return The chosen [lk_lm()] fit, with the further class `lk_step`, also if `object` was an
+#'   `lm` or an `aov`. `$anova` is a data frame of the steps, and `$keep` a list matrix of what
+#'   `keep` returned. `plot(fit, which = "search")` draws the steps: see [plot.lk_step()].
 #' @seealso [lk_regsubsets()], [lk_compare()], [lmkit-differences]
 #' @examples
 #' cars <- transform(mtcars[1:7], cyl = factor(cyl))

@@ -6,7 +6,7 @@
 \alias{lmkit-package}
 \title{lmkit: Fast and Accurate Linear Regression that Mirrors Base R}
 \description{
-Least squares, variable selection and penalised regression with the arguments and the output of the functions that R users already know. One pass over the rows folds the data into a triangular factor, on which all further work is done. Any result can be held beside that of its reference function.
+Least squares, diagnostics, variable selection, ridge and lasso paths and multiple testing, with the arguments and the output of the functions that R users already know. One pass over the rows folds the data into a triangular factor, on which all further work is done. Any result can be held beside that of its reference function, and its calculation written out, in English or in Finnish.
 }
 \section{Threads}{
 

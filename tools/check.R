@@ -8,8 +8,7 @@ source("tools/dependencies.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 strict <- "--strict" %in% arguments
 
-programs <- c("pandoc", "qpdf", if (strict) c("clang-format", "clang-tidy", "msgfmt"))
-if (is_debian_root()) apt_install(sub("msgfmt", "gettext", programs[!nzchar(Sys.which(programs))]))
+install_programs(c("pandoc", "qpdf", if (strict) c("clang-format", "clang-tidy")))
 install_packages(
   c(
     required_packages(),
@@ -19,16 +18,14 @@ install_packages(
   use_library(".rlib")
 )
 
-has_vignette_tools <- length(missing_packages("rmarkdown")) == 0L && rmarkdown::pandoc_available()
-if (!has_vignette_tools) message("The vignettes are left out: they need rmarkdown and pandoc.")
 Sys.setenv(`_R_CHECK_FORCE_SUGGESTS_` = "false", NOT_CRAN = "true")
 unlink(".check", recursive = TRUE)
 dir.create(".check")
+tarball <- build_tarball(".check")
 setwd(".check")
-if (r_cmd("build", if (!has_vignette_tools) "--no-build-vignettes", "..") != 0L) quit(status = 1L)
 failed <- r_cmd(
-  "check", "--no-manual", if (!has_vignette_tools) "--ignore-vignettes",
-  setdiff(arguments, "--strict"), Sys.glob("lmkit_*.tar.gz")
+  "check", "--no-manual", if (!has_vignette_tools()) "--ignore-vignettes",
+  setdiff(arguments, "--strict"), shQuote(tarball)
 ) != 0L
 
 status <- grep("^Status:", readLines("lmkit.Rcheck/00check.log"), value = TRUE)

@@ -2,5 +2,6 @@
 # Run from the project's root: Rscript tools/demo.R
 
 source("tools/dependencies.R")
-install_lmkit(extras = "glmnet")
+install_programs("pandoc")
+install_lmkit(extras = c("glmnet", "knitr", "rmarkdown"))
 source(system.file("examples", "course.R", package = "lmkit"))

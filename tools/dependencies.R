@@ -50,6 +50,25 @@ r_cmd <- function(...) {
   system2(file.path(R.home("bin"), "R"), c("CMD", ...))
 }
 
+install_programs <- function(programs) {
+  if (is_debian_root()) apt_install(programs[!nzchar(Sys.which(programs))])
+}
+
+has_vignette_tools <- function() {
+  length(missing_packages("rmarkdown")) == 0L && rmarkdown::pandoc_available()
+}
+
+# Builds the source package in `folder`, and gives its path.
+build_tarball <- function(folder) {
+  root <- setwd(folder)
+  on.exit(setwd(root))
+  if (!has_vignette_tools()) message("The vignettes are left out: they need rmarkdown and pandoc.")
+  if (r_cmd("build", if (!has_vignette_tools()) "--no-build-vignettes", shQuote(root)) != 0L) {
+    stop("lmkit could not be built.", call. = FALSE)
+  }
+  normalizePath(Sys.glob("lmkit_*.tar.gz"))
+}
+
 # Installs lmkit with what it needs and `extras`, where library() finds it.
 install_lmkit <- function(extras = character()) {
   library <- .libPaths()[[1L]]
@@ -57,7 +76,7 @@ install_lmkit <- function(extras = character()) {
     library <- use_library(strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1L]][[1L]])
   }
   install_packages(c(required_packages(), extras), library)
-  if (r_cmd("INSTALL", "--clean", "-l", shQuote(library), ".") != 0L) {
+  if (r_cmd("INSTALL", "-l", shQuote(library), shQuote(build_tarball(tempdir()))) != 0L) {
     stop("lmkit could not be installed.", call. = FALSE)
   }
 }

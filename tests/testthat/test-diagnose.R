@@ -111,3 +111,11 @@ test_that("new rows are marked by range and by leverage", {
   curved <- lk_lm(dist ~ poly(speed, degree), cars)
   expect_identical(lk_diagnose(curved, data.frame(speed = c(10, 26)))$outside, c("", "speed"))
 })
+
+test_that("the square that is suggested for timestamps can be estimated", {
+  data <- data.frame(t = as.POSIXct("2025-06-01", tz = "UTC") + 10 * (1:60))
+  data$y <- sin(1:60) + (1:60)^2 / 50
+  square <- "I((as.numeric(t) - 1748736010)^2)"
+  expect_output(print(lk_diagnose(lk_lm(y ~ t, data))), square, fixed = TRUE)
+  expect_false(anyNA(coef(lk_lm(reformulate(c("t", square), "y"), data))))
+})

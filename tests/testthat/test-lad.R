@@ -85,3 +85,8 @@ test_that("bad input is refused", {
   expect_error(lk_lad(cbind(mpg, hp) ~ wt, mtcars), "single column")
   expect_error(lk_lad(mpg ~ wt, mtcars, weights = -hp), "negative")
 })
+
+test_that("a coefficient that is 0 has no rounding noise", {
+  estimates <- coef(lk_lad(gear ~ factor(cyl) + am + vs, mtcars))
+  expect_true(any(estimates == 0) && all(estimates == 0 | abs(estimates) > 0.1))
+})
