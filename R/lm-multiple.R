@@ -45,11 +45,7 @@ predict.lk_mlm <- function(object, newdata, se.fit = FALSE, na.action = na.pass,
     ))
   }
   rows <- newdata_rows(object, newdata, na.action)
-  offsets <- rows$offset
-  columns <- lapply(seq_len(ncol(object$coefficients)), function(k) {
-    if (is.matrix(offsets)) rows$offset <- offsets[, k]
-    predict_response(single_response(object, k), rows, wants_se = FALSE)$fit
-  })
-  predictions <- do.call(cbind, setNames(columns, colnames(object$coefficients)))
-  mark_inestimable(list(fit = predictions), object, rows, "NAwarn", 1e-6)$fit
+  parts <- predict_response(object, rows, wants_se = FALSE)
+  dimnames(parts$fit) <- list(rows$names, colnames(object$coefficients))
+  mark_inestimable(parts, object, rows, "NAwarn", 1e-6)$fit
 }

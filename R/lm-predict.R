@@ -114,8 +114,9 @@ predict_response <- function(fit, rows, wants_se) {
   design <- select_columns(rows$design, basis$kept)
   predictions <- rows$fitted
   if (is.null(predictions)) {
-    coefficients <- fit$coefficients[basis$kept]
-    predictions <- cpp_predict(design, coefficients, state$solutions[[1L]]$remainders, basis$shift)
+    coefficients <- take_rows(fit$coefficients, basis$kept)
+    remainders <- solution_values(state, "remainders")
+    predictions <- cpp_predict(design, coefficients, remainders, basis$shift)
     if (!is.null(rows$offset)) predictions <- predictions + rows$offset
     predictions <- with_all_rows(predictions, rows)
   }
@@ -131,20 +132,20 @@ predict_response <- function(fit, rows, wants_se) {
 predict_terms <- function(fit, rows, wanted, wants_se) {
   state <- fit_state(fit)
   kept <- state$basis$kept
-  x <- design_matrix(select_columns(rows$design, kept))
+  kept_matrix <- function(design) cpp_design_matrix(select_columns(design, kept))
+  x <- kept_matrix(rows$design)
   centre <- numeric(length(kept))
   if (state$intercept) {
-    training <- if (is.null(rows$fitted)) fitted_design(fit) else rows$design
-    centre <- colMeans(design_matrix(select_columns(training, kept)))
+    centre <- colMeans(if (is.null(rows$fitted)) kept_matrix(fitted_design(fit)) else x)
   }
   labels <- attr(fit$terms, "term.labels")
   chosen <- setNames(seq_along(labels), labels)[wanted %||% seq_along(labels)]
   if (anyNA(chosen)) stop_user("{.arg terms} must be among {.val {labels}}.")
-  covariance <- unscaled_covariance(state)$matrix
+  covariance <- if (wants_se) unscaled_covariance(state)$matrix
   values <- errors <- matrix(0, nrow(x), length(chosen), dimnames = list(NULL, names(chosen)))
   for (k in seq_along(chosen)) {
     own <- which(fit$assign[kept] == chosen[[k]])
-    centred <- x[, own, drop = FALSE] - rep(centre[own], each = nrow(x))
+    centred <- x[, own, drop = FALSE] - rep.int(centre[own], rep.int(nrow(x), length(own)))
     values[, k] <- centred %*% fit$coefficients[kept[own]]
     if (wants_se) errors[, k] <- sqrt(rowSums(centred * (centred %*% covariance[own, own])))
   }

@@ -67,7 +67,7 @@ matches_factor <- function(qr, effects, state) {
   early <- basis$r
   if (qr$rank > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
   early <- do.call(cbind, c(list(early), lapply(state$solutions, `[[`, "effects")))
-  residual_norms <- vapply(state$solutions, `[[`, 0, "residual_norm")
+  residual_norms <- solution_values(state, "residual_norm")
   sizes <- colSums(abs(early)) + c(numeric(qr$rank), residual_norms)
   condition <- max(basis$condition, sizes[top] / abs(diag(basis$r)))
   allowed <- 1e-9 + 1e3 * .Machine$double.eps * condition

@@ -3,7 +3,7 @@
 #   version    see R/versions.R
 #   names      the model's columns
 #   intercept  whether the first of them is one
-#   factor     list(r, shift, rows) of [X y - offset]; see src/linalg/factor.h
+#   factor     list(r, shift, rows) of [X y - offset]; see fold_responses() in src/linalg/factor.h
 #   basis      list(kept, aliased, r, shift, dependencies, condition); see src/linalg/rank.h
 #   solutions  for each response, list(coefficients, remainders, effects, residual_norm, exact)
 #              of the kept columns; see src/ols/least_squares.h
@@ -18,18 +18,22 @@ new_state <- function(result, design) {
 
 fit_state <- function(fit) current_format(attr(fit, "lmkit"))
 
+# A field of the solutions, one response after another.
+solution_values <- function(state, field) {
+  solutions <- state$solutions
+  if (length(solutions) == 1L) solutions[[1L]][[field]] else unlist(lapply(solutions, `[[`, field))
+}
+
 # With NA for the aliased columns; a matrix if the response `y` is one.
 state_coefficients <- function(state, y = NULL) {
-  pad <- function(solution) {
-    coefficients <- rep.int(NA_real_, length(state$names))
-    coefficients[state$basis$kept] <- solution$coefficients
-    coefficients
-  }
+  coefficients <- rep.int(NA_real_, length(state$names) * length(state$solutions))
+  dim(coefficients) <- c(length(state$names), length(state$solutions))
+  coefficients[state$basis$kept, ] <- solution_values(state, "coefficients")
   names <- if (length(state$names) > 0L) state$names
   if (!is.matrix(y)) {
-    return(`names<-`(pad(state$solutions[[1L]]), names))
+    return(`names<-`(c(coefficients), names))
   }
-  matrix(unlist(lapply(state$solutions, pad)), ncol = ncol(y), dimnames = list(names, colnames(y)))
+  `dimnames<-`(coefficients, list(names, colnames(y)))
 }
 
 # The weighted sums of squares: `model` is about the mean if there is an intercept.

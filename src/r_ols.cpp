@@ -16,31 +16,29 @@ Rcpp::List basis_to_r(const Basis& basis) {
       Named("condition") = basis.condition);
 }
 
-Rcpp::List solution_to_r(const Solution& solution) {
-  Rcpp::NumericVector high(solution.coefficients.size());
-  Rcpp::NumericVector low(high.size());
-  for (Index j = 0; j < high.size(); ++j) {
-    high[j] = solution.coefficients[j].high;
-    low[j] = solution.coefficients[j].low;
-  }
-  return Rcpp::List::create(Named("coefficients") = high, Named("remainders") = low,
-                            Named("effects") = vector_to_r(solution.effects),
-                            Named("residual_norm") = solution.residual_norm,
-                            Named("exact") = solution.exact);
-}
-
 Rcpp::List solutions_to_r(const LeastSquares& fit) {
+  const Rcpp::CharacterVector names{"coefficients", "remainders", "effects", "residual_norm",
+                                    "exact"};
   Rcpp::List solutions(fit.solutions.size());
   for (Index k = 0; k < solutions.size(); ++k) {
-    solutions[k] = solution_to_r(fit.solutions[k]);
+    const Solution& solution = fit.solutions[k];
+    const Coefficients& b = solution.coefficients;
+    const Rcpp::List fields = Rcpp::List::create(
+        Rcpp::NumericVector(b.begin(), b.end(), std::mem_fn(&DoubleDouble::high)),
+        Rcpp::NumericVector(b.begin(), b.end(), std::mem_fn(&DoubleDouble::low)),
+        vector_to_r(solution.effects), solution.residual_norm, solution.exact);
+    Rf_setAttrib(fields, R_NamesSymbol, names);
+    solutions[k] = fields;
   }
   return solutions;
 }
 
-Coefficients as_coefficients(const Rcpp::NumericVector& high, const Rcpp::NumericVector& low) {
+// Those of one response, from vectors that hold the responses' coefficients one after another.
+Coefficients as_coefficients(const Rcpp::NumericVector& high, const Rcpp::NumericVector& low,
+                             Index size, Index response = 0) {
   Coefficients b;
-  for (Index j = 0; j < high.size(); ++j) {
-    b.push_back({high[j], low.at(j)});
+  for (Index j = response * size; j < (response + 1) * size; ++j) {
+    b.push_back({high.at(j), low.at(j)});
   }
   return b;
 }
@@ -56,7 +54,8 @@ SEXP cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcp
   add_columns(data, y);
   const auto intercept = Rcpp::as<bool>(design["intercept"]);
   RRuntime runtime;
-  const Factor factor = fold(data, {optional_reals(weights), intercept}, runtime);
+  const Factor factor =
+      fold_responses(data, predictors, {optional_reals(weights), intercept}, runtime);
   if (!factor.r.allFinite()) {
     return R_NilValue;
   }
@@ -85,15 +84,22 @@ Rcpp::List cpp_solve_factor(const Rcpp::List& factor, bool intercept) {
                             Named("solutions") = solutions_to_r(fit));
 }
 
-// X (coefficients + remainders)
+// X (coefficients + remainders), which is a matrix if the coefficients are one.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVector& coefficients,
                                 const Rcpp::NumericVector& remainders, SEXP shift) {
   const Design x = as_design(design);
-  const Coefficients b = as_coefficients(coefficients, remainders);
-  Rcpp::NumericVector predictions = Rcpp::no_init(x.rows());
+  const bool is_matrix = Rf_isMatrix(coefficients) != 0;
+  const Index responses = is_matrix ? Rf_ncols(coefficients) : 1;
+  Rcpp::NumericVector predictions = Rcpp::no_init(x.rows() * responses);
   RRuntime runtime;
-  LinearPredictor(x, b, vector_view(shift)).predict(predictions.begin(), runtime);
+  for (Index k = 0; k < responses; ++k) {
+    LinearPredictor(x, as_coefficients(coefficients, remainders, x.cols(), k), vector_view(shift))
+        .predict(predictions.begin() + k * x.rows(), runtime);
+  }
+  if (is_matrix) {
+    predictions.attr("dim") = Rcpp::Dimension(x.rows(), responses);
+  }
   return predictions;
 }
 
@@ -105,9 +111,9 @@ bool cpp_gives_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fi
   const Design x = as_design(design);
   const Rcpp::List basis = state["basis"];
   const Rcpp::List solution = Rcpp::as<Rcpp::List>(state["solutions"])[0];
-  const LinearPredictor predictor(x,
-                                  as_coefficients(solution["coefficients"], solution["remainders"]),
-                                  vector_view(basis["shift"]));
+  const LinearPredictor predictor(
+      x, as_coefficients(solution["coefficients"], solution["remainders"], x.cols()),
+      vector_view(basis["shift"]));
   const double offset_size =
       offset.isNull() ? 0
                       : vector_view(Rcpp::NumericVector(offset.get())).lpNorm<Eigen::Infinity>();

@@ -32,6 +32,11 @@ struct FoldOptions {
 // One pass over the rows. A value that is not finite gives a factor that is not.
 Factor fold(const Columns& data, const FoldOptions& options, Runtime& runtime);
 
+// As fold() for [X Y], but where Y is wide its columns' products with each other are left out, so
+// that the work grows only linearly with them. X and any one response still give their own factor.
+Factor fold_responses(const Design& data, Index predictors, const FoldOptions& options,
+                      Runtime& runtime);
+
 // The factor of the rows of all the parts, which have the same columns.
 Factor merge(const std::vector<Factor>& parts, Runtime& runtime);
 

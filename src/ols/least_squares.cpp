@@ -69,7 +69,8 @@ class ResponseSolver {
     constexpr double kLittleData = 2e4;
     constexpr double kWellConditioned = 200;
     constexpr double kCloseFit = 1e4;
-    return factor_.rows * static_cast<double>(basis.rank()) < kLittleData ||
+    const Index responses = factor_.cols() - options_.predictors;
+    return factor_.rows * static_cast<double>(basis.rank() * responses) < kLittleData ||
            basis.condition > kWellConditioned || explained > kCloseFit * residual_norm;
   }
 
