@@ -23,9 +23,8 @@ add_piece <- function(total, part, label) {
   total$kinds <- merge_kinds(total, part$kinds, label)
   for (name in names(part$examples)) {
     example <- part$examples[[name]]
-    if (!identical(example, utils::tail(total$examples[[name]], 1L))) {
-      total$examples[[name]] <- c(total$examples[[name]], example)
-    }
+    earlier <- total$examples[[name]]
+    if (!identical(example, earlier[length(earlier)])) total$examples[[name]] <- c(earlier, example)
   }
   if (is.null(part$factor)) {
     return(total)
@@ -41,6 +40,9 @@ add_piece <- function(total, part, label) {
 
 merge_kinds <- function(total, kinds, label) {
   known <- total$kinds
+  if (identical(kinds, known)) {
+    return(known)
+  }
   absent <- list(setdiff(names(known), names(kinds)), setdiff(names(kinds), names(known)))
   for (k in which(lengths(absent) > 0L)) {
     names <- absent[[k]]
@@ -56,7 +58,7 @@ merge_kinds <- function(total, kinds, label) {
 }
 
 merge_counts <- function(counts, more) {
-  labels <- union(counts$labels, more$labels)
+  labels <- c(counts$labels, more$labels[!more$labels %in% counts$labels])
   rows <- c(counts$rows, numeric(length(labels) - length(counts$labels)))
   at <- match(more$labels, labels)
   rows[at] <- rows[at] + more$rows
@@ -68,12 +70,15 @@ merge_keyed <- function(total, part) {
   if (is.null(total$factor)) {
     return(part[c("factor", "keys")])
   }
-  keys <- union(total$keys, part$keys)
+  keys <- c(total$keys, part$keys[!part$keys %in% total$keys])
   if (length(keys) > max_columns) {
     widths <- vapply(total$counts, function(counts) length(counts$labels), 0)
     stop_design_size(length(keys), max(widths), names(which.max(widths)))
   }
   widen <- function(side) {
+    if (identical(side$keys, keys)) {
+      return(side$factor)
+    }
     at <- c(match(side$keys, keys), length(keys) + 1L)
     wide <- list(r = matrix(0, nrow(side$factor$r), max(at)), shift = numeric(max(at)))
     wide$r[, at] <- side$factor$r
@@ -126,7 +131,8 @@ coded_total <- function(total, frame, design, terms) {
   position <- match(keyed$names, total$keys)
   blocks <- Map(function(parts, term) {
     codings <- lapply(parts, function(part) if (is.list(part)) part$coding else diag(NCOL(part)))
-    coding <- Reduce(function(left, right) kronecker(right, left), codings, diag(1))
+    coding <- if (length(parts) > 0L) codings[[1L]] else diag(1)
+    for (right in codings[-1L]) coding <- kronecker(right, coding)
     at <- position[keyed$assign == term]
     source[, at[!is.na(at)], drop = FALSE] %*% coding[!is.na(at), , drop = FALSE]
   }, design$terms, unique(keyed$assign))

@@ -14,50 +14,53 @@ reduce_piece <- function(model, read, element, may_end = FALSE) {
 
 summarise_piece <- function(model, data) {
   if (!is.data.frame(data)) stop_user("It is {.cls {class(data)}}, not a data frame.")
-  if (nrow(data) == 0L) {
+  rows <- seq_len(.row_names_info(data, 2L))
+  if (length(rows) == 0L) {
     return(list(omitted = 0))
   }
-  terms <- terms(model$formula, data = data, simplify = "." %in% all.vars(model$formula))
+  terms <- terms.formula(model$formula, data = data, simplify = "." %in% all.vars(model$formula))
   if (is_own_predictor(terms)) terms <- terms(without_own_response(terms))
-  expressions <- c(as.list(attr(terms, "variables"))[-1L], model$weights)
-  check_piece_columns(expressions, data, environment(terms))
-  data <- as.data.frame(data)[intersect(names(data), unlist(lapply(expressions, variable_names)))]
+  expressions <- c(as.vector(attr(terms, "variables"), "list")[-1L], model$weights)
+  data <- piece_columns(expressions, data, environment(terms))
   frame <- evaluate_frame(list(weights = model$weights), terms, data)
   check_piece_terms(expressions, terms, data)
 
   incomplete <- scan_frame(frame)$incomplete
-  kinds <- vapply(data, column_kind, "")
+  kinds <- vapply(unclass(data), column_kind, "")
   part <- list(formula = terms[[3L]], kinds = kinds, omitted = length(incomplete))
-  if (length(incomplete) == nrow(data)) {
+  if (length(incomplete) == length(rows)) {
     # Its unused levels still have their place in the order.
     if (!anyNA(kinds)) part$examples <- piece_examples(expressions, frame, data, integer(), 1L)
     return(part)
   }
-  rows <- seq_len(nrow(data))
   if (length(incomplete) > 0L) rows <- rows[-incomplete]
   frame <- clean_frame(frame, "na.omit")
   c(part, fold_piece(frame), list(examples = piece_examples(expressions, frame, data, rows)))
 }
 
-# A variable must not be taken from the workspace, where it would be the same for every piece.
-check_piece_columns <- function(expressions, data, env) {
+# The columns that `expressions` use. A variable must not be taken from the workspace, where it
+# would be the same for every piece.
+piece_columns <- function(expressions, data, env) {
+  is_used <- logical(length(data))
   for (expression in expressions) {
     names <- variable_names(expression)
-    absent <- setdiff(names, names(data))
-    if (length(absent) < length(names)) {
+    at <- match(names, names(data), 0L)
+    is_used[at] <- TRUE
+    absent <- if (length(names) == 0L) deparse1(expression) else names[at == 0L]
+    if (length(absent) > 0L && any(at > 0L)) {
       # Beside a column there may be constants, and for a function such as cut() whole vectors.
       sizes <- lengths(lapply(absent, get0, env))
       absent <- absent[sizes == 0L | (sizes > 1L & is_plainly_rowwise(expression))]
-    } else if (length(names) == 0L) {
-      absent <- deparse1(expression)
     }
     if (length(absent) > 0L) stop_user("It has no column {.var {absent}}.")
   }
+  plain_frame(.subset(data, is_used), .row_names_info(data, 0L))
 }
 
 check_piece_terms <- function(expressions, terms, data) {
   sample <- NULL
-  for (expression in Filter(Negate(is_plainly_rowwise), expressions)) {
+  for (expression in expressions) {
+    if (is_plainly_rowwise(expression)) next
     sample <- sample %||% list(
       evaluate = function(part) evaluate_quietly(part, data, environment(terms)),
       rows = nrow(data), columns = as.list(data), env = environment(terms)
@@ -94,7 +97,7 @@ column_kind <- function(x) {
   if (is.logical(x) && all(is.na(x))) {
     return(NA_character_)
   }
-  paste(c(variable_kind(x), if (inherits(x, "difftime")) units(x)), collapse = " ")
+  if (inherits(x, "difftime")) paste("difftime", units(x)) else variable_kind(x)
 }
 
 is_categorical <- function(x) is.factor(x) || is.character(x) || is.logical(x)
@@ -105,7 +108,7 @@ fold_piece <- function(frame) {
     stop_user(c("A fit from pieces has one response.", i = "Fit each response by itself."))
   }
   variables <- keyed_variables(frame, terms)
-  design <- keyed_design(variables, terms, nrow(frame))
+  design <- keyed_design(variables, terms, .row_names_info(frame, 2L))
   weights <- .subset2(frame, "(weights)")
   # A piece may have no weight at all, which a whole fit may not.
   if (is.numeric(weights) && all(weights == 0)) {
@@ -115,12 +118,10 @@ fold_piece <- function(frame) {
     factor <- frame_factor(frame, design)
   }
   if (!all(is.finite(factor$r))) stop_too_large()
-  prototype <- frame[0L, , drop = FALSE]
-  attributes(prototype) <- attributes(prototype)[c("names", "row.names", "class")]
   list(
-    factor = factor, keys = design$names, prototype = prototype,
+    factor = factor, keys = design$names, prototype = frame_rows(frame, integer()),
     log_weights = sum(log(as.double(weights[weights > 0]))),
-    counts = lapply(Filter(is.list, variables), function(x) {
+    counts = lapply(variables[vapply(variables, is.list, NA)], function(x) {
       list(labels = x$labels, rows = tabulate(x$codes, length(x$labels)))
     })
   )
@@ -128,12 +129,13 @@ fold_piece <- function(frame) {
 
 keyed_variables <- function(frame, terms) {
   variables <- .subset(frame, seq_len(length(attr(terms, "variables")) - 1L))
-  for (j in setdiff(seq_along(variables), c(1L, attr(terms, "offset")))) {
-    if (is.numeric(unclass(variables[[j]])) && !is.factor(variables[[j]])) next
+  for (j in seq_along(variables)[-c(1L, attr(terms, "offset"))]) {
+    if (is_numbers(variables[[j]])) next
     codes <- as_categories(variables[[j]], names(variables)[[j]], NULL)
     labels <- levels(codes)
     # Quoted, so that no two columns can have the same key.
-    quoted <- ifelse(is.na(labels), "NA", paste0("\"", gsub("\"", "\"\"", labels), "\""))
+    quoted <- paste0("\"", gsub("\"", "\"\"", labels, fixed = TRUE), "\"")
+    quoted[is.na(labels)] <- "NA"
     variables[[j]] <- list(codes = codes, labels = labels, levels = quoted)
   }
   variables
@@ -143,7 +145,9 @@ keyed_design <- function(variables, terms, rows) {
   pattern <- coding_pattern(terms, FALSE)
   pattern[pattern > 0L] <- 2L
   parts <- term_parts(variables, pattern)
-  keys <- lapply(seq_along(parts), function(j) column_keys(variables[pattern[, j] > 0L]))
+  own <- lapply(names(variables), function(name) variable_keys(variables[[name]], name))
+  names(own) <- names(variables)
+  keys <- lapply(seq_along(parts), function(j) column_keys(own[pattern[, j] > 0L]))
   intercept <- attr(terms, "intercept") == 1L
   new_design(
     rows, c(if (intercept) list(list()), parts), intercept,
@@ -152,29 +156,43 @@ keyed_design <- function(variables, terms, rows) {
   )
 }
 
-# The keys of a term's columns do not depend on the order in which its variables are written.
-column_keys <- function(variables) {
-  own <- Map(function(x, name) {
-    paste(name, if (is.list(x)) x$levels else seq_len(NCOL(x)), recycle0 = TRUE)
-  }, variables, names(variables))
+variable_keys <- function(x, name) {
+  sprintf("%s %s", name, if (is.list(x)) x$levels else seq_len(NCOL(x)))
+}
+
+# The keys of a term's columns, from those of its variables, whatever order they are written in.
+column_keys <- function(own) {
   if (length(own) == 1L) {
     return(own[[1L]])
   }
-  crossed <- expand.grid(own, stringsAsFactors = FALSE)
-  do.call(paste, unname(crossed[order(enc2utf8(names(own)), method = "radix")]))
+  sizes <- lengths(own)
+  runs <- cumprod(c(1, sizes))
+  crossed <- lapply(order(enc2utf8(names(own)), method = "radix"), function(k) {
+    rep(own[[k]], each = runs[[k]], length.out = prod(sizes))
+  })
+  do.call(paste, crossed)
 }
 
 # For each categorical or unusual variable: the columns that it is made of and its value, in one
 # row for each level. Computed again on these rows of all the pieces, a variable shows the order of
 # its levels, and whether its values depend on the other rows. `rows` are those of the frame.
 piece_examples <- function(expressions, frame, data, rows, spare_row = NULL) {
-  names(expressions) <- names(frame)
-  is_wanted <- vapply(frame, is_categorical, NA) | !vapply(expressions, is_plainly_rowwise, NA)
-  Map(function(expression, x) {
-    first <- if (is_categorical(x)) which(!duplicated(x)) else 1L
+  examples <- list()
+  for (j in seq_along(expressions)) {
+    x <- .subset2(frame, j)
+    has_levels <- is_categorical(x)
+    if (!has_levels && is_plainly_rowwise(expressions[[j]])) next
+    first <- if (has_levels) which(!duplicated(x)) else 1L
     first <- first[first <= length(rows)]
-    columns <- data[c(rows[first], spare_row), names(data) %in% variable_names(expression), FALSE]
-    values <- if (is_categorical(x)) as.character(x[first]) else take_rows(unclass(x), first)
-    list(list(columns = `row.names<-`(columns, NULL), values = values))
-  }, expressions[is_wanted], frame[is_wanted])
+    columns <- .subset(data, names(data) %in% variable_names(expressions[[j]]))
+    examples[[names(frame)[[j]]]] <- list(list(
+      columns = frame_rows(columns, c(rows[first], spare_row)),
+      values = if (has_levels) as.character(x[first]) else take_rows(unclass(x), first)
+    ))
+  }
+  examples
+}
+
+frame_rows <- function(columns, rows) {
+  plain_frame(lapply(unclass(columns), take_rows, rows), .set_row_names(length(rows)))
 }

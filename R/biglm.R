@@ -111,9 +111,10 @@ biglm_subset <- function(fit, formula) {
 # is that of R/lm-state.R, with `prototype`, `read` and the `total` of R/biglm-merge.R.
 solve_total <- function(total, prototype, formula, call, read) {
   terms <- terms(formula)
-  frame <- prototype[vapply(attr(terms, "variables"), deparse1, "")[-1L]]
+  labels <- vapply(variable_expressions(terms), expression_text, "")
+  frame <- plain_frame(.subset(prototype, labels), integer())
   terms <- `attr<-`(terms, "predvars", attr(terms, "variables"))
-  terms <- `attr<-`(terms, "dataClasses", vapply(frame, .MFclass, ""))
+  terms <- `attr<-`(terms, "dataClasses", data_classes(frame))
   design <- frame_design(frame, terms = terms)
   factor <- coded_total(total, frame, design, terms)
   state <- new_state(cpp_solve_factor(factor, design$intercept), design)

@@ -89,10 +89,10 @@ boxcox_profile <- function(fit, largest_power) {
   # The work for each power grows with the number that are folded together.
   batch <- max(48L, fit$rank)
   norms <- function(lambda) {
-    batches <- split(lambda, (seq_along(lambda) - 1L) %/% batch)
-    unlist(lapply(batches, cpp_boxcox_norms, design = design, log_y = logs, weights = weights),
-      use.names = FALSE
-    )
+    unlist(lapply(seq.int(1L, length(lambda), batch), function(first) {
+      powers <- lambda[first:min(first + batch - 1L, length(lambda))]
+      cpp_boxcox_norms(powers, design = design, log_y = logs, weights = weights)
+    }))
   }
   list(
     norms = norms, likelihood = function(norms) -state$factor$rows * log(norms),
@@ -141,7 +141,7 @@ best_power <- function(profile, curve, level) {
       return(NA_real_)
     }
     ends <- c(lambda, outer[[which.min(abs(outer - lambda))]])
-    uniroot(function(power) norm_at(power) - cutoff, sort(ends), tol = 1e-10)$root
+    uniroot(function(power) norm_at(power) - cutoff, range(ends), tol = 1e-10)$root
   }
   interval <- c(limit(x[is_out & x < lambda]), limit(x[is_out & x > lambda]))
   list(lambda = lambda, interval = interval, maximum = profile$likelihood(least))
@@ -152,11 +152,12 @@ best_power <- function(profile, curve, level) {
 smooth_norms <- function(profile, origin) {
   half_width <- min(0.75 / profile$reach, 1)
   angles <- (1:14 - 0.5) * pi / 14
+  offsets <- cos(angles)
   barycentric <- sin(angles) * c(1, -1)
   pieces <- new.env()
   function(power) {
     piece <- round((power - origin) / (2 * half_width))
-    nodes <- origin + half_width * (2 * piece + cos(angles))
+    nodes <- origin + half_width * (2 * piece + offsets)
     key <- as.character(piece)
     norms <- pieces[[key]] %||% assign(key, profile$norms(nodes), pieces)
     if (any(nodes == power)) {
@@ -177,8 +178,9 @@ boxcox_refit <- function(fit, lambda, profile) {
   if (abs(lambda) < 1e-7) lambda <- 0
   transform <- function(y) {
     if (is.call(y) && !rlang::is_call(y, "I")) y <- call("(", y)
-    if (!is.null(unit)) y <- bquote((.(y) / .(unit)))
-    if (lambda == 0) call("log", y) else bquote(I((.(y)^.(lambda) - 1) / .(lambda)))
+    if (!is.null(unit)) y <- call("(", call("/", y, unit))
+    form <- if (lambda == 0) quote(log(y)) else quote(I((y^lambda - 1) / lambda))
+    do.call(substitute, list(form, list(y = y, lambda = lambda)))
   }
   y <- frame_response(frame)
   y[y <= 0] <- exp(profile$centre)
@@ -191,13 +193,13 @@ boxcox_refit <- function(fit, lambda, profile) {
 
 with_response <- function(frame, expression, values) {
   terms <- attr(frame, "terms")
-  label <- deparse1(expression)
+  label <- expression_text(expression)
   terms[[2L]] <- attr(terms, "variables")[[2L]] <- expression
   if (!is.null(attr(terms, "predvars"))) attr(terms, "predvars")[[2L]] <- expression
   if (length(attr(terms, "factors")) > 0L) rownames(attr(terms, "factors"))[[1L]] <- label
   names(frame)[[1L]] <- label
   frame[[1L]] <- values
-  attr(frame, "terms") <- structure(terms, dataClasses = vapply(frame, .MFclass, ""))
+  attr(frame, "terms") <- structure(terms, dataClasses = data_classes(frame))
   frame
 }
 

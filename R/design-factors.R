@@ -6,8 +6,7 @@ design_factors <- function(variables, terms, contrasts) {
   pattern <- attr(terms, "factors")
   for (j in seq_along(variables)) {
     x <- variables[[j]]
-    is_number <- is.double(x) || (is.integer(x) && !inherits(x, "factor"))
-    if (is_number || any(j == attr(terms, "offset"))) next
+    if (is_numbers(x) || any(j == attr(terms, "offset"))) next
     name <- names(variables)[[j]]
     is_used <- length(pattern) > 0L && any(pattern[j, ] > 0L)
     codes <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])
@@ -26,6 +25,8 @@ design_factors <- function(variables, terms, contrasts) {
   if (!is.null(contrasts)) check_contrasts(contrasts, names(factors))
   factors
 }
+
+is_numbers <- function(x) is.double(x) || (is.integer(x) && !inherits(x, "factor"))
 
 as_categories <- function(x, name, expression) {
   if (inherits(x, "factor")) {
@@ -62,9 +63,10 @@ factor_contrasts <- function(x, given) {
 
 coded_factor <- function(factor, in_full) {
   coding <- factor$contrasts
-  if (in_full) {
-    coding <- contr.treatment(factor$levels, contrasts = FALSE)
-  } else if (is.character(coding)) {
+  if (in_full || identical(coding, "contr.treatment")) {
+    return(list(codes = factor$codes, coding = indicators(factor$levels, in_full)))
+  }
+  if (is.character(coding)) {
     coding <- get(coding, topenv(), mode = "function")(factor$levels, contrasts = TRUE)
   }
   if (!is.matrix(coding)) coding <- as.matrix(coding)
@@ -75,6 +77,14 @@ coded_factor <- function(factor, in_full) {
   list(codes = factor$codes, coding = coding)
 }
 
+# As contr.treatment(), which takes as long as the arithmetic of a small fit.
+indicators <- function(levels, in_full) {
+  count <- length(levels)
+  coding <- rep_len(c(1, numeric(count)), count * count)
+  attributes(coding) <- list(dim = c(count, count), dimnames = list(levels, levels))
+  if (in_full) coding else coding[, -1L, drop = FALSE]
+}
+
 check_contrasts <- function(contrasts, factor_names) {
   if (!is.list(contrasts) || (length(contrasts) > 0L && is.null(names(contrasts)))) {
     stop_user(c(
@@ -82,7 +92,7 @@ check_contrasts <- function(contrasts, factor_names) {
       i = "For example: {.code contrasts = list(group = \"contr.sum\")}."
     ))
   }
-  absent <- setdiff(names(contrasts), factor_names)
+  absent <- names(contrasts)[!names(contrasts) %in% factor_names]
   if (length(absent) > 0L) {
     warn_user("{.arg contrasts} for {.var {absent}} are ignored: the model has no such factor.")
   }

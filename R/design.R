@@ -26,11 +26,12 @@ design_matrix <- function(design, row_names = NULL) {
 }
 
 matrix_design <- function(x) {
-  check_design_size(ncol(x), "x")
-  has_intercept <- ncol(x) > 0L && cpp_starts_with_ones(x)
-  names <- colnames(x) %||% paste0("x", seq_len(ncol(x)))
+  size <- dim(x)
+  check_design_size(size[[2L]], "x")
+  has_intercept <- size[[2L]] > 0L && cpp_starts_with_ones(x)
+  names <- dimnames(x)[[2L]] %||% paste0("x", seq_len(size[[2L]]))
   new_design(
-    nrow(x), list(list(x)), has_intercept, names, attr(x, "assign"), attr(x, "contrasts")
+    size[[1L]], list(list(x)), has_intercept, names, attr(x, "assign"), attr(x, "contrasts")
   )
 }
 
@@ -100,25 +101,28 @@ coding_pattern <- function(terms, is_factor) {
 # The variables of each term, with the names of the term's columns as the attribute "columns".
 term_parts <- function(variables, pattern) {
   labels <- dimnames(pattern)[[1L]]
-  parts <- columns <- members <- vector("list", dim(pattern)[[2L]])
+  parts <- columns <- vector("list", dim(pattern)[[2L]])
+  # The pattern's entries that are not 0, a term at a time
+  entries <- seq_along(pattern)[pattern > 0L]
+  in_full <- pattern[entries] == 2L
+  variable <- (entries - 1L) %% length(labels) + 1L
+  term <- (entries - 1L) %/% length(labels) + 1L
   widths <- rep.int(1, length(parts))
-  for (term in seq_along(parts)) {
-    members[[term]] <- seq_along(labels)[pattern[, term] > 0L]
-    for (j in members[[term]]) {
-      widths[[term]] <- widths[[term]] * part_width(variables[[j]], pattern[j, term] == 2L)
-    }
+  for (k in seq_along(entries)) {
+    j <- term[[k]]
+    widths[[j]] <- widths[[j]] * part_width(variables[[variable[[k]]]], in_full[[k]])
   }
   check_design_size(widths, dimnames(pattern)[[2L]])
-  for (term in seq_along(parts)) {
-    names <- NULL
-    for (j in members[[term]]) {
-      part <- variables[[j]]
-      if (is.list(part)) part <- coded_factor(part, pattern[j, term] == 2L)
-      parts[[term]] <- c(parts[[term]], list(part))
-      own <- part_names(part, labels[[j]])
-      names <- if (is.null(names)) own else paste(names, rep(own, each = length(names)), sep = ":")
+  for (k in seq_along(entries)) {
+    part <- variables[[variable[[k]]]]
+    if (is.list(part)) part <- coded_factor(part, in_full[[k]])
+    names <- part_names(part, labels[[variable[[k]]]])
+    j <- term[[k]]
+    if (!is.null(parts[[j]])) {
+      names <- paste(columns[[j]], rep(names, each = length(columns[[j]])), sep = ":")
     }
-    columns[[term]] <- names
+    parts[[j]] <- c(parts[[j]], list(part))
+    columns[[j]] <- names
   }
   `attr<-`(parts, "columns", columns)
 }

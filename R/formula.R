@@ -2,14 +2,22 @@
 
 # The names that an expression looks up: as all.vars(), but without the `b` of `a$b`.
 variable_names <- function(expression) {
-  if (!is.call(expression)) {
-    return(if (is.name(expression)) setdiff(as.character(expression), ""))
+  if (!any(all.names(expression) %in% c("$", "@", "::", ":::", "function"))) {
+    return(all.vars(expression))
   }
   if (rlang::is_call(expression, c("::", ":::", "function"))) {
     return(NULL)
   }
   parts <- as.list(expression)[if (rlang::is_call(expression, c("$", "@"))) 2L else -1L]
   unique(unlist(lapply(parts, variable_names), use.names = FALSE))
+}
+
+# As deparse1(), which takes longer than a small test or prediction does.
+expression_text <- function(expression) {
+  if (is.symbol(expression)) {
+    return(as.character(expression))
+  }
+  deparse1(expression, backtick = is.call(expression))
 }
 
 # Whether any of a terms object's `variables` is more than a name.
@@ -22,7 +30,11 @@ evaluate_quietly <- function(expression, data, env) {
   seed <- globalenv()$.Random.seed
   if (!is.null(seed)) on.exit(assign(".Random.seed", seed, globalenv()))
   tryCatch(
-    suppressMessages(suppressWarnings(eval(expression, data, env))),
+    withCallingHandlers(
+      eval(expression, data, env),
+      warning = function(warning) tryInvokeRestart("muffleWarning"),
+      message = function(message) tryInvokeRestart("muffleMessage")
+    ),
     error = function(error) NULL
   )
 }

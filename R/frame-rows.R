@@ -59,7 +59,12 @@ scan_frame <- function(frame) cpp_scan_frame(frame, .row_names_info(frame, 2L))
 na_action_name <- function(na.action) {
   standard <- c("na.omit", "na.exclude", "na.fail", "na.pass")
   if (is.function(na.action)) {
-    return(standard[vapply(standard, function(name) identical(na.action, get(name)), NA)][1L])
+    for (name in standard) {
+      if (identical(na.action, get(name))) {
+        return(name)
+      }
+    }
+    return(NA_character_)
   }
   if (!is.null(na.action) && !(is.character(na.action) && length(na.action) == 1L)) {
     stop_user("{.arg na.action} must be a function, such as {.code na.omit}, or its name.")

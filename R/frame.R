@@ -60,14 +60,15 @@ evaluate_frame <- function(call, formula, data) {
   extras <- list(`(weights)` = call[["weights"]], `(offset)` = call[["offset"]], call[["subset"]])
   expressions <- c(as.vector(frozen %||% variables, "list")[-1L], extras)
   frame <- withCallingHandlers(
-    lapply(expressions, eval, data, environment(terms)),
+    eval(as.call(c(list, expressions)), data, environment(terms)),
     error = function(error) explain_frame_error(error, expressions, data, environment(terms))
   )
   subset <- frame[[length(frame)]]
   predvars <- variables
   if (has_calls(variables)) {
-    labels <- vapply(variables, deparse1, "")[-1L]
+    labels <- vapply(as.vector(variables, "list")[-1L], expression_text, "")
     for (j in if (is.null(frozen)) seq_along(labels)) {
+      if (is.null(attributes(frame[[j]]))) next
       predvars[[j + 1L]] <- makepredictcall(frame[[j]], variables[[j + 1L]])
     }
   } else {
@@ -81,8 +82,18 @@ evaluate_frame <- function(call, formula, data) {
   frame <- new_frame(frame, data, has_response = attr(terms, "response") > 0L)
   if (!is.null(subset)) frame <- subset_frame(frame, subset)
   attr(terms, "predvars") <- frozen %||% predvars
-  attr(frame, "terms") <- `attr<-`(terms, "dataClasses", vapply(frame, .MFclass, ""))
+  attr(frame, "terms") <- `attr<-`(terms, "dataClasses", data_classes(frame))
   frame
+}
+
+# As .MFclass() of each variable, which tries the commonest class last.
+data_classes <- function(frame) {
+  classes <- rep.int("numeric", length(frame))
+  for (j in seq_along(classes)) {
+    x <- .subset2(frame, j)
+    if (!is.numeric(x) || !is.null(attributes(x))) classes[[j]] <- .MFclass(x)
+  }
+  `names<-`(classes, names(frame))
 }
 
 new_frame <- function(columns, data, has_response) {
@@ -98,9 +109,12 @@ new_frame <- function(columns, data, has_response) {
   if (has_response && !is.data.frame(data)) {
     row_names <- if (is.matrix(columns[[1L]])) rownames(columns[[1L]]) else names(columns[[1L]])
   }
+  plain_frame(columns, row_names %||% .set_row_names(rows))
+}
+
+plain_frame <- function(columns, row_names) {
   attributes(columns) <- list(
-    names = as.character(names(columns)), row.names = row_names %||% .set_row_names(rows),
-    class = "data.frame"
+    names = as.character(names(columns)), row.names = row_names, class = "data.frame"
   )
   columns
 }

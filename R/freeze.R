@@ -10,23 +10,37 @@ rowwise_functions <- c(
 
 is_rowwise_call <- function(call) {
   name <- if (is.name(call[[1L]])) as.character(call[[1L]]) else ""
-  name %in% rowwise_functions || (name %in% c("factor", "as.factor") && length(call) == 2L)
+  switch(name,
+    factor = ,
+    as.factor = length(call) == 2L,
+    poly = length(call) == 4L && is.numeric(call[[3L]]) && isTRUE(call$raw),
+    any(name == rowwise_functions)
+  )
 }
 
 is_plainly_rowwise <- function(expression) {
-  !is.call(expression) ||
-    (is_rowwise_call(expression) && all(vapply(as.list(expression)[-1L], is_plainly_rowwise, NA)))
+  !is.call(expression) || (is_rowwise_call(expression) && has_rowwise_arguments(expression))
+}
+
+has_rowwise_arguments <- function(call) {
+  for (k in seq_along(call)[-1L]) {
+    if (is.call(call[[k]]) && !is_plainly_rowwise(call[[k]])) {
+      return(FALSE)
+    }
+  }
+  TRUE
 }
 
 # A variable that no frozen summary can make rowwise, such as rank(x), gets a mark.
 freeze_terms <- function(terms, data) {
   frozen <- attr(terms, "predvars")
   sample <- NULL
-  for (j in which(vapply(frozen, is.call, NA))) {
-    if (j == attr(terms, "response") + 1L) next
+  for (j in seq_along(frozen)[-seq_len(attr(terms, "response") + 1L)]) {
+    if (!is.call(frozen[[j]])) next
     prepared <- !identical(frozen[[j]], attr(terms, "variables")[[j]])
     frozen[[j]] <- freeze_constants(frozen[[j]], data, environment(terms))
-    if (is_plainly_rowwise(frozen[[j]])) next
+    is_safe <- prepared || is_rowwise_call(frozen[[j]]) || identical(frozen[[j]][[1L]], quote(`$`))
+    if (is_safe && has_rowwise_arguments(frozen[[j]])) next
     sample <- sample %||% training_data(terms, data)
     frozen[[j]] <- freeze_variable(frozen[[j]], sample, prepared)
   }
@@ -75,7 +89,8 @@ freeze_variable <- function(expression, sample, prepared = FALSE) {
 
 # The mark is a constant in braces, so the variable still evaluates without lmkit.
 needs_whole_data <- function(expression) {
-  rlang::is_call(expression, "{") && identical(expression[[2L]], "whole data")
+  is.call(expression) && identical(expression[[1L]], quote(`{`)) &&
+    identical(expression[[2L]], "whole data")
 }
 
 uses_rows <- function(expression, sample) any(variable_names(expression) %in% names(sample$columns))
@@ -119,7 +134,7 @@ is_rowwise <- function(expression, sample) {
     return(TRUE)
   }
   whole <- sample$evaluate(expression)
-  spread <- unique(round(seq(sample$rows, 1, length.out = 24)))
+  spread <- unique(round(seq.int(sample$rows, 1, length.out = 24)))
   # Trimming and capping show only at the extremes.
   numbers <- Filter(is.numeric, sample$columns[names(sample$columns) %in% all.vars(expression)])
   extremes <- unlist(lapply(numbers, function(x) (c(which.min(x), which.max(x)) - 1L) %% NROW(x)))
@@ -136,6 +151,6 @@ take_rows <- function(x, rows) if (length(dim(x)) == 2L) x[rows, , drop = FALSE]
 
 same_values <- function(x, y) {
   plain <- function(values) if (is.factor(values)) as.character(values) else as.vector(values)
-  identical(x, y) ||
+  identical(x, y) || identical(plain(x), plain(y)) ||
     isTRUE(all.equal(plain(x), plain(y), tolerance = 1e-10, check.attributes = FALSE))
 }

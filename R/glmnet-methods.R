@@ -43,8 +43,7 @@ print.lk_glmnet <- function(x, digits = max(3, getOption("digits") - 3), ...) {
 }
 
 print_as_anova <- function(columns, row_names, ...) {
-  table <- data.frame(columns, row.names = row_names, check.names = FALSE)
-  print(`class<-`(table, c("anova", "data.frame")), ...)
+  print(new_anova(lapply(columns, unname), row_names, heading = NULL), ...)
 }
 
 #' @rdname lk_glmnet-methods

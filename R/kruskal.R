@@ -41,7 +41,7 @@ lk_kruskal_test.default <- function(x, g, ...) {
       i = "With a data frame, write {.code lk_kruskal_test(response ~ group, data)}."
     ))
   }
-  kruskal_result(list_groups(x), argument_text(substitute(x)))
+  kruskal_result(list_groups(x), expression_text(substitute(x)))
 }
 
 #' @rdname lk_kruskal_test

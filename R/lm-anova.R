@@ -6,12 +6,12 @@ anova.lk_lm <- function(object, ...) {
   }
   arguments <- list(object, ...)
   is_fit <- vapply(arguments, inherits, NA, c("lm", "lk_lm"))
-  unknown <- rlang::names2(arguments)[!is_fit]
+  unknown <- (names(arguments) %||% character(length(arguments)))[!is_fit]
   unknown <- unknown[!unknown %in% c("test", "scale")]
   if (length(unknown) > 0L) stop_unknown_argument(unknown[[1L]], c("test", "scale"))
   fits <- arguments[is_fit]
   # Fits of another response are left out with a warning, as for lm.
-  responses <- vapply(fits, function(fit) deparse1(fit$terms[[2L]]), "")
+  responses <- vapply(fits, function(fit) expression_text(fit$terms[[2L]]), "")
   compared <- which(responses == responses[[1L]])
   if (length(fits) == 1L) {
     return(sequential_anova(object))
@@ -49,7 +49,7 @@ check_comparable <- function(fits, pair) {
   first <- fits[[pair[[1L]]]]
   second <- fits[[pair[[2L]]]]
   if (!same_observations(first, second)) stop_other_rows(pair)
-  by_size <- list(first, second)[order(c(first$rank, second$rank))]
+  by_size <- if (first$rank <= second$rank) list(first, second) else list(second, first)
   if (!lies_within(by_size[[1L]], by_size[[2L]])) warn_not_nested(pair)
 }
 

@@ -35,7 +35,7 @@ rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
   residuals <- infl$wt.res %||% observed_residuals(model)
   # The residual standard deviation without each row
   rss <- state_sums(fit_state(model))$residual
-  sigma <- infl$sigma %||% sqrt(pmax(rss - residuals^2 / room, 0) / (model$df.residual - 1))
+  sigma <- infl$sigma %||% sqrt(pmax.int(rss - residuals^2 / room, 0) / (model$df.residual - 1))
   if (model$df.residual <= 1L) sigma[] <- NaN
   undefined_as_nan((res %||% residuals) / (sigma * sqrt(room)))
 }
@@ -48,7 +48,9 @@ cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat 
   residuals <- observed_residuals(model)
   check_given_values(length(residuals), res = res, sd = sd, hat = hat)
   res <- res %||% residuals
-  undefined_as_nan((res / (1 - hat) / (sd %||% residual_sd(model)))^2 * hat / model$rank)
+  scale <- (sd %||% residual_sd(model)) * sqrt(model$rank)
+  # In this order R computes the whole expression in one vector.
+  undefined_as_nan(hat * (res / ((1 - hat) * scale))^2)
 }
 
 check_given_values <- function(rows, ...) {

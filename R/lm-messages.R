@@ -22,6 +22,13 @@ report_fit <- function(fit, response, singular.ok = TRUE) {
 
 report_aliased <- function(state, singular.ok) {
   aliased <- state$names[state$basis$aliased]
+  rank <- length(state$basis$kept)
+  if (singular.ok && rank == state$factor$rows) {
+    return(tell_user(c(
+      "No coefficient can be estimated for {.var {aliased}}.",
+      i = "The model has more columns ({length(state$names)}) than observations ({rank})."
+    ), class = "lmkit_aliased"))
+  }
   shown <- seq_len(min(length(aliased), 10L))
   reasons <- vapply(shown, describe_aliased, "", state)
   bullets <- setNames(sprintf("{reasons[[%d]]}", shown), rep("*", length(shown)))
@@ -31,15 +38,7 @@ report_aliased <- function(state, singular.ok) {
       i = "Leave such terms out, or set {.code singular.ok = TRUE} to get {.code NA} for them."
     ))
   }
-  rank <- length(state$basis$kept)
-  if (rank == state$factor$rows) {
-    tell_user(c(
-      "No coefficient can be estimated for {.var {aliased}}.",
-      i = "The model has more columns ({length(state$names)}) than observations ({rank})."
-    ), class = "lmkit_aliased")
-  } else {
-    tell_user(c("No coefficient can be estimated for {.var {aliased}}.", bullets), "lmkit_aliased")
-  }
+  tell_user(c("No coefficient can be estimated for {.var {aliased}}.", bullets), "lmkit_aliased")
 }
 
 describe_aliased <- function(k, state) {

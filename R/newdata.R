@@ -8,7 +8,7 @@ newdata_rows <- function(fit, newdata, na.action = na.pass) {
   check_newdata_is_used(fit, terms, newdata)
   frame <- evaluate_frame(list(offset = fit$call$offset), terms, newdata)
   check_newdata_frame(fit, frame, newdata)
-  for (name in names(frame)) frame[[name]] <- conform_variable(frame[[name]], name, fit)
+  frame <- conform_frame(frame, fit)
 
   incomplete <- scan_frame(frame)$incomplete
   action <- na_action_name(na.action)
@@ -17,7 +17,7 @@ newdata_rows <- function(fit, newdata, na.action = na.pass) {
     frame <- apply_own_action(frame, na.action)
     incomplete <- scan_frame(frame)$incomplete
   }
-  names <- row.names(frame)
+  names <- as.character(attr(frame, "row.names"))
   if (length(incomplete) > 0L) frame <- omit_rows(frame, incomplete)
   list(
     design = frame_design(frame, fit$contrasts, terms), offset = frame_offset(frame),
@@ -37,10 +37,15 @@ as_newdata <- function(newdata) {
 
 # A variable that is missing from the new data would silently be taken from elsewhere.
 check_newdata_is_used <- function(fit, terms, newdata) {
-  expressions <- c(as.list(attr(terms, "variables"))[-1L], fit$call$offset)
-  needed <- lapply(expressions, variable_names)
+  variables <- attr(terms, "variables")
   given <- names(newdata)
-  absent <- setdiff(intersect(unlist(needed), fit_state(fit)$data_names), given)
+  if (!has_calls(variables) && is.null(fit$call$offset) && all(all.vars(variables) %in% given)) {
+    return(invisible())
+  }
+  expressions <- c(as.list(variables)[-1L], fit$call$offset)
+  needed <- lapply(expressions, variable_names)
+  used <- unlist(needed)
+  absent <- used[used %in% fit_state(fit)$data_names & !used %in% given]
   is_ignored <- !vapply(needed, function(names) any(names %in% given), NA)
   for (expression in expressions[is_ignored]) {
     if (!any(all.names(expression) %in% c("$", "[[", "["))) next
@@ -49,8 +54,8 @@ check_newdata_is_used <- function(fit, terms, newdata) {
       i = "Fit the model with plain column names and {.arg data}, as in {.code y ~ x, data = d}."
     ))
   }
-  if (length(absent) == 0L && all(is_ignored)) absent <- unlist(needed)
-  if (length(absent) > 0L) stop_absent_column(absent[[1L]], setdiff(given, unlist(needed)))
+  if (length(absent) == 0L && all(is_ignored)) absent <- used
+  if (length(absent) > 0L) stop_absent_column(absent[[1L]], setdiff(given, used))
 }
 
 stop_absent_column <- function(name, others) {
@@ -63,11 +68,11 @@ stop_absent_column <- function(name, others) {
 }
 
 check_newdata_frame <- function(fit, frame, newdata) {
-  if (is.data.frame(newdata) && length(frame) > 0L && NROW(frame[[1L]]) != nrow(newdata)) {
+  if (is.data.frame(newdata) && .row_names_info(frame, 2L) != .row_names_info(newdata, 2L)) {
     stop_absent_column(names(frame)[[1L]], names(newdata))
   }
-  frozen <- as.list(attr(attr(frame, "terms"), "predvars"))[-1L]
-  whole <- names(frame)[which(vapply(frozen, needs_whole_data, NA))]
+  frozen <- attr(attr(frame, "terms"), "predvars")
+  whole <- if (has_calls(frozen)) names(frame)[which(vapply(frozen, needs_whole_data, NA)) - 1L]
   if (!is.null(fit$call$offset) && !is_rowwise_offset(fit, newdata)) whole <- c(whole, "(offset)")
   for (name in whole) {
     # On the very data that was fitted, the values are right.
@@ -88,6 +93,17 @@ is_rowwise_offset <- function(fit, newdata) {
   terms <- terms(as.formula(call("~", call("I", offset)), environment(fit$terms)))
   sample <- training_data(terms, newdata)
   identical(freeze_summaries(offset, sample), offset) && is_rowwise(offset, sample)
+}
+
+# Numbers that were fitted as numbers are right as they are.
+conform_frame <- function(frame, fit) {
+  classes <- attr(attr(frame, "terms"), "dataClasses")
+  fitted <- attr(fit$terms, "dataClasses")[names(classes)]
+  columns <- unclass(frame)
+  for (j in seq_along(classes)[classes != "numeric" | !fitted %in% "numeric"]) {
+    columns[[j]] <- conform_variable(columns[[j]], names(classes)[[j]], fit)
+  }
+  `class<-`(columns, "data.frame")
 }
 
 conform_variable <- function(x, name, fit) {
@@ -113,8 +129,8 @@ conform_variable <- function(x, name, fit) {
 }
 
 variable_kind <- function(x) {
-  times <- intersect(class(x), c("Date", "POSIXct", "difftime"))
-  c(times, sub("^nmatrix[.]1$", "numeric", .MFclass(x)))[[1L]]
+  kind <- c(class(x)[class(x) %in% c("Date", "POSIXct", "difftime")], .MFclass(x))[[1L]]
+  if (kind == "nmatrix.1") "numeric" else kind
 }
 
 # Levels are matched by their labels, whatever type the new values have.
@@ -129,5 +145,5 @@ conform_levels <- function(x, name, levels) {
       ))
     }
   }
-  structure(codes, levels = levels, class = "factor")
+  `attributes<-`(codes, list(levels = levels, class = "factor"))
 }

@@ -28,7 +28,7 @@ lk_pairwise_t_test.default <- function(x, g, p.adjust.method = p.adjust.methods,
   }
   new_pairwise(
     "pairwise_t", method, groups, options, pairwise_t_tests(groups, options), adjustment,
-    c(argument_text(substitute(x)), argument_text(substitute(g)))
+    c(expression_text(substitute(x)), expression_text(substitute(g)))
   )
 }
 

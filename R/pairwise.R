@@ -55,7 +55,7 @@ lk_pairwise_wilcox_test.default <- function(x, g, p.adjust.method = p.adjust.met
   }
   new_pairwise(
     "pairwise_wilcox", wilcox_method(paired, tests$exact[[1L]], options), groups, options, tests,
-    adjustment, c(argument_text(substitute(x)), argument_text(substitute(g)))
+    adjustment, c(expression_text(substitute(x)), expression_text(substitute(g)))
   )
 }
 

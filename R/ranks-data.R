@@ -58,6 +58,9 @@ check_same_length <- function(x, y, names) {
 # The pairs in which neither value is missing. `samples` is a named list of two.
 complete_pairs <- function(samples) {
   check_same_length(samples[[1L]], samples[[2L]], names(samples))
+  if (!anyNA(samples[[1L]] - samples[[2L]])) {
+    return(samples)
+  }
   is_complete <- !is.na(samples[[1L]]) & !is.na(samples[[2L]])
   if (!any(is_complete)) {
     stop_user("{.var {names(samples)}} have no pair in which both values are present.")
@@ -150,15 +153,9 @@ frame_groups <- function(frame) split_sample(.subset2(frame, 1L), .subset2(frame
 
 frame_data_name <- function(frame) paste(names(frame), collapse = " by ")
 
-# As deparse1(), which takes longer than a small test does.
-argument_text <- function(expression) {
-  if (is.symbol(expression)) {
-    return(as.character(expression))
-  }
-  deparse1(expression, backtick = is.call(expression))
+two_data_names <- function(first, second) {
+  sprintf("%s and %s", expression_text(first), expression_text(second))
 }
-
-two_data_names <- function(first, second) paste(argument_text(first), "and", argument_text(second))
 
 check_formula_is_unpaired <- function(paired = FALSE, ...) {
   if (!isFALSE(paired)) {

@@ -17,7 +17,7 @@ max_listed_models <- 1e6
 
 search_subsets <- function(rows, settings, force.in, force.out, call = NULL) {
   terms <- attr(rows$frame, "terms")
-  if (is.matrix(rows$frame[[1L]]) && ncol(rows$frame[[1L]]) != 1L) {
+  if (NCOL(.subset2(rows$frame, 1L)) != 1L) {
     stop_user("The search needs one response, and {.var {names(rows$frame)[[1L]]}} has several.")
   }
   if (length(attr(terms, "term.labels")) == 0L) {
@@ -64,9 +64,9 @@ forced_units <- function(space, force.in, force.out) {
     forced <- Filter(function(unit) any(vapply(forced, contains, NA, unit)), units)
     barred <- Filter(function(unit) any(vapply(barred, contains, NA, whole = unit)), units)
   }
-  both <- space$labels[intersect(forced, barred)]
+  both <- space$labels[forced[forced %in% barred]]
   if (length(both) > 0L) stop_user("{.var {both}} cannot be forced both in and out.")
-  free <- setdiff(units, c(forced, barred))
+  free <- units[!units %in% c(forced, barred)]
   if (length(free) == 0L) stop_user("Every predictor is forced in or out, so none is left to try.")
   list(forced = forced, free = free)
 }
@@ -83,7 +83,7 @@ find_units <- function(chosen, space, name) {
       ))
     }
     is_chosen <- known %in% chosen | without_backticks(known) %in% chosen
-    return(sort(unique(rep_len(units, length(known))[is_chosen])))
+    return(units[units %in% rep_len(units, length(known))[is_chosen]])
   }
   is_flags <- is.logical(chosen) && length(chosen) == length(units) && !anyNA(chosen)
   if (!is.null(chosen) && !is_flags && !(is.numeric(chosen) && all(chosen %in% units))) {
@@ -91,21 +91,21 @@ find_units <- function(chosen, space, name) {
       "{.arg {name}} must be names, positions from 1 to {length(units)}, or as many logicals."
     )
   }
-  sort(unique(units[chosen]))
+  units[units %in% units[chosen]]
 }
 
 # The search itself, which needs no rows.
 run_subsets <- function(space, settings) {
   units <- seq_along(space$labels)
   n <- space$factor$rows
-  allowed <- sort(c(settings$forced, settings$free))
+  allowed <- units[units %in% c(settings$forced, settings$free)]
   models <- list(empty = integer(), base = settings$forced, widest = allowed)
   if (length(allowed) < length(units)) models$full <- units
   fits <- setNames(cpp_subset_fits(space, models), names(models))
   max_rank <- min(settings$nvmax + space$intercept, fits$widest$rank, n - 1)
   check_subset_search(space, settings, fits, max_rank)
   nbest <- min(settings$nbest, max_listed_models)
-  shown <- c(settings$forced, settings$free, setdiff(units, allowed))
+  shown <- c(settings$forced, settings$free, units[-allowed])
   xnames <- c(if (space$intercept) "(Intercept)", space$labels[shown])
   list(
     version = format_version, xnames = xnames, shown = shown,
@@ -140,7 +140,7 @@ check_subset_search <- function(space, settings, fits, max_rank) {
       i = "Use {.code method = \"forward\"}, {.code \"seqrep\"} or {.code \"exhaustive\"}."
     ))
   }
-  listed <- sum(pmin(choose(length(settings$free), seq_len(max_rank - base)), settings$nbest))
+  listed <- sum(pmin.int(choose(length(settings$free), seq_len(max_rank - base)), settings$nbest))
   if (listed > max_listed_models && settings$method == "exhaustive") {
     stop_user("That would list over a million models. Lower {.arg nbest} or {.arg nvmax}.")
   }

@@ -168,7 +168,7 @@ default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.ch
 # The rows of a formula whose variables are `columns`, which live in its environment.
 column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, response = "y") {
   names <- names(columns)
-  extras <- utils::tail(make.unique(c(names, response, "weights", "offset")), 3L)
+  extras <- make.unique(c(names, response, "weights", "offset"))[length(names) + 1:3]
   values <- c(columns, setNames(list(y, weights, offset), extras))
   env <- list2env(values, parent = topenv())
   like <- terms(new_formula(as.name(extras[[1L]]), as.numeric(intercept), env))

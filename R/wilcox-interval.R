@@ -23,24 +23,25 @@ wilcox_interval <- function(samples, test, options) {
   list(
     conf.int = structure(values[1:2], conf.level = level),
     estimate = setNames(
-      mean(values[3:4]), if (is_signed) "(pseudo)median" else "difference in location"
+      sum(values[3:4]) / 2, if (is_signed) "(pseudo)median" else "difference in location"
     )
   )
 }
 
 # `at(places)` gives the candidates at those places of their order, and infinities beyond its ends.
 shift_candidates <- function(samples, is_signed) {
+  sorted <- function(x) sort.int(x, method = "quick")
   if (is_signed) {
-    a <- sort(samples$x - (samples$y %||% 0)) / 2
+    a <- sorted(samples$x - (samples$y %||% 0)) / 2
     b <- NULL
     count <- choose(length(a) + 1, 2)
   } else {
-    a <- sort(samples$x)
-    b <- sort(-samples$y)
+    a <- sorted(samples$x)
+    b <- sorted(-samples$y)
     count <- as.double(length(a)) * length(b)
   }
   list(count = count, at = function(places) {
-    values <- ifelse(places < 1, -Inf, Inf)
+    values <- c(Inf, -Inf)[1L + (places < 1)]
     is_inside <- places >= 1 & places <= count
     values[is_inside] <- cpp_select_sums(a, b, places[is_inside])
     values

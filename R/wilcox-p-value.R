@@ -15,9 +15,9 @@ ranked_input <- function(samples, options) {
   list(x = signif(x - options$mu, digits), y = signif(y, digits), mu = 0)
 }
 
-wilcox_statistics <- function(samples, options) {
+wilcox_statistics <- function(samples, options, is_signed = is_signed_rank(samples, options)) {
   input <- ranked_input(samples, options)
-  if (is_signed_rank(samples, options)) {
+  if (is_signed) {
     return(cpp_signed_rank_test(input$x, input$y, input$mu, options$exact))
   }
   cpp_rank_sum_tests(list(input$y, input$x), input$mu, options$exact)
@@ -33,7 +33,7 @@ wilcox_p_values <- function(tests, m, n, options) {
     greater[!tests$exact] <- normal$greater[!tests$exact]
   }
   p <- switch(options$alternative,
-    two.sided = pmin.int(2 * less, 2 * greater, 1),
+    two.sided = 2 * pmin.int(less, greater, 0.5),
     less = less,
     greater = greater
   )

@@ -66,14 +66,17 @@ lk_wilcox_test.default <- function(x, y = NULL, alternative = c("two.sided", "le
                                    mu = 0, paired = FALSE, exact = NULL, correct = TRUE,
                                    conf.int = FALSE, conf.level = 0.95, tol.root = 1e-4,
                                    digits.rank = Inf, ...) {
-  check_dots(..., .instead = c(level = "conf.level"))
-  options <- wilcox_options(alternative, mu, paired, exact, correct, digits.rank)
-  check_flag(conf.int)
-  check_level(conf.level)
-  if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
+  options <- wilcox_defaults
+  if (nargs() > 2L - missing(y)) {
+    check_dots(..., .instead = c(level = "conf.level"))
+    options <- wilcox_options(alternative, mu, paired, exact, correct, digits.rank)
+    check_flag(conf.int)
+    check_level(conf.level)
+    if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
+  }
   samples <- wilcox_samples(x, y, paired)
   name <- if (is.null(y)) {
-    argument_text(substitute(x))
+    expression_text(substitute(x))
   } else {
     two_data_names(substitute(x), substitute(y))
   }
@@ -141,20 +144,27 @@ wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = N
   )
 }
 
-wilcox_samples <- function(x, y, paired) {
+wilcox_defaults <- wilcox_options()
+
+check_second_sample <- function(y, paired) {
   if (paired && is.null(y)) stop_user("A paired test needs {.arg y}, the other value of each pair.")
-  if (is.object(y) && is.factor(y) && !is.ordered(y)) {
+  if (is.factor(y) && !is.ordered(y)) {
     stop_user(c(
       "{.arg y} must be the second sample, but it is a factor.",
       i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
     ))
   }
+}
+
+wilcox_samples <- function(x, y, paired) {
+  if (paired || is.object(y)) check_second_sample(y, paired)
   samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
   if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
   for (name in names(samples)) {
-    sample <- as_sample(samples[[name]], name)
+    sample <- samples[[name]] <- as_sample(samples[[name]], name)
+    if (length(sample) > 0L && !anyNA(sample)) next
     if (all(is.na(sample))) stop_user("{.arg {name}} has no values that are not missing.")
-    samples[[name]] <- if (paired) sample else sample[!is.na(sample)]
+    if (!paired) samples[[name]] <- drop_missing(sample)
   }
   if (paired) complete_pairs(samples) else samples
 }
@@ -163,18 +173,18 @@ is_signed_rank <- function(samples, options) options$paired || length(samples) =
 
 wilcox_result <- function(samples, options, data_name) {
   is_signed <- is_signed_rank(samples, options)
-  test <- wilcox_statistics(samples, options)
-  if (isTRUE(options$exact) && test$too_large) stop_exact_too_large()
+  test <- wilcox_statistics(samples, options, is_signed)
+  if (test$too_large && isTRUE(options$exact)) stop_exact_too_large()
   test$p <- wilcox_p_values(test, length(samples$x), if (!is_signed) length(samples$y), options)
   if (test$variance == 0) tell_all_tied()
   fields <- list(
-    statistic = setNames(test$statistic, if (is_signed) "V" else "W"), parameter = NULL,
+    statistic = `names<-`(test$statistic, if (is_signed) "V" else "W"), parameter = NULL,
     p.value = test$p,
-    null.value = setNames(options$mu, if (is.null(samples$y)) "location" else "location shift"),
+    null.value = `names<-`(options$mu, if (is.null(samples$y)) "location" else "location shift"),
     alternative = options$alternative, method = wilcox_method(is_signed, test$exact, options),
     data.name = data_name
   )
-  if (isTRUE(options$conf.int)) fields <- c(fields, wilcox_interval(samples, test, options))
+  if (!is.null(options$conf.int)) fields <- c(fields, wilcox_interval(samples, test, options))
   new_test_result(
     fields, c("lk_htest", "htest"),
     kind = if (is_signed) "signed_rank" else "rank_sum",
@@ -183,11 +193,14 @@ wilcox_result <- function(samples, options, data_name) {
 }
 
 wilcox_method <- function(is_signed, is_exact, options) {
-  paste0(
-    "Wilcoxon ", if (is_signed) "signed rank" else "rank sum", if (is_exact) " exact", " test",
-    if (!is_exact && !isFALSE(options$correct)) " with continuity correction"
-  )
+  form <- if (is_exact) 1L else if (isFALSE(options$correct)) 2L else 3L
+  wilcox_methods[[form, 1L + is_signed]]
 }
+
+wilcox_methods <- outer(
+  c("exact test", "test", "test with continuity correction"), c("rank sum", "signed rank"),
+  function(form, kind) paste("Wilcoxon", kind, form)
+)
 
 stop_exact_too_large <- function() {
   stop_user(c(
