@@ -9,7 +9,7 @@
 
 library(lmkit)
 `%||%` <- rlang::`%||%`
-for (helper in c("results", "hostile", "long")) source(sprintf("tests/testthat/helper-%s.R", helper))
+for (name in c("results", "hostile", "long")) source(sprintf("tests/testthat/helper-%s.R", name))
 grDevices::pdf(NULL)
 
 hostile <- function() {
@@ -19,7 +19,7 @@ hostile <- function() {
 }
 
 interrupts <- function() {
-  delays <- vapply(c(0.7, 1.5, 3), interrupt_delays, numeric(length(long_calls)), calls = long_calls)
+  delays <- sapply(c(0.7, 1.5, 3), interrupt_delays, calls = long_calls)
   print(round(delays, 2))
   stopifnot(delays < 1)
 }

@@ -36,5 +36,5 @@ test_that("the result prints and plots, and bad input is refused", {
   expect_error(lk_fwer(1), "between 2 and 100")
   expect_error(lk_fwer(n = 2.5), "whole number")
   expect_error(lk_fwer(experiments = Inf), "between")
-  expect_error(lk_fwer(test = "z"), "must be one of")
+  expect_error(lk_fwer(test = "z"), "must be .* or ")
 })

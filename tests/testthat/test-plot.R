@@ -69,6 +69,6 @@ test_that("bad input is refused", {
   fit <- lm(mpg ~ wt + factor(cyl), mtcars)
   expect_error(lk_plot(fit, "fit"), "one predictor")
   expect_error(lk_plot(fit, "plane"), "numeric")
-  expect_error(lk_plot(fit, 1), "must be one of")
+  expect_error(lk_plot(fit, 1), "must be .* or ")
   expect_error(lk_plot(fit, conf.level = 0.9), "level")
 })
