@@ -27,7 +27,8 @@ run_with() {
 address() {
   # Eigen's own checks of sizes and indices are on too.
   install -O1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
-  (cd "$work/source/tests" && ASAN_OPTIONS=detect_leaks=0 run_with libasan.so testthat.R)
+  (cd "$work/source/tests" && ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
+    run_with libasan.so testthat.R)
 }
 
 thread() {
