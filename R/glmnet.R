@@ -14,11 +14,14 @@
 #' As in glmnet, the ridge penalty is divided by \eqn{s_y}. For the \eqn{\lambda} of the textbook
 #' formula, see [lk_ridge()].
 #'
-#' Ridge is solved directly. The lasso and the elastic net use coordinate descent to find the
-#' coefficients that are not zero, and then solve for those exactly. Large sparse problems, and
-#' wide ones with very many coefficients, iterate instead. At every `lambda` the optimality
-#' conditions hold to 1e-9 of the largest gradient at zero. Columns can be so nearly dependent that
-#' rounding rules this out when there is next to no penalty; the lasso's solver then warns.
+#' Ridge is solved directly, or on large and sparse data by one run of conjugate gradients for all
+#' of `lambda`. The lasso and the elastic net use coordinate descent to find the coefficients that
+#' are not zero, and then solve for those exactly. Large sparse problems, and wide ones with very
+#' many coefficients, iterate instead.
+#'
+#' At every `lambda` the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
+#' there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
+#' coefficients then run into the millions, and their rounding alone can break the conditions.
 #'
 #' The result refers to `x` without copying it, so a saved fit holds the data. Dense data may have
 #' more than 10,000 rows or more than 10,000 columns, but not both.
@@ -163,9 +166,9 @@ warn_unconverged <- function(count) {
     return(invisible())
   }
   warn_user(c(
-    "The solution was not reached at {count} value{?s} of {.arg lambda}.",
+    "The solution may be inaccurate at {count} value{?s} of {.arg lambda}.",
     i = "The columns are nearly dependent. Use a larger {.arg lambda}, or leave some of them out."
-  ))
+  ), class = "lmkit_inaccurate")
 }
 
 warn_not_unique <- function() {

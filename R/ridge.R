@@ -144,7 +144,8 @@ ridge_path <- function(state, lambda, rows = NULL) {
     )),
     slopes = `rownames<-`(solved$coefficients * (solved$y_scale * widen), names),
     center = `names<-`(solved$means, names), scale = `names<-`(solved$scales * widen, names),
-    y_mean = solved$y_mean, tss = tss, nobs = n, is_unique = solved$is_unique
+    y_mean = solved$y_mean, tss = tss, nobs = n, is_unique = solved$is_unique,
+    is_accurate = solved$is_accurate
   )
 }
 
@@ -164,6 +165,7 @@ new_ridge <- function(task, lambda, criterion, call) {
   best <- if (is_chosen) which.min(path$table[[criterion]]) else 1L
   if (length(best) == 0L) stop_user("Every {.arg lambda} is too small to give an error to compare.")
   point <- lapply(path$table, `[[`, best)
+  warn_unconverged(sum(!path$is_accurate))
   if (point$lambda == 0 && !path$is_unique) warn_not_unique()
   slopes <- setNames(path$slopes[, best], task$layout$names)
   fit <- c(

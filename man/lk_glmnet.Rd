@@ -110,11 +110,14 @@ penalty factors, scaled to average 1, the coefficients \eqn{c} minimise
 As in glmnet, the ridge penalty is divided by \eqn{s_y}. For the \eqn{\lambda} of the textbook
 formula, see \code{\link[=lk_ridge]{lk_ridge()}}.
 
-Ridge is solved directly. The lasso and the elastic net use coordinate descent to find the
-coefficients that are not zero, and then solve for those exactly. Large sparse problems, and
-wide ones with very many coefficients, iterate instead. At every \code{lambda} the optimality
-conditions hold to 1e-9 of the largest gradient at zero. Columns can be so nearly dependent that
-rounding rules this out when there is next to no penalty; the lasso's solver then warns.
+Ridge is solved directly, or on large and sparse data by one run of conjugate gradients for all
+of \code{lambda}. The lasso and the elastic net use coordinate descent to find the coefficients that
+are not zero, and then solve for those exactly. Large sparse problems, and wide ones with very
+many coefficients, iterate instead.
+
+At every \code{lambda} the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
+there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
+coefficients then run into the millions, and their rounding alone can break the conditions.
 
 The result refers to \code{x} without copying it, so a saved fit holds the data. Dense data may have
 more than 10,000 rows or more than 10,000 columns, but not both.

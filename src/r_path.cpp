@@ -3,6 +3,7 @@
 #include <memory>
 #include <numeric>
 
+#include "path/accuracy.h"
 #include "path/cross_validation.h"
 #include "path/predict.h"
 #include "path/ridge.h"
@@ -170,8 +171,13 @@ SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const R
 SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
   return unless_out_of_range([&](Runtime& runtime) {
     Problem problem = as_problem(source, model, runtime);
+    const Accuracy accuracy(problem, runtime);
     Ridge ridge(problem, runtime);
     const RidgeSolutions solutions = ridge.solve(vector_view(mu));
+    std::vector<bool> is_accurate(solutions.df.size());
+    for (Index k = 0; k < count(is_accurate); ++k) {
+      is_accurate[k] = accuracy.accepts(0, ridge.neglected(), solutions.coefficients.col(k));
+    }
     Vector left_out = Vector::Constant(solutions.df.size(), NA_REAL);
     if (!Rf_isNull(rows) && problem.l2.maxCoeff() > 0) {
       left_out = ridge.leave_one_out(RowsFromR(rows).data, vector_view(mu));
@@ -180,8 +186,9 @@ SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP 
         Named("coefficients") = matrix_to_r(solutions.coefficients),
         Named("residual_squares") = vector_to_r(solutions.residual_squares),
         Named("df") = vector_to_r(solutions.df), Named("left_out") = vector_to_r(left_out),
-        Named("is_unique") = ridge.is_unique(), Named("means") = vector_to_r(problem.means),
-        Named("scales") = vector_to_r(problem.scales), Named("y_mean") = problem.y_mean,
-        Named("y_scale") = problem.y_scale, Named("rows") = problem.rows);
+        Named("is_unique") = ridge.is_unique(), Named("is_accurate") = is_accurate,
+        Named("means") = vector_to_r(problem.means), Named("scales") = vector_to_r(problem.scales),
+        Named("y_mean") = problem.y_mean, Named("y_scale") = problem.y_scale,
+        Named("rows") = problem.rows);
   });
 }

@@ -1,5 +1,7 @@
 #include "path/active_set.h"
 
+#include <utility>
+
 #include "kernels/products.h"
 #include "kernels/vectors.h"
 
@@ -42,7 +44,8 @@ void ActiveSet::extend(const Indices& members) {
     Matrix larger(capacity, capacity);
     larger.topLeftCorner(old, old) = gram_.topLeftCorner(old, old);
     gram_.swap(larger);
-    for (Vector* values : {&gradient_at_zero_, &gradient_, &slopes_, &step_, &multiples_}) {
+    for (Vector* values :
+         {&gradient_at_zero_, &gradient_, &factored_ridge_, &slopes_, &step_, &multiples_}) {
       values->conservativeResize(capacity);
     }
   }
@@ -63,27 +66,35 @@ void ActiveSet::extend(const Indices& members) {
   }
 }
 
-void ActiveSet::release(Index position) {
-  is_factored_[free_[position]] = 0;
-  free_.erase(free_.begin() + position);
-  factor_.remove(position);
+// False if every factored coefficient is still free.
+bool ActiveSet::release_held(const Penalty& penalty, const Vector& c) {
+  const Index size = count(free_);
+  for (Index position = size - 1; position >= 0; --position) {
+    const Index k = free_[position];
+    if (!penalty.is_free(members_[k], c[members_[k]])) {
+      is_factored_[k] = 0;
+      free_.erase(free_.begin() + position);
+      factor_.remove(position);
+      runtime_.advance();
+    }
+  }
+  return count(free_) < size;
 }
 
 void ActiveSet::update_factor(const Penalty& penalty, const Vector& c) {
-  const auto is_free = [&](Index k) { return penalty.is_free(members_[k], c[members_[k]]); };
-  if (penalty.l2_multiplier() != factored_l2_) {
-    factored_l2_ = penalty.l2_multiplier();
+  const double l2 = penalty.l2_multiplier();
+  // A factor costs a solve for each 16 columns, and an earlier one some 15 solves at each lambda.
+  const bool is_worn = 15 + extra_solves_ > count(free_) / 16 || l2 < factored_l2_ / 4;
+  if (l2 != factored_l2_ && is_worn) {
+    factored_l2_ = l2;
+    extra_solves_ = 0;
     factor_.clear();
     free_.clear();
     std::fill(is_factored_.begin(), is_factored_.end(), 0);
   }
-  for (Index position = count(free_) - 1; position >= 0; --position) {
-    if (!is_free(free_[position])) {
-      release(position);
-    }
-  }
+  release_held(penalty, c);
   for (Index k = 0; k < count(members_); ++k) {
-    if (is_factored_[k] == 0 && is_free(k)) {
+    if (is_factored_[k] == 0 && penalty.is_free(members_[k], c[members_[k]])) {
       is_factored_[k] = 1;
       free_.push_back(k);
     }
@@ -93,54 +104,119 @@ void ActiveSet::update_factor(const Penalty& penalty, const Vector& c) {
     for (Index i = 0; i <= position; ++i) {
       out[i] = gram_(free_[i], k);
     }
-    out[position] += penalty.l2(members_[k]);
+    factored_ridge_[k] = std::max(penalty.l2(members_[k]), kLeastRidge);
+    out[position] += factored_ridge_[k];
   };
   factor_.append(count(free_) - factor_.size(), fill, runtime_);
 }
 
+// With F the factored matrix, the Hessian is F less a diagonal, and the recurrence of the direction
+// d also gives F d. If that diagonal is zero, one step reaches the minimum.
 void ActiveSet::solve_free(const Penalty& penalty, Vector& c) {
+  constexpr Index kMaxSteps = 50;
   for (const Index k : free_) {
     slopes_[k] = penalty.free_slope(members_[k], c[members_[k]], gradient_[k]);
   }
-  while (!free_.empty()) {
+  Vector slope, scaled, surplus, direction, image;
+  double progress = 0;
+  for (Index steps = 0; steps < kMaxSteps;) {
     const Index size = count(free_);
+    slope.resize(size);
+    surplus.resize(size);
+    bool is_met = true;
     for (Index i = 0; i < size; ++i) {
-      step_[i] = slopes_[free_[i]];
+      const Index k = free_[i];
+      slope[i] = slopes_[k];
+      surplus[i] = factored_ridge_[k] - penalty.l2(members_[k]);
+      is_met = is_met && std::abs(slope[i]) <= (steps > 0 ? penalty.tolerance(members_[k]) / 2 : 0);
     }
-    factor_.solve(step_.head(size));
-    double share = 1;
-    Index blocked = -1;
-    double barrier = 0;
-    for (Index i = 0; i < size; ++i) {
-      const Index j = members_[free_[i]];
-      const double edge = step_[i] > 0 ? penalty.ceiling(j, c[j]) : penalty.floor(j, c[j]);
-      if (share * std::abs(step_[i]) > std::abs(edge - c[j])) {
-        share = (edge - c[j]) / step_[i];
-        blocked = i;
-        barrier = edge;
-      }
-    }
-    for (Index i = 0; i < size; ++i) {
-      const Index j = members_[free_[i]];
-      const double low = penalty.floor(j, c[j]);
-      const double high = penalty.ceiling(j, c[j]);
-      c[j] = i == blocked ? barrier : std::clamp(c[j] + share * step_[i], low, high);
-      slopes_[free_[i]] *= 1 - share;
-    }
-    if (blocked < 0) {
+    if (is_met) {
       return;
     }
-    for (Index i = size - 1; i >= 0; --i) {
-      if (!penalty.is_free(members_[free_[i]], c[members_[free_[i]]])) {
-        release(i);
-      }
+    scaled = slope;
+    factor_.solve(scaled);
+    const double earlier = std::exchange(progress, slope.dot(scaled));
+    if (steps == 0) {
+      direction = scaled;
+      image = slope;
+    } else {
+      direction = scaled + progress / earlier * direction;
+      image = slope + progress / earlier * image;
+      ++extra_solves_;
     }
+    const Vector curved = image - surplus.cwiseProduct(direction);
+    const double length = progress / direction.dot(curved);
+    if (!(length > 0 && std::isfinite(length))) {
+      return;
+    }
+    step_.head(size) = length * direction;
+    multiples_.head(size) = length * curved;
+    steps = move(penalty, length * progress / 2, c) ? steps + 1 : 0;
     runtime_.advance();
   }
 }
 
+// Takes `step_`, which lowers the objective by `gain` and the slopes by `multiples_`. If that would
+// take coefficients past an edge, it either stops at the first edge or holds each at its own,
+// whichever gains more, and returns false.
+bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
+  struct Crossing {
+    Index position;
+    double edge, back;
+  };
+  std::vector<Crossing> crossings;
+  double share = 1;
+  Index first = 0;
+  for (Index i = 0; i < count(free_); ++i) {
+    const Index j = members_[free_[i]];
+    const double edge = step_[i] > 0 ? penalty.ceiling(j, c[j]) : penalty.floor(j, c[j]);
+    if (std::abs(step_[i]) >= std::abs(edge - c[j])) {
+      if ((edge - c[j]) / step_[i] < share) {
+        share = (edge - c[j]) / step_[i];
+        first = count(crossings);
+      }
+      crossings.push_back({i, edge, edge - c[j] - step_[i]});
+    }
+  }
+  const double doubt = kLeastRidge * static_cast<double>(crossings.size());  // From rounding
+  double loss = 0;
+  for (const Crossing& a : crossings) {
+    const Index k = free_[a.position];
+    double curved = (penalty.l2(members_[k]) + doubt) * a.back;
+    for (const Crossing& b : crossings) {
+      curved += gram_(free_[b.position], k) * b.back;
+    }
+    loss += a.back * (curved / 2 - slopes_[k] + multiples_[a.position]);
+  }
+  if (loss < gain * (1 - share) * (1 - share)) {
+    share = 1;
+  } else if (!crossings.empty()) {
+    crossings = {{crossings[first].position, crossings[first].edge, 0}};
+  }
+  for (Index i = 0; i < count(free_); ++i) {
+    const Index j = members_[free_[i]];
+    c[j] = std::clamp(c[j] + share * step_[i], penalty.floor(j, c[j]), penalty.ceiling(j, c[j]));
+    slopes_[free_[i]] -= share * multiples_[i];
+  }
+  for (const Crossing& crossing : crossings) {
+    const Index k = free_[crossing.position];
+    c[members_[k]] = crossing.edge;
+    for (const Index other : free_) {
+      slopes_[other] -= gram_(other, k) * crossing.back;
+    }
+  }
+  return !release_held(penalty, c);
+}
+
 void ActiveSet::update_gradient(const Vector& c) {
   const Index size = count(members_);
+  if (problem_.dense() == nullptr) {
+    const Residual residual = problem_.residual_at(members_, c);
+    for (Index k = 0; k < size; ++k) {
+      gradient_[k] = problem_.z->correlate(members_[k], residual);
+    }
+    return;
+  }
   columns_.clear();
   for (Index k = 0; k < size; ++k) {
     if (c[members_[k]] != 0) {

@@ -4,6 +4,9 @@
 // signs then fixed the objective is quadratic, and one linear solve gives its minimum; a
 // coefficient that reaches 0 or a limit on the way there is held, and the rest are solved again.
 // Every step lowers the objective.
+//
+// The elastic net's ridge changes with lambda. A factor with an earlier ridge then serves as the
+// preconditioner of conjugate gradients, until that has cost as much as a new one.
 #pragma once
 
 #include <vector>
@@ -17,18 +20,19 @@ class ActiveSet {
  public:
   ActiveSet(const Problem& problem, Runtime& runtime);
 
-  // Minimises over `members`, from c. Between calls, members may be appended, and c must stay
-  // as it is. False if the conditions could not be met.
+  // Minimises over `members`, from c. Between calls, members may be appended, and any other
+  // change to c needs update_gradient(). False if the conditions could not be met.
   bool solve(const Indices& members, const Penalty& penalty, Vector& c);
+  void update_gradient(const Vector& c);
   // |r - Z c|^2 at the last solution
   double residual_squares(const Vector& c) const;
 
  private:
   void extend(const Indices& members);
   void update_factor(const Penalty& penalty, const Vector& c);
-  void release(Index position);
+  bool release_held(const Penalty& penalty, const Vector& c);
   void solve_free(const Penalty& penalty, Vector& c);
-  void update_gradient(const Vector& c);
+  bool move(const Penalty& penalty, double gain, Vector& c);
   bool descend(const Penalty& penalty, Vector& c);
 
   const Problem& problem_;
@@ -41,7 +45,9 @@ class ActiveSet {
   Indices free_;  // In the order of the factor
   std::vector<char> is_factored_;
   Cholesky factor_;
+  Vector factored_ridge_;
   double factored_l2_ = 0;
+  Index extra_solves_ = 0;  // Those that a factor with the right ridge would have spared
 
   Vector slopes_, step_, multiples_;
   std::vector<const double*> columns_;

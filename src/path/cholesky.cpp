@@ -4,29 +4,31 @@
 #include <cmath>
 
 #include "kernels/products.h"
+#include "kernels/simd.h"
 
 namespace lmkit {
 namespace {
 
 constexpr Index kRows = 4;
 constexpr Index kColumns = 32;
-// Well above the rounding error of a pivot, as a share of its diagonal entry.
-constexpr double kSmallestPivot = 1e-12;
+// Above the rounding error of a pivot, as a share of its diagonal entry.
+constexpr double kSmallestPivot = 1e-14;
 
 }  // namespace
 
 void Cholesky::reserve(Index size) {
-  if (size <= u_.cols()) {
+  if (size <= storage_.cols()) {
     return;
   }
   // An odd number of cache lines keeps the entries of a row out of each other's cache sets.
   const Index capacity = (size + size / 2 + 48) / 16 * 16 + 8;
   Matrix larger(capacity, capacity);
-  for (Index j = 0; j < size_; ++j) {
-    std::copy_n(columns_[j], j + 1, &larger(0, j));
+  columns_.resize(capacity);
+  for (Index j = 0; j < capacity; ++j) {
+    std::copy_n(columns_[j], j < size_ ? j + 1 : 0, &larger(0, j));
+    columns_[j] = &larger(0, j);
   }
-  u_.swap(larger);
-  columns_ = column_pointers(u_);
+  storage_.swap(larger);
 }
 
 void Cholesky::append(Index columns, const std::function<void(Index, double*)>& fill,
@@ -36,7 +38,7 @@ void Cholesky::append(Index columns, const std::function<void(Index, double*)>& 
   while (size_ < end) {
     const Index last = std::min(end, size_ + kColumns);
     for (Index j = size_; j < last; ++j) {
-      fill(j, &u_(0, j));
+      fill(j, columns_[j]);
     }
     factor_columns(size_, last);
     size_ = last;
@@ -55,32 +57,53 @@ void Cholesky::factor_columns(Index first, Index last) {
     cross_product(top, {&columns_[top], bottom - top}, {&columns_[left], last - left}, above);
     for (Index j = left; j < last; ++j) {
       for (Index i = top; i < std::min(bottom, j + 1); ++i) {
-        double rest = u_(i, j) - above(i - top, j - left);
+        double rest = at(i, j) - above(i - top, j - left);
         for (Index k = top; k < i; ++k) {
-          rest -= u_(k, i) * u_(k, j);
+          rest -= at(k, i) * at(k, j);
         }
-        u_(i, j) = i < j ? rest / u_(i, i) : std::sqrt(std::max(rest, kSmallestPivot * u_(j, j)));
+        at(i, j) = i < j ? rest / at(i, i) : std::sqrt(std::max(rest, kSmallestPivot * at(j, j)));
       }
     }
   }
 }
 
-// The later columns move left, and rotations clear what then lies below the diagonal.
+// The later columns move left, and rotations clear what then lies below the diagonal. A few
+// columns take the earlier rotations together, as in one column each must wait for the last.
 void Cholesky::remove(Index column) {
+  constexpr Index kGroup = 8;
+  std::rotate(columns_.begin() + column, columns_.begin() + column + 1, columns_.begin() + size_);
   --size_;
-  for (Index j = column; j < size_; ++j) {
-    std::copy_n(columns_[j + 1], j + 2, &u_(0, j));
-  }
-  const Index stride = u_.rows();
-  for (Index i = column; i < size_; ++i) {
-    double* pair = &u_(i, i);
-    const double length = std::sqrt(pair[0] * pair[0] + pair[1] * pair[1]);
-    const double cosine = pair[0] / length;
-    const double sine = pair[1] / length;
-    for (Index j = i; j < size_; ++j, pair += stride) {
-      const double upper = pair[0];
-      pair[0] = cosine * upper + sine * pair[1];
-      pair[1] = cosine * pair[1] - sine * upper;
+  std::vector<double> cosines(size_), sines(size_);
+  for (Index left = column; left < size_; left += kGroup) {
+    const Index width = std::min(kGroup, size_ - left);
+    // Past the last column, the group repeats it.
+    double* group[kGroup];
+    double carried[kGroup];
+    for (Index k = 0; k < kGroup; ++k) {
+      group[k] = columns_[left + std::min(k, width - 1)];
+      carried[k] = group[k][column];
+    }
+    const auto rotate = [&](Index i, Index k, double cosine, double sine) {
+      const double below = group[k][i + 1];
+      group[k][i] = cosine * carried[k] + sine * below;
+      carried[k] = cosine * below - sine * carried[k];
+    };
+    for (Index i = column; i < left; ++i) {
+      const double cosine = cosines[i];
+      const double sine = sines[i];
+      LMKIT_UNROLL
+      for (Index k = 0; k < kGroup; ++k) {
+        rotate(i, k, cosine, sine);
+      }
+    }
+    for (Index k = 0; k < width; ++k) {
+      const Index j = left + k;
+      const double length = std::sqrt(carried[k] * carried[k] + group[k][j + 1] * group[k][j + 1]);
+      cosines[j] = carried[k] / length;
+      sines[j] = group[k][j + 1] / length;
+      for (Index later = k; later < width; ++later) {
+        rotate(j, later, cosines[j], sines[j]);
+      }
     }
   }
 }
@@ -95,18 +118,18 @@ void Cholesky::solve(Eigen::Ref<Vector> b) const {
     for (Index i = top; i < bottom; ++i) {
       double rest = b[i] - part[i - top];
       for (Index k = top; k < i; ++k) {
-        rest -= u_(k, i) * b[k];
+        rest -= at(k, i) * b[k];
       }
-      b[i] = rest * (1 / u_(i, i));
+      b[i] = rest * (1 / at(i, i));
     }
   }
   for (Index bottom = size_; bottom > 0;) {
     const Index top = (bottom - 1) / kRows * kRows;
     for (Index i = bottom - 1; i >= top; --i) {
-      b[i] *= 1 / u_(i, i);
+      b[i] *= 1 / at(i, i);
       part[i - top] = -b[i];
       for (Index k = top; k < i; ++k) {
-        b[k] -= u_(k, i) * b[i];
+        b[k] -= at(k, i) * b[i];
       }
     }
     add_combination(top, {&columns_[top], bottom - top}, part.data(), b.data());

@@ -22,11 +22,12 @@ class Cholesky {
   void solve(Eigen::Ref<Vector> b) const;
 
  private:
+  double& at(Index i, Index j) const { return columns_[j][i]; }
   void reserve(Index size);
   void factor_columns(Index first, Index last);
 
-  Matrix u_;
-  std::vector<const double*> columns_;
+  Matrix storage_;
+  std::vector<double*> columns_;  // Those of U, which lie in the storage in any order
   Index size_ = 0;
 };
 

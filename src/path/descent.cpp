@@ -2,15 +2,62 @@
 
 namespace lmkit {
 
-Residual residual_at(const Problem& problem, const Indices& members, const Vector& c) {
-  Residual residual{problem.response};
-  for (const Index j : members) {
-    if (c[j] != 0) {
-      problem.z->subtract(j, c[j], residual);
-    }
+namespace {
+
+// The Hessian H = L + D + L' of the free coefficients, as S^-1 H S'^-1, which is better
+// conditioned. For sparse columns S = D + L, and the product takes two sweeps (Eisenstat 1981).
+// Dense columns often share a strong common part, with which S = D does better.
+class SplitHessian {
+ public:
+  SplitHessian(const Problem& problem, const Indices& free, const Penalty& penalty)
+      : diagonal(count(free)),
+        z_(*problem.z),
+        sparse_(dynamic_cast<const SparsePredictors*>(&z_)),
+        free_(free),
+        all_(problem.cols()) {
+    std::transform(free.begin(), free.end(), diagonal.data(),
+                   [&](Index j) { return 1 + penalty.l2(j); });
+    inverse_ = diagonal.cwiseInverse();
   }
-  return residual;
-}
+
+  // S^-1 b, or S'^-1 b
+  Vector solve(Vector b, bool transposed) const {
+    if (sparse_ == nullptr) {
+      return b.cwiseProduct(inverse_);
+    }
+    sparse_->substitute(free_, inverse_, transposed, b);
+    return b;
+  }
+
+  // S^-1 H move, where move = S'^-1 direction
+  Vector product(const Vector& direction, const Vector& move, Runtime& runtime) {
+    if (sparse_ != nullptr) {
+      runtime.advance();
+      return move + solve(direction - diagonal.cwiseProduct(move), false);
+    }
+    for (Index k = 0; k < move.size(); ++k) {
+      all_[free_[k]] = -move[k];
+    }
+    Residual image{Vector::Zero(z_.rows())};
+    z_.subtract_all(free_, all_, image);
+    z_.correlate_all(free_, image, all_, runtime);
+    Vector curved = direction - move;
+    for (Index k = 0; k < move.size(); ++k) {
+      curved[k] += all_[free_[k]];
+    }
+    return solve(std::move(curved), false);
+  }
+
+  Vector diagonal;
+
+ private:
+  const Predictors& z_;
+  const SparsePredictors* sparse_;
+  const Indices& free_;
+  Vector all_, inverse_;
+};
+
+}  // namespace
 
 Descent::Descent(const Problem& problem, const Indices& members, const Penalty& penalty, Vector& c,
                  Residual& residual, Runtime& runtime)
@@ -25,6 +72,7 @@ Descent::Descent(const Problem& problem, const Indices& members, const Penalty& 
 // Returns the largest violation that it met, in units of the tolerance.
 double Descent::sweep() {
   const double noise = gradient_noise(c_);
+  ++steps_;
   double worst = 0;
   for (const Index j : members_) {
     const double g = problem_.z->correlate(j, residual_);
@@ -64,56 +112,55 @@ bool Descent::sweep_while_fast() {
   return is_optimal();
 }
 
-bool Descent::solve() {
+bool Descent::solve(double max_steps) {
   constexpr int kMaxRounds = 1000;
   for (int round = 0; round < kMaxRounds; ++round) {
     if (sweep_while_fast()) {
       return true;
     }
+    if (steps_ > max_steps) {
+      return false;
+    }
     Indices free;
     std::copy_if(members_.begin(), members_.end(), std::back_inserter(free),
                  [&](Index j) { return penalty_.is_free(j, c_[j]); });
-    move_along(free, conjugate_gradients(free));
+    std::sort(free.begin(), free.end());
+    move_along(free, conjugate_gradients(free, max_steps - steps_));
   }
   return false;
 }
 
 // A step towards the minimum with the signs fixed. It stops early, as the signs may be wrong.
-Vector Descent::conjugate_gradients(const Indices& free) {
+Vector Descent::conjugate_gradients(const Indices& free, double max_steps) {
   const Index size = count(free);
-  Vector slope(size);
-  Vector ridge(size);
+  const auto iterations = static_cast<Index>(std::min(max_steps, static_cast<double>(20 + size)));
+  Vector slope(size), enough(size), least(size), most(size);
   for (Index k = 0; k < size; ++k) {
-    slope[k] = penalty_.free_slope(free[k], c_[free[k]], gradient_[free[k]]);
-    ridge[k] = penalty_.l2(free[k]);
+    const Index j = free[k];
+    slope[k] = penalty_.free_slope(j, c_[j], gradient_[j]);
+    enough[k] = penalty_.tolerance(j) / 4;
+    least[k] = penalty_.floor(j, c_[j]) - c_[j];
+    most[k] = penalty_.ceiling(j, c_[j]) - c_[j];
   }
+  SplitHessian hessian(problem_, free, penalty_);
+  slope = hessian.solve(slope, false);
   Vector step = Vector::Zero(size);
-  Vector direction = slope.array() / (1 + ridge.array());
-  Vector curved(size);
+  Vector direction = slope.cwiseProduct(hessian.diagonal);
   double progress = slope.dot(direction);
-  const double enough = 1e-8 * progress;
-  for (Index iteration = 0; iteration < 20 + size && progress > enough; ++iteration) {
-    Residual image{Vector::Zero(problem_.z->rows())};
-    for (Index k = 0; k < size; ++k) {
-      problem_.z->subtract(free[k], -direction[k], image);
+  for (Index iteration = 0; iteration < iterations && progress > 0; ++iteration) {
+    ++steps_;
+    const Vector move = hessian.solve(direction, true);
+    const Vector curved = hessian.product(direction, move, runtime_);
+    const double length = progress / std::max(direction.dot(curved), 1e-14 * move.squaredNorm());
+    step += length * move;
+    slope -= length * curved;
+    const auto scaled = slope.cwiseProduct(hessian.diagonal);
+    if (iteration % 4 == 3) {
+      const Index crossings = (step.array() < least.array() || step.array() > most.array()).count();
+      if (crossings * iteration > 20 + size / 64 || (scaled.cwiseAbs() - enough).maxCoeff() < 0) {
+        break;
+      }
     }
-    problem_.z->correlate_all(free, image, gradient_, runtime_);
-    for (Index k = 0; k < size; ++k) {
-      curved[k] = gradient_[free[k]] + ridge[k] * direction[k];
-    }
-    const double curvature = std::max(direction.dot(curved), 1e-14 * direction.squaredNorm());
-    step += progress / curvature * direction;
-    slope -= progress / curvature * curved;
-    Index crossings = 0;
-    for (Index k = 0; k < size; ++k) {
-      const Index j = free[k];
-      const double moved = c_[j] + step[k];
-      crossings += moved < penalty_.floor(j, c_[j]) || moved > penalty_.ceiling(j, c_[j]) ? 1 : 0;
-    }
-    if (crossings * iteration > 20 + size / 4) {
-      break;
-    }
-    const Vector scaled = slope.array() / (1 + ridge.array());
     const double next = slope.dot(scaled);
     direction = scaled + next / progress * direction;
     progress = next;

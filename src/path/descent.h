@@ -6,23 +6,20 @@
 
 namespace lmkit {
 
-// r - Z c, where c is zero outside `members`.
-Residual residual_at(const Problem& problem, const Indices& members, const Vector& c);
-
 class Descent {
  public:
   // Both c and its residual are updated.
   Descent(const Problem& problem, const Indices& members, const Penalty& penalty, Vector& c,
           Residual& residual, Runtime& runtime);
 
-  // These return whether the optimality conditions hold. The first gives up once it is slow.
-  bool sweep_while_fast();
-  bool solve();
+  // Whether the optimality conditions were met in about `max_steps` passes over the members.
+  bool solve(double max_steps);
 
  private:
   double sweep();
+  bool sweep_while_fast();
   bool is_optimal();
-  Vector conjugate_gradients(const Indices& free);
+  Vector conjugate_gradients(const Indices& free, double max_steps);
   void move_along(const Indices& free, const Vector& step);
 
   const Problem& problem_;
@@ -32,6 +29,7 @@ class Descent {
   Residual& residual_;
   Runtime& runtime_;
   Vector gradient_;
+  double steps_ = 0;
 };
 
 }  // namespace lmkit

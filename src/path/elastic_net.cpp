@@ -13,27 +13,28 @@ constexpr double kSmallestAlpha = 1e-3;
 // The most members whose products are held, for sparse data and for wide data.
 constexpr Index kMaxSparseMembers = 2500;
 Index max_dense_members(const Problem& problem) {
-  return problem.alpha == 1 ? problem.cols() : std::max<Index>(2 * problem.z->rows(), 600);
+  return problem.alpha == 1 ? problem.cols() : std::max<Index>(3 * problem.z->rows(), 600);
+}
+
+// The steps of descent on sparse columns that take as long as the exact solver at one lambda.
+double steps_for_exact_solve(const Problem& problem, Index members) {
+  const auto size = static_cast<double>(members);
+  return (3e5 + size * size * size / 600) / (1 + size * (10 + problem.z->entries_per_column() / 3));
 }
 
 }  // namespace
 
-ElasticNet::ElasticNet(const Problem& problem, Runtime& runtime)
+ElasticNet::ElasticNet(const Problem& problem, const Accuracy& accuracy, Runtime& runtime)
     : problem_(problem),
+      accuracy_(accuracy),
       runtime_(runtime),
       c_(Vector::Zero(problem.cols())),
-      gradient_(c_),
+      gradient_(accuracy.gradient_at_zero()),
       residual_{problem.response},
       is_member_(problem.cols(), 0),
+      exact_tolerance_(accuracy.tolerances(kExactTolerance)),
+      iterative_tolerance_(accuracy.tolerances(kIterativeTolerance)),
       mu_(std::numeric_limits<double>::infinity()) {
-  problem.z->correlate_all(outsiders(), residual_, gradient_, runtime);
-  // The conditions must hold both for columns of length 1 and on the scale of the penalty.
-  const Vector units = (problem.l1.array() > 0).select(problem.l2.cwiseQuotient(problem.l1), 1);
-  const Vector size = (units * gradient_.cwiseAbs().cwiseQuotient(units).maxCoeff())
-                          .cwiseMin(gradient_.cwiseAbs().maxCoeff());
-  promised_ = 1e-9 * gradient_.lpNorm<Eigen::Infinity>();
-  exact_tolerance_ = kExactTolerance * size;
-  iterative_tolerance_ = kIterativeTolerance * size;
   if (problem.dense() != nullptr) {
     exact_.emplace(problem, runtime);
   }
@@ -44,7 +45,7 @@ ElasticNet::ElasticNet(const Problem& problem, Runtime& runtime)
   }
   if (!members_.empty()) {
     solve_members(penalty_at(0, 0));
-    residual_ = residual_at(problem, members_, c_);
+    residual_ = problem.residual_at(members_, c_);
     problem.z->correlate_all(outsiders(), residual_, gradient_, runtime);
   }
   for (const Index j : outsiders()) {
@@ -111,20 +112,20 @@ bool ElasticNet::admit_violators(const Indices& candidates, const Penalty& penal
 }
 
 // Dense data start with the exact solver and leave it when the members become too many. Sparse
-// data start with descent, and take up the exact solver if descent is slow and they are few.
+// data start with descent, and take up the exact solver if it is faster and they are few.
 bool ElasticNet::solve_members(const Penalty& penalty) {
   const Index limit = problem_.dense() != nullptr ? max_dense_members(problem_) : kMaxSparseMembers;
   const bool can_hold = problem_.from_factor || count(members_) <= limit;
   if (exact_ && !can_hold) {
     exact_.reset();
-    residual_ = residual_at(problem_, members_, c_);
+    residual_ = problem_.residual_at(members_, c_);
   }
   if (!exact_) {
     Descent descent(problem_, members_, penalty, c_, residual_, runtime_);
     if (!can_hold) {
-      return descent.solve();
+      return descent.solve(std::numeric_limits<double>::infinity());
     }
-    if (descent.sweep_while_fast()) {
+    if (descent.solve(steps_for_exact_solve(problem_, count(members_)))) {
       return true;
     }
     exact_.emplace(problem_, runtime_);
@@ -132,7 +133,7 @@ bool ElasticNet::solve_members(const Penalty& penalty) {
   return exact_->solve(members_, penalty, c_);
 }
 
-// Between changes of sign the lasso's path is a straight line, which gives descent its start.
+// Between changes of sign the lasso's path is a straight line, which gives iterations their start.
 void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
   const Vector last = c_;
   if (earlier_mu_ > mu_ && std::isfinite(earlier_mu_)) {
@@ -143,7 +144,10 @@ void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
                            penalty.ceiling(j, c_[j]));
       }
     }
-    residual_ = residual_at(problem_, members_, c_);
+    residual_ = problem_.residual_at(members_, c_);
+    if (exact_) {
+      exact_->update_gradient(c_);
+    }
   }
   earlier_c_ = last;
   earlier_mu_ = mu_;
@@ -152,7 +156,8 @@ void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
 bool ElasticNet::step_to(double mu) {
   const double alpha = problem_.alpha;
   const Penalty penalty = penalty_at(alpha * mu, (1 - alpha) * mu);
-  if (!exact_) {
+  const bool looks_ahead = !exact_ || (alpha < 1 && !problem_.from_factor);
+  if (looks_ahead) {
     extrapolate(mu, penalty);
   }
   const double threshold = 2 * alpha * mu - std::min(alpha * mu_, entry_);
@@ -166,13 +171,21 @@ bool ElasticNet::step_to(double mu) {
       likely.push_back(j);
     }
   }
+  if (looks_ahead) {
+    problem_.z->correlate_all(likely, residual_, gradient_, runtime_);
+    admit_violators(likely, penalty);
+  }
+  return solve_all(likely, penalty);
+}
+
+bool ElasticNet::solve_all(const Indices& likely, const Penalty& penalty) {
   while (true) {
     const bool converged = solve_members(penalty);
     if (problem_.from_factor) {
       return converged;
     }
     if (exact_) {
-      residual_ = residual_at(problem_, members_, c_);
+      residual_ = problem_.residual_at(members_, c_);
     }
     problem_.z->correlate_all(likely, residual_, gradient_, runtime_);
     if (admit_violators(likely, penalty)) {
@@ -182,6 +195,35 @@ bool ElasticNet::step_to(double mu) {
       return converged;
     }
   }
+}
+
+// From the data, and without the least ridge.
+Vector ElasticNet::violations(const Penalty& penalty) {
+  const Indices used = problem_.used_columns();
+  const Penalty stated = penalty.with_least_ridge(0);
+  problem_.z->correlate_all(used, problem_.residual_at(members_, c_), gradient_, runtime_);
+  Vector found = Vector::Zero(problem_.cols());
+  for (const Index j : used) {
+    found[j] = stated.violation(j, c_[j], gradient_[j]);
+  }
+  return found;
+}
+
+// Coefficients can be so large that the least ridge alone breaks the conditions. Less of it is then
+// tried, which is not safe, so the result is kept only if it meets them.
+bool ElasticNet::refine(const Penalty& penalty) {
+  const Vector safe = c_;
+  for (double ridge = kLeastRidge / 4; !accuracy_.accepts(violations(penalty), c_); ridge /= 4) {
+    if (!exact_ || ridge < kEpsilon / 4 || !accuracy_.accepts(0, 0, c_)) {
+      c_ = safe;
+      if (exact_) {
+        exact_->update_gradient(c_);
+      }
+      return false;
+    }
+    solve_all({}, penalty.with_least_ridge(ridge));
+  }
+  return true;
 }
 
 // A long way down is taken in steps, so that few coefficients enter at once.
@@ -195,7 +237,11 @@ bool ElasticNet::solve(double mu) {
       next *= kStep;
     }
   }
-  return step_to(mu) && kLeastRidge * c_.lpNorm<Eigen::Infinity>() <= promised_;
+  const bool converged = step_to(mu);
+  const Penalty penalty = penalty_at(problem_.alpha * mu, (1 - problem_.alpha) * mu);
+  const double unseen = gradient_noise(c_) + kLeastRidge * c_.lpNorm<Eigen::Infinity>();
+  const double share = exact_ ? kExactTolerance : kIterativeTolerance;
+  return (converged && accuracy_.accepts(share, unseen, c_)) || refine(penalty);
 }
 
 }  // namespace lmkit

@@ -14,7 +14,7 @@ namespace lmkit {
 class ElasticNet {
  public:
   // Starts at the fit of the unpenalised columns.
-  ElasticNet(const Problem& problem, Runtime& runtime);
+  ElasticNet(const Problem& problem, const Accuracy& accuracy, Runtime& runtime);
 
   // glmnet's first mu: the smallest at which no penalised column enters, if alpha >= 0.001.
   double largest_mu() const;
@@ -32,9 +32,13 @@ class ElasticNet {
   bool admit_violators(const Indices& candidates, const Penalty& penalty);
   bool solve_members(const Penalty& penalty);
   void extrapolate(double mu, const Penalty& penalty);
+  bool solve_all(const Indices& likely, const Penalty& penalty);
   bool step_to(double mu);
+  Vector violations(const Penalty& penalty);
+  bool refine(const Penalty& penalty);
 
   const Problem& problem_;
+  const Accuracy& accuracy_;
   Runtime& runtime_;
   Vector c_;
   Vector gradient_;  // Of the outsiders, as last computed or estimated
@@ -43,8 +47,7 @@ class ElasticNet {
   std::vector<char> is_member_;
   std::optional<ActiveSet> exact_;
   Vector exact_tolerance_, iterative_tolerance_;
-  double promised_ = 0;  // The largest violation that may pass without a warning
-  double entry_ = 0;     // alpha * mu at which the first penalised column enters
+  double entry_ = 0;  // alpha * mu at which the first penalised column enters
   double mu_;
   Vector earlier_c_;
   double earlier_mu_ = 0;

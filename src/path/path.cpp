@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "path/elastic_net.h"
+#include "path/krylov.h"
 #include "path/ridge.h"
 
 namespace lmkit {
@@ -21,24 +22,40 @@ Vector make_grid(double largest, const PathGrid& grid) {
   return lambda;
 }
 
-bool can_solve_directly(const Problem& problem) {
+bool has_limits(const Problem& problem) {
   for (Index j = 0; j < problem.cols(); ++j) {
     if (problem.is_used(j) &&
         (std::isfinite(problem.lower[j]) || std::isfinite(problem.upper[j]))) {
-      return false;
+      return true;
     }
   }
-  return problem.dense() != nullptr;
+  return false;
+}
+
+// How many steps of conjugate gradients to try on ridge. For dense data they must cost less than
+// the direct solver, which is slow only once its square matrix has outgrown the cache.
+Index krylov_steps(const Problem& problem) {
+  constexpr Index kCachedOrder = 1200;
+  const Index order = std::min(problem.z->rows(), problem.cols());
+  const bool has_unpenalised = (problem.l2.array() > 0).count() < count(problem.used_columns());
+  if (problem.alpha > 0 || has_unpenalised || has_limits(problem)) {
+    return 0;
+  }
+  if (problem.dense() == nullptr) {
+    return 100 + 2 * order;
+  }
+  return order > kCachedOrder ? order / 4 : 0;
 }
 
 // Collects the points, and says when the path ends.
 class Recorder {
  public:
-  Recorder(const Problem& problem, const PathGrid& grid)
-      : problem_(problem), grid_(grid), has_entered_(problem.cols(), 0) {}
+  Recorder(const Problem& problem, const PathGrid& grid, const Vector& lambda)
+      : problem_(problem), grid_(grid), lambda_(lambda), has_entered_(problem.cols(), 0) {}
 
-  // False if no point may follow.
-  bool add(double lambda, const VectorView& c, double residual_squares) {
+  bool wants_more() const { return !is_finished_ && path.size() < lambda_.size(); }
+
+  void add(const VectorView& c, double residual_squares, bool is_accurate) {
     for (Index j = 0; grid_.max_entered < c.size() && j < c.size(); ++j) {
       if (c[j] != 0 && has_entered_[j] == 0) {
         has_entered_[j] = 1;
@@ -46,11 +63,21 @@ class Recorder {
       }
     }
     if (entered_ > grid_.max_entered) {
-      path.is_cut_short = true;
-      return false;
+      is_finished_ = path.is_cut_short = true;
+      return;
     }
-    path.add(problem_, lambda, c, residual_squares);
-    return grid_.lambda.size() > 0 || !has_ended();
+    path.add(problem_, lambda_[path.size()], c, residual_squares);
+    path.unconverged += is_accurate ? 0 : 1;
+    is_finished_ = grid_.lambda.size() == 0 && has_ended();
+  }
+
+  template <typename Check>
+  void add_all(const RidgeSolutions& solutions, const Check& is_accurate) {
+    path.slopes.reserve(path.slopes.size() + solutions.coefficients.size());
+    for (Index k = 0; k < solutions.coefficients.cols() && wants_more(); ++k) {
+      const auto c = solutions.coefficients.col(k);
+      add(c, solutions.residual_squares[k], is_accurate(c));
+    }
   }
 
   Path path;
@@ -70,8 +97,10 @@ class Recorder {
 
   const Problem& problem_;
   const PathGrid& grid_;
+  const Vector& lambda_;
   std::vector<char> has_entered_;
   Index entered_ = 0;
+  bool is_finished_ = false;
 };
 
 }  // namespace
@@ -96,41 +125,44 @@ void Path::add(const Problem& problem, double at, const VectorView& c, double re
 }
 
 Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime) {
-  const bool is_direct = can_solve_directly(problem);
+  const Accuracy accuracy(problem, runtime);
   std::optional<ElasticNet> net;
   Vector lambda = grid.lambda;
   if (lambda.size() == 0) {
-    lambda = make_grid(net.emplace(problem, runtime).largest_mu() * problem.y_scale, grid);
+    lambda =
+        make_grid(net.emplace(problem, accuracy, runtime).largest_mu() * problem.y_scale, grid);
   }
   const Vector mu = (lambda / (problem.y_scale > 0 ? problem.y_scale : 1)).cwiseMin(kLargestMu);
+  Recorder recorder(problem, grid, lambda);
+  Path& path = recorder.path;
+  // Each solver goes on from where the last one stopped.
+  const Index steps = krylov_steps(problem);
+  const Index positive = (mu.array() > 0).count();
+  if (steps > 0 && positive > 0) {
+    recorder.add_all(solve_by_krylov(problem, accuracy, mu.head(positive), steps, runtime),
+                     [](const VectorView& /*c*/) { return true; });
+  }
   // Without a penalty, alpha means nothing.
   Index stepped = mu.size();
-  if (is_direct) {
-    stepped = problem.alpha == 0 ? 0 : (mu.array() > 0).count();
+  if (problem.dense() != nullptr && !has_limits(problem)) {
+    stepped = problem.alpha == 0 ? 0 : positive;
   }
-
-  Recorder recorder(problem, grid);
-  bool goes_on = true;
   runtime.begin_stage(static_cast<double>(mu.size()));
-  for (Index k = 0; k < stepped && goes_on; ++k) {
-    ElasticNet& solver = net ? *net : net.emplace(problem, runtime);
-    recorder.path.unconverged += solver.solve(mu[k]) ? 0 : 1;
-    goes_on = recorder.add(lambda[k], solver.coefficients(), solver.residual_squares());
+  while (path.size() < stepped && recorder.wants_more()) {
+    ElasticNet& solver = net ? *net : net.emplace(problem, accuracy, runtime);
+    const bool is_accurate = solver.solve(mu[path.size()]);
+    recorder.add(solver.coefficients(), solver.residual_squares(), is_accurate);
     runtime.advance(1);
   }
   net.reset();
-  if (stepped < mu.size() && goes_on) {
+  if (recorder.wants_more()) {
     Ridge ridge(problem, runtime);
-    const RidgeSolutions solutions = ridge.solve(mu.tail(mu.size() - stepped));
-    recorder.path.slopes.reserve(recorder.path.slopes.size() + solutions.coefficients.size());
-    for (Index k = 0; stepped + k < mu.size() && goes_on; ++k) {
-      goes_on = recorder.add(lambda[stepped + k], solutions.coefficients.col(k),
-                             solutions.residual_squares[k]);
-    }
-    recorder.path.is_unique =
-        ridge.is_unique() || recorder.path.size() == 0 || recorder.path.lambda.back() > 0;
+    recorder.add_all(ridge.solve(mu.tail(mu.size() - path.size())), [&](const VectorView& c) {
+      return accuracy.accepts(0, ridge.neglected(), c);
+    });
+    path.is_unique = ridge.is_unique() || path.size() == 0 || path.lambda.back() > 0;
   }
-  return std::move(recorder.path);
+  return std::move(path);
 }
 
 }  // namespace lmkit

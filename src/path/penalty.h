@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "path/problem.h"
+#include "path/accuracy.h"
 
 namespace lmkit {
 
@@ -19,8 +19,14 @@ class Penalty {
   Penalty(const Problem& problem, double l1, double l2, const Vector& tolerance)
       : problem_(problem), l1_(l1), l2_(l2), tolerance_(tolerance) {}
 
+  Penalty with_least_ridge(double ridge) const {
+    Penalty other = *this;
+    other.least_ridge_ = ridge;
+    return other;
+  }
+
   double l1(Index j) const { return l1_ * problem_.l1[j]; }
-  double l2(Index j) const { return std::max(l2_ * problem_.l2[j], kLeastRidge); }
+  double l2(Index j) const { return std::max(l2_ * problem_.l2[j], least_ridge_); }
   double l2_multiplier() const { return l2_; }
 
   // The best value while the others are held: soft thresholding, then the limits.
@@ -53,10 +59,8 @@ class Penalty {
   const Problem& problem_;
   double l1_;
   double l2_;
+  double least_ridge_ = kLeastRidge;
   const Vector& tolerance_;
 };
-
-// The rounding error of a gradient at the coefficients c, below which nothing can be resolved.
-inline double gradient_noise(const Vector& c) { return 4 * kEpsilon * (1 + c.lpNorm<1>()); }
 
 }  // namespace lmkit

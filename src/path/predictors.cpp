@@ -13,6 +13,15 @@ void Predictors::correlate_all(const Indices& columns, const Residual& residual,
                   [&](Index k) { out[columns[k]] = correlate(columns[k], residual); });
 }
 
+void Predictors::subtract_all(const Indices& columns, const VectorView& c,
+                              Residual& residual) const {
+  for (const Index j : columns) {
+    if (c[j] != 0) {
+      subtract(j, c[j], residual);
+    }
+  }
+}
+
 double Predictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
                                 Runtime& runtime) {
   correlate_all(columns, residual, out, runtime);
@@ -42,6 +51,25 @@ double DensePredictors::correlate(Index j, const Residual& residual) const {
 
 void DensePredictors::subtract(Index j, double multiple, Residual& residual) const {
   add_multiple(height(j), z.col(j).data(), 0, -multiple, residual.values.data());
+}
+
+void DensePredictors::subtract_all(const Indices& columns, const VectorView& c,
+                                   Residual& residual) const {
+  constexpr Index kGroup = 8;
+  const double* group[kGroup];
+  double multiples[kGroup];
+  for (auto next = columns.begin(); next != columns.end();) {
+    Index size = 0;
+    Index last = 0;
+    for (; size < kGroup && next != columns.end(); ++next) {
+      if (c[*next] != 0) {
+        group[size] = z.col(*next).data();
+        multiples[size++] = -c[*next];
+        last = std::max(last, *next);
+      }
+    }
+    add_combination(height(last), {group, size}, multiples, residual.values.data());
+  }
 }
 
 void DensePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
@@ -84,6 +112,25 @@ void SparsePredictors::subtract(Index j, double multiple, Residual& residual) co
     r[row_of[k]] -= multiple * values[k];
   }
   residual.level += multiple * levels[j];
+}
+
+void SparsePredictors::substitute(const Indices& columns, const Vector& inverse_diagonal,
+                                  bool transposed, Vector& b) const {
+  Vector image = Vector::Zero(rows_);
+  double level = 0;
+  for (Index done = 0; done < count(columns); ++done) {
+    const Index at = transposed ? count(columns) - 1 - done : done;
+    const Index j = columns[at];
+    double rest = b[at];
+    for (Index k = starts[j]; k < starts[j + 1]; ++k) {
+      rest -= values[k] * image[row_of[k]];
+    }
+    const double solved = b[at] = (rest + level * levels[j]) * inverse_diagonal[at];
+    for (Index k = starts[j]; k < starts[j + 1]; ++k) {
+      image[row_of[k]] += solved * values[k];
+    }
+    level += solved * levels[j];
+  }
 }
 
 void SparsePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,

@@ -40,6 +40,8 @@ class Predictors {
   virtual double correlate(Index j, const Residual& residual) const = 0;
   // residual -= multiple * z_j
   virtual void subtract(Index j, double multiple, Residual& residual) const = 0;
+  // residual -= c[j] * z_j, for j in `columns`
+  virtual void subtract_all(const Indices& columns, const VectorView& c, Residual& residual) const;
   // out = Z_a' Z_b
   virtual void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
                      Runtime& runtime) const = 0;
@@ -49,8 +51,7 @@ class Predictors {
   // The same, as fast as can be. Returns a bound on the errors.
   virtual double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
                               Runtime& runtime);
-
- protected:
+  // The cost of one column's product, in dense entries.
   virtual double entries_per_column() const = 0;
 };
 
@@ -64,6 +65,7 @@ class DensePredictors : public Predictors {
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
+  void subtract_all(const Indices& columns, const VectorView& c, Residual& residual) const override;
   double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
                       Runtime& runtime) override;
 
@@ -78,7 +80,7 @@ class DensePredictors : public Predictors {
 };
 
 // z_j is the stored column less levels[j] * q.
-class SparsePredictors : public Predictors {
+class SparsePredictors final : public Predictors {
  public:
   explicit SparsePredictors(Index rows) : rows_(rows) {}
 
@@ -87,6 +89,10 @@ class SparsePredictors : public Predictors {
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
+  // b becomes (D + L)^-1 b, or (D + L')^-1 b, where L is the part of the products of `columns`
+  // that lies below the diagonal.
+  void substitute(const Indices& columns, const Vector& inverse_diagonal, bool transposed,
+                  Vector& b) const;
 
   Indices starts{0};
   std::vector<int> row_of;

@@ -175,6 +175,22 @@ std::unique_ptr<Predictors> sparse_predictors(const SparseColumns& x, const Weig
 
 }  // namespace
 
+Indices Problem::used_columns() const {
+  Indices columns;
+  for (Index j = 0; j < cols(); ++j) {
+    if (is_used(j)) {
+      columns.push_back(j);
+    }
+  }
+  return columns;
+}
+
+Residual Problem::residual_at(const Indices& columns, const VectorView& c) const {
+  Residual residual{response};
+  z->subtract_all(columns, c, residual);
+  return residual;
+}
+
 Problem standardise(const Factor& factor, const PathModel& model) {
   const Matrix& r = factor.r;
   const Index cols = r.cols() - 2;

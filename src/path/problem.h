@@ -46,6 +46,9 @@ struct Problem {
 
   Index cols() const { return l1.size(); }
   bool is_used(Index j) const { return lower[j] < upper[j]; }
+  Indices used_columns() const;
+  // r - Z c, where c is zero outside `columns`.
+  Residual residual_at(const Indices& columns, const VectorView& c) const;
   // Null for sparse data.
   DensePredictors* dense() const { return dynamic_cast<DensePredictors*>(z.get()); }
 };

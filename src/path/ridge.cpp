@@ -67,7 +67,9 @@ void Ridge::eliminate_unpenalised() {
     Vector parts = z_.col(k).head(rank_);
     back_substitute(z_.topLeftCorner(rank_, rank_), parts);
     const double noise = rank_tolerance(problem_.rows) * (full_length(k) + parts.lpNorm<1>());
-    if (z_.col(k).tail(height).norm() <= noise || dimensions_left() < 1) {
+    const double left = z_.col(k).tail(height).norm();
+    if (left <= noise || dimensions_left() < 1) {
+      neglected_ = std::max(neglected_, left);
       is_unique_ = false;
       continue;
     }
@@ -84,6 +86,48 @@ const DampedSystem& Ridge::system() {
     system_.emplace(penalised(), response_.tail(z_.rows() - rank_), runtime_);
   }
   return *system_;
+}
+
+// Reflects the longest remaining column each time, until the rows below hold next to nothing. In
+// the columns' own order, an ill-conditioned start would leave much more there.
+RidgeSolutions Ridge::solve_dependent(const Vector& mu, Index least_rank) {
+  constexpr double kNegligible = 1e-11;
+  const Index rows = penalised().rows();
+  const Index cols = penalised().cols();
+  Matrix work(rows, cols + 1);
+  work << penalised(), response_.tail(rows);
+  Indices columns(cols);
+  std::iota(columns.begin(), columns.end(), first_);
+  Index rank = 0;
+  for (; rank < std::min(rows, cols); ++rank) {
+    Vector left(cols - rank);
+    Vector clearness(cols - rank);
+    for (Index k = 0; k < left.size(); ++k) {
+      const Index j = columns[rank + k];
+      const double* const rest = &work(rank, rank + k);
+      left[k] = std::sqrt(dot(rows - rank, rest, rest)) / stretch_[j];
+      const double noise = rank_tolerance(problem_.rows) * full_length(j) / stretch_[j];
+      clearness[k] = left[k] / std::max(noise, kNegligible);
+    }
+    Index pivot = 0;
+    const double clearest = clearness.maxCoeff(&pivot);
+    if (clearest <= (rank < least_rank ? 0 : 1) || static_cast<double>(rank) >= dimensions_left()) {
+      neglected_ = std::max(neglected_, left.maxCoeff());
+      break;
+    }
+    work.col(rank).swap(work.col(rank + pivot));
+    std::swap(columns[rank], columns[rank + pivot]);
+    reflect_first_column(work.bottomRightCorner(rows - rank, cols + 1 - rank));
+    runtime_.advance();
+  }
+  Matrix reduced(rank, cols);
+  for (Index k = 0; k < cols; ++k) {
+    reduced.col(columns[k] - first_) = work.col(k).head(rank);
+  }
+  RidgeSolutions solutions =
+      solve_damped_orthogonally(reduced, work.col(cols).head(rank), mu, runtime_);
+  solutions.residual_squares.array() += work.col(cols).tail(rows - rank).squaredNorm();
+  return solutions;
 }
 
 // So small a mu does not damp the rounding error that a dependent column leaves, and the rank rule
@@ -115,18 +159,7 @@ RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
             Vector::Constant(mu.size(), static_cast<double>(rank))};
   }
   is_unique_ = false;
-  // With the kept columns first, the top rows of the factor hold all but the rounding error.
-  Indices columns = basis.kept;
-  columns.insert(columns.end(), basis.aliased.begin(), basis.aliased.end());
-  columns.push_back(cols + 1);
-  const Matrix sorted = select(factor, columns, runtime_).r.middleRows(1, rank);
-  Matrix reduced(rank, cols);
-  for (Index k = 1; k <= cols; ++k) {
-    reduced.col(columns[k] - 1) = sorted.col(k);
-  }
-  RidgeSolutions solutions = solve_damped_orthogonally(reduced, sorted.col(cols + 1), mu, runtime_);
-  solutions.residual_squares.array() += unexplained;
-  return solutions;
+  return solve_dependent(mu, rank);
 }
 
 RidgeSolutions Ridge::in_problem_order(const RidgeSolutions& penalised) const {

@@ -21,6 +21,10 @@ class Ridge {
   // False once a mu near 0 has been solved and the columns were found to be dependent.
   bool is_unique() const { return is_unique_; }
 
+  // The length of the longest part of a column that was taken for rounding error and left out. It
+  // bounds what that adds to a gradient.
+  double neglected() const { return neglected_; }
+
   // The mean squared error of each row when it is left out, weighted, in units of y_scale^2. The
   // scaling stays that of all the rows. Needs an intercept and no unpenalised column. NaN
   // where a row has leverage 1.
@@ -33,6 +37,7 @@ class Ridge {
   double dimensions_left() const;
   const DampedSystem& system();
   Index count_accurate(const Vector& mu, const RidgeSolutions& solutions);
+  RidgeSolutions solve_dependent(const Vector& mu, Index least_rank);
   RidgeSolutions solve_near_zero(const Vector& mu);
   RidgeSolutions in_problem_order(const RidgeSolutions& penalised) const;
   auto penalised() const {
@@ -49,6 +54,7 @@ class Ridge {
   Index rank_ = 0;   // Of the unpenalised ones, which form a triangle at the front
   std::optional<DampedSystem> system_;
   bool is_unique_ = true;
+  double neglected_ = 0;
 };
 
 }  // namespace lmkit

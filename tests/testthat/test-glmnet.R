@@ -61,6 +61,46 @@ test_that("the conditions hold where the solver iterates", {
   expect_optimal(broad$x, broad$y, alpha = 0, lambda = c(10, 0.1))
 })
 
+test_that("the conditions hold where one run or one factor serves many penalties", {
+  withr::local_seed(8)
+  square <- sparse_path_data(600, 500, 0.01)
+  for (alpha in c(0, 0.5, 1)) expect_optimal(square$x, square$y, alpha = alpha)
+  expect_optimal(
+    square$x, square$y,
+    alpha = 0, standardize = FALSE, weights = rexp(600), penalty.factor = rexp(500)
+  )
+  wide <- path_data(250, 1500, 0.3)
+  expect_gt(max(expect_optimal(wide$x, wide$y, alpha = 0.03)$df), 400)
+  # The last penalty is too small for the steps allowed, and falls to the direct solver.
+  large <- path_data(1210, 1205)
+  expect_optimal(large$x, large$y, alpha = 0, lambda = c(100, 1, 1e-6))
+})
+
+test_that("numerically singular columns meet the conditions, or there is a warning", {
+  withr::local_seed(9)
+  powers <- function(n, p) list(x = outer(runif(n), 1:p, "^"), y = rnorm(n))
+  for (n in c(20, 75)) {
+    d <- powers(n, 45)
+    expect_no_warning(expect_optimal(d$x, d$y, alpha = 0, lambda = 10^-(6:10)))
+  }
+  expect_warning(lk_glmnet(d$x[, 1:14], d$y, lambda = 0), class = "lmkit_inaccurate")
+  expect_warning(lk_ridge(d$y ~ d$x[, 1:14], lambda = 0), class = "lmkit_inaccurate")
+  silent <- 0
+  for (trial in 1:150) {
+    n <- sample(8:80, 1)
+    p <- sample(3:60, 1)
+    d <- if (trial %% 2 == 0) powers(n, p) else path_data(n, p, 1 - 10^-runif(1, 3, 16))
+    d <- c(d, alpha = sample(c(0, 0.5, 1), 1), intercept = trial %% 5 > 0)
+    fit <- tryCatch(
+      do.call(lk_glmnet, c(d, lambda = 10^-runif(1, 4, 16))),
+      lmkit_inaccurate = function(warning) NULL
+    )
+    if (!is.null(fit)) expect_lt(do.call(optimality_gap, c(list(fit), d)), 1e-9)
+    silent <- silent + !is.null(fit)
+  }
+  expect_gt(silent, 100)
+})
+
 test_that("the fields are those of glmnet run to convergence", {
   skip_if_not_installed("glmnet")
   withr::local_seed(4)

@@ -39,11 +39,30 @@ sparse_data <- function(n, p, density) {
   list(x = x, y = as.vector(x %*% (stats::rnorm(p) / sqrt(1:p))) + stats::rnorm(n) / 10)
 }
 
-tight_glmnet <- function(x, y) {
+tight_glmnet <- function(x, y, ...) {
   if ("control" %in% names(formals(glmnet::glmnet))) {
-    return(glmnet::glmnet(x, y, control = list(thresh = 1e-20)))
+    return(glmnet::glmnet(x, y, ..., control = list(thresh = 1e-20, maxit = 1e7)))
   }
-  glmnet::glmnet(x, y, thresh = 1e-20)
+  glmnet::glmnet(x, y, ..., thresh = 1e-20, maxit = 1e7)
+}
+
+noise_data <- function(n, p, density) {
+  list(x = Matrix::rsparsematrix(n, p, density), y = stats::rnorm(n))
+}
+
+# Shapes with about as many coefficients as rows, where the last digits cost the most. On some,
+# glmnet needs too long for them to be timed here, and `is_tight` is false.
+crowded_case <- function(name, data, alpha, is_tight = TRUE) {
+  force(alpha)
+  case <- bench_case(
+    paste("crowded", name), NULL, lk_glmnet(x, y, alpha = alpha),
+    peer("glmnet", glmnet::glmnet(x, y, alpha = alpha), 1, "glmnet", tolerance = 0.02),
+    peer("glmnet, thresh = 1e-20", tight_glmnet(x, y, alpha = alpha), 2, "glmnet"),
+    value = function(fit) 1 - fit$dev.ratio[[30L]], tolerance = 1e-7
+  )
+  case$data <- substitute(data)
+  case$peers <- case$peers[c(TRUE, is_tight)]
+  case
 }
 
 c(
@@ -59,5 +78,13 @@ c(
     "sparse lasso path, 1e5 x 1e4, 0.1% filled", sparse_data(1e5, 1e4, 0.001), lk_glmnet(x, y),
     peer("glmnet, thresh = 1e-20", tight_glmnet(x, y), 2, "glmnet"),
     value = function(fit) fit$beta[, ncol(fit$beta)], tolerance = 1e-7
-  ))
+  )),
+  list(
+    crowded_case("sparse ridge, 3000 x 2500", noise_data(3000, 2500, 0.002), 0),
+    crowded_case("sparse lasso, 3000 x 2500", noise_data(3000, 2500, 0.002), 1),
+    crowded_case("sparse lasso, 1000 x 5000", noise_data(1000, 5000, 0.005), 1, FALSE),
+    crowded_case("ridge, 2000 x 1900", path_data(2000, 1900, 0), 0),
+    crowded_case("lasso, 2000 x 1900", path_data(2000, 1900, 0), 1, FALSE),
+    crowded_case("alpha = 0.05, 500 x 1e4", path_data(500, 1e4, 0), 0.05)
+  )
 )

@@ -1,0 +1,29 @@
+// How nearly the optimality conditions must hold, and how nearly rounding lets them.
+#pragma once
+
+#include "path/problem.h"
+
+namespace lmkit {
+
+// The most that rounding adds to a gradient at the coefficients c. No solver looks below it.
+inline double gradient_noise(const VectorView& c) { return 4 * kEpsilon * (1 + c.lpNorm<1>()); }
+
+class Accuracy {
+ public:
+  Accuracy(const Problem& problem, Runtime& runtime);
+
+  const Vector& gradient_at_zero() const { return gradient_; }
+  // For each column, this share of the largest gradient at zero.
+  Vector tolerances(double share) const { return share * sizes_; }
+  // Whether violations that were computed at c keep the promise of 1e-9, with room for the
+  // rounding of the data and of c.
+  bool accepts(const Vector& violations, const VectorView& c) const;
+  // The same for a bound on them: `share` of that gradient, and `error` more.
+  bool accepts(double share, double error, const VectorView& c) const;
+
+ private:
+  Vector gradient_;
+  Vector sizes_;
+};
+
+}  // namespace lmkit
