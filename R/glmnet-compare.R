@@ -87,6 +87,7 @@ path_reasons <- function(state) {
   applies <- c(
     threshold = TRUE,
     first_point = model$alpha < 1e-3 && length(state$grid$lambda) == 0L,
+    pmax = state$grid$pmax < length(state$layout$names),
     constant_column = !model$intercept
   )
   path_differences()[names(which(applies))]

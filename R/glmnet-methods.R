@@ -19,7 +19,7 @@
 #' @inheritParams lk_explain
 #' @param return_zeros A logical: whether the table has the coefficients that are zero too.
 #' @param ... For `plot()`, arguments of [matplot()]. `coef()` and `predict()` take the data that
-#'   glmnet needs for `exact = TRUE`, and do not use them.
+#'   glmnet needs for `exact = TRUE`, and the `gamma` of its relaxed fits, and use neither.
 #' @return `coef()` gives a sparse matrix and `predict()` a matrix, with a column for each penalty.
 #'   `deviance()` gives the residual sums of squares. `tidy()` and `glance()` give broom's tables.
 #' @examples
@@ -53,14 +53,16 @@ deviance.lk_glmnet <- function(object, ...) (1 - object$dev.ratio) * object$null
 #' @export
 nobs.lk_glmnet <- function(object, ...) object$nobs
 
-refit_arguments <- c(
-  "x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits"
-)
+# What glmnet's methods take, and ours do not need.
+idle_arguments <- function(exact) {
+  data <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
+  c("gamma", if (isTRUE(exact)) data)
+}
 
 #' @rdname lk_glmnet-methods
 #' @export
 coef.lk_glmnet <- function(object, s = NULL, exact = FALSE, ...) {
-  check_dots(..., .allow = if (isTRUE(exact)) refit_arguments, .instead = c(lambda = "s"))
+  check_dots(..., .allow = idle_arguments(exact), .instead = c(lambda = "s"))
   points <- points_at(object, s)
   count <- length(points$names)
   # The intercept goes in front of each column's slopes.
@@ -83,7 +85,7 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
                               type = c("link", "response", "coefficients", "nonzero"),
                               exact = FALSE, newoffset = NULL, ...) {
   slips <- c(lambda = "s", newdata = "newx", offset = "newoffset")
-  check_dots(..., .allow = if (isTRUE(exact)) refit_arguments, .instead = slips)
+  check_dots(..., .allow = idle_arguments(exact), .instead = slips)
   type <- match_choice(type, c("link", "response", "coefficients", "nonzero"))
   if (type == "coefficients") {
     return(coef.lk_glmnet(object, s))

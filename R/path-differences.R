@@ -19,6 +19,11 @@ path_differences <- function() {
       tr("glmnet interpolates, or takes the path's end, even for s = 0."),
       tr("lmkit solves for it.")
     ),
+    pmax = difference(
+      tr("Where pmax ends a path"),
+      tr("glmnet() also counts coefficients that leave zero only while it iterates."),
+      tr("lmkit counts those of the solutions, so its path can be longer.")
+    ),
     fold_grids = difference(
       tr("The penalties in cross-validation"),
       tr("cv.glmnet() gives each fold a grid of its own, and interpolates."),

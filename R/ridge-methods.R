@@ -12,6 +12,7 @@
 #' @param which A string: `"path"` for the coefficients, or `"error"` for the error of prediction.
 #' @param ... For `plot()`, arguments of [matplot()]. Otherwise it must be empty.
 #' @return `coef()`, `predict()`, `fitted()` and `residuals()` give named numeric vectors.
+#'   `sigma()` gives `sqrt(rss / (nobs - 1 - df))`, with the effective degrees of freedom `df`.
 #'   `summary()` gives a list with the matrices `coefficients` and `measures`, in which least
 #'   squares is `NA` if it has no single solution. `tidy()` has a row for each coefficient, and
 #'   `glance()` one row.
@@ -72,6 +73,12 @@ nobs.lk_ridge <- function(object, ...) object$nobs
 
 #' @export
 deviance.lk_ridge <- function(object, ...) object$rss
+
+#' @export
+sigma.lk_ridge <- function(object, ...) {
+  left <- object$nobs - 1 - object$df
+  if (left > 0) sqrt(object$rss / left) else NaN
+}
 
 #' @rdname lk_ridge-methods
 #' @export

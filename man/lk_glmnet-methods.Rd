@@ -44,7 +44,7 @@
 \item{digits}{A whole number: the significant digits of \code{lambda}.}
 
 \item{...}{For \code{plot()}, arguments of \code{\link[=matplot]{matplot()}}. \code{coef()} and \code{predict()} take the data that
-glmnet needs for \code{exact = TRUE}, and do not use them.}
+glmnet needs for \code{exact = TRUE}, and the \code{gamma} of its relaxed fits, and use neither.}
 
 \item{object, x}{An \code{\link[=lk_glmnet]{lk_glmnet()}} fit.}
 

@@ -44,6 +44,7 @@ predictors as \code{\link[=scale]{scale()}} gives them.}
 }
 \value{
 \code{coef()}, \code{predict()}, \code{fitted()} and \code{residuals()} give named numeric vectors.
+\code{sigma()} gives \code{sqrt(rss / (nobs - 1 - df))}, with the effective degrees of freedom \code{df}.
 \code{summary()} gives a list with the matrices \code{coefficients} and \code{measures}, in which least
 squares is \code{NA} if it has no single solution. \code{tidy()} has a row for each coefficient, and
 \code{glance()} one row.

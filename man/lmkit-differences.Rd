@@ -36,6 +36,7 @@ glmnet 5.0, on every version of R.
 \item{The convergence threshold}{glmnet() stops iterating short of the solution, far short if columns are correlated. lmkit returns the solution, so Df, \%Dev and the path's length can differ too.}
 \item{The first point of a ridge path}{glmnet() solves it for an infinite penalty, and labels it with a finite one. lmkit solves it for the penalty on the label.}
 \item{A value of s that is not on the path}{glmnet interpolates, or takes the path's end, even for s = 0. lmkit solves for it.}
+\item{Where pmax ends a path}{glmnet() also counts coefficients that leave zero only while it iterates. lmkit counts those of the solutions, so its path can be longer.}
 \item{The penalties in cross-validation}{cv.glmnet() gives each fold a grid of its own, and interpolates. lmkit solves each fold on the grid of the full data.}
 \item{A response that is constant in a training set}{cv.glmnet() stops. lmkit predicts that constant.}
 \item{Rows or folds of weight 0 in cross-validation}{cv.glmnet() counts them in the standard error. lmkit does not: they are not observations.}

@@ -74,6 +74,8 @@ test_that("the methods use the chosen penalties", {
   expect_equal(tidy(cv)$estimate, cv$cvm)
   expect_equal(glance(cv)$lambda.min, cv$lambda.min)
   expect_match(drawing_of(plot(cv, main = "Cars")), "Cars", all = FALSE, useBytes = TRUE)
+  expect_identical(coef(cv, gamma = 0.5), coef(cv))
+  expect_identical(predict(cv, x, gamma = "gamma.min"), predict(cv, x))
   expect_error(coef(cv, s = "best"), "lambda.min")
   skip_if_not_installed("glmnet")
   comparison <- lk_compare(cv)

@@ -11,6 +11,8 @@ test_that("it is the formula of the lecture, and lk_glmnet on the other scale", 
   d <- svd(z)$d
   expect_equal(fit$df, sum(d^2 / (d^2 + 7)))
   expect_equal(fit$rss, sum(residuals(fit)^2))
+  expect_equal(sigma(fit), sqrt(fit$rss / (31 - sum(d^2 / (d^2 + 7)))))
+  expect_equal(sigma(lk_ridge(mpg ~ ., mtcars, lambda = 0)), sigma(lm(mpg ~ ., mtcars)))
   expect_equal(fit$gcv, mean(residuals(fit)^2) / (1 - (fit$df + 1) / 32)^2)
   path <- lk_glmnet(mtcars[-1], mtcars$mpg, alpha = 0, lambda = fit$glmnet_lambda)
   expect_equal(coef(fit), coef(path)[, 1])
