@@ -182,7 +182,7 @@ piece_examples <- function(expressions, frame, data, rows, spare_row = NULL) {
     x <- .subset2(frame, j)
     has_levels <- is_categorical(x)
     if (!has_levels && is_plainly_rowwise(expressions[[j]])) next
-    first <- if (has_levels) which(!duplicated(x)) else 1L
+    first <- if (has_levels) which(!duplicated.default(unclass(x))) else 1L
     first <- first[first <= length(rows)]
     columns <- .subset(data, names(data) %in% variable_names(expressions[[j]]))
     examples[[names(frame)[[j]]]] <- list(list(

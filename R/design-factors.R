@@ -63,10 +63,9 @@ factor_contrasts <- function(x, given) {
 
 coded_factor <- function(factor, in_full) {
   coding <- factor$contrasts
-  if (in_full || identical(coding, "contr.treatment")) {
-    return(list(codes = factor$codes, coding = indicators(factor$levels, in_full)))
-  }
-  if (is.character(coding)) {
+  if (in_full) {
+    coding <- contr.treatment(factor$levels, contrasts = FALSE)
+  } else if (is.character(coding)) {
     coding <- get(coding, topenv(), mode = "function")(factor$levels, contrasts = TRUE)
   }
   if (!is.matrix(coding)) coding <- as.matrix(coding)
@@ -75,14 +74,6 @@ coded_factor <- function(factor, in_full) {
   }
   storage.mode(coding) <- "double"
   list(codes = factor$codes, coding = coding)
-}
-
-# As contr.treatment(), which takes as long as the arithmetic of a small fit.
-indicators <- function(levels, in_full) {
-  count <- length(levels)
-  coding <- rep_len(c(1, numeric(count)), count * count)
-  attributes(coding) <- list(dim = c(count, count), dimnames = list(levels, levels))
-  if (in_full) coding else coding[, -1L, drop = FALSE]
 }
 
 check_contrasts <- function(contrasts, factor_names) {

@@ -22,7 +22,12 @@ expression_text <- function(expression) {
 
 # Whether any of a terms object's `variables` is more than a name.
 has_calls <- function(variables) {
-  length(all.names(variables)) > length(all.names(variables, functions = FALSE)) + 1L
+  for (variable in as.vector(variables, "list")) {
+    if (is.call(variable)) {
+      return(TRUE)
+    }
+  }
+  FALSE
 }
 
 # NULL on an error. The user's random numbers stay as they were.
@@ -74,7 +79,7 @@ note_idle_powers <- function(terms) {
     }
     lapply(as.list(part)[-1L], visit)
   }
-  if (any(all.names(terms[[3L]]) == "^")) visit(terms[[3L]])
+  if (any(all.names(terms) == "^")) visit(terms[[3L]])
 }
 
 is_formula_operation <- function(part) {

@@ -88,12 +88,13 @@ evaluate_frame <- function(call, formula, data) {
 
 # As .MFclass() of each variable, which tries the commonest class last.
 data_classes <- function(frame) {
-  classes <- rep.int("numeric", length(frame))
+  labels <- attr(frame, "names")
+  classes <- rep.int("numeric", length(labels))
   for (j in seq_along(classes)) {
     x <- .subset2(frame, j)
     if (!is.numeric(x) || !is.null(attributes(x))) classes[[j]] <- .MFclass(x)
   }
-  `names<-`(classes, names(frame))
+  `names<-`(classes, labels)
 }
 
 new_frame <- function(columns, data, has_response) {

@@ -89,7 +89,7 @@ fit_frame <- function(frame, call, contrasts = NULL, data_names = NULL,
   }
   if (keep[["y"]]) fit$y <- if (is.matrix(y)) `rownames<-`(y, row_names) else setNames(y, row_names)
   if (!keep[["qr"]]) fit$qr <- NULL
-  used <- c(all.vars(attr(terms, "variables")), all.vars(call$offset))
+  used <- c(all.vars(attr(terms, "variables")), if (!is.null(offset)) all.vars(call$offset))
   attr(fit, "lmkit")$data_names <- used[used %in% data_names]
   class(fit) <- if (is.matrix(y)) c("lk_mlm", "mlm", "lm") else c("lk_lm", "lm")
   fit

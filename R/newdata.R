@@ -129,6 +129,9 @@ conform_variable <- function(x, name, fit) {
 }
 
 variable_kind <- function(x) {
+  if (is.numeric(x) && is.null(attributes(x))) {
+    return("numeric")
+  }
   kind <- c(class(x)[class(x) %in% c("Date", "POSIXct", "difftime")], .MFclass(x))[[1L]]
   if (kind == "nmatrix.1") "numeric" else kind
 }
