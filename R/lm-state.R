@@ -52,7 +52,9 @@ submodel_fit <- function(factor, columns, intercept) {
 
 # The design of the rows that were fitted. A frame shares its columns with the user's data, or
 # with `model = FALSE` is evaluated anew, so it is checked against the fitted values.
-fitted_design <- function(fit, frame = model.frame(fit)) {
+fitted_design <- function(fit, frame = fit$model %||% model.frame(fit)) {
+  force(frame)
+  fit <- unclass(fit)
   design <- frame_design(frame, fit$contrasts)
   state <- fit_state(fit)
   fitted <- if (is.null(fit$offset)) fit$fitted.values else fit$fitted.values - fit$offset

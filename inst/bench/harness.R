@@ -17,6 +17,39 @@ peer <- function(name, call, target = NA, package = "stats", value = NULL, toler
   )
 }
 
+references <- alist(
+  lk_lm = lm, lk_lm_fit = lm.fit, lk_step = step, lk_regsubsets = leaps::regsubsets,
+  lk_glmnet = glmnet::glmnet, lk_cv_glmnet = glmnet::cv.glmnet, lk_ridge = MASS::lm.ridge,
+  lk_vif = car::vif, lk_boxcox = MASS::boxcox, lk_lad = quantreg::rq, lk_biglm = biglm::biglm,
+  lk_plot = plot, lk_wilcox_test = wilcox.test, lk_kruskal_test = kruskal.test,
+  lk_pairwise_wilcox_test = pairwise.wilcox.test, lk_pairwise_t_test = pairwise.t.test
+)
+
+# A case whose peer is the same call with the references' names. Both can use `fit`, the result of
+# their own version of the call `from`, which is not timed.
+twin_case <- function(call, from = NULL, data = list(), value = unlist, about = NULL, ...) {
+  twin <- function(call) do.call(substitute, list(call, c(references, fit = quote(their_fit))))
+  ours <- substitute(call)
+  from <- substitute(from)
+  used <- c(all.names(twin(ours)), all.names(twin(from)))
+  package <- c(used[which(used == "::") + 1L], "stats")[[1L]]
+  fits <- bquote(list(
+    fit = .(from), their_fit = if (requireNamespace(.(package), quietly = TRUE)) .(twin(from))
+  ))
+  data <- bquote(local(c(given <- .(substitute(data)), with(given, .(fits)))))
+  name <- paste0("`", vapply(c(ours, from), deparse1, ""), "`", collapse = " of ")
+  name <- paste(c(name, about), collapse = ", ")
+  theirs <- do.call(peer, list("reference", twin(ours), 1, package))
+  do.call(bench_case, list(name, data, ours, theirs, value = value, ...), envir = parent.frame())
+}
+
+# normal_frame() with a factor `g`, the same as text `s`, weights `w` and a positive response `u`.
+mixed_frame <- function(n, p, levels) {
+  d <- normal_frame(n, p)
+  g <- sample(gl(levels, 1, n))
+  cbind(d, g, s = paste0("level", g), w = stats::runif(n, 1, 2), u = exp(d$y / 3))
+}
+
 resident_megabytes <- function(field) {
   line <- grep(field, readLines("/proc/self/status"), value = TRUE)
   as.numeric(gsub("\\D", "", line)) / 1024
