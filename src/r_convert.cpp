@@ -1,6 +1,11 @@
 #include "r_convert.h"
 
 #include <algorithm>
+#include <memory>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace lmkit {
 namespace {
@@ -62,6 +67,21 @@ Indices as_indices(const Rcpp::IntegerVector& positions) {
   Indices indices(positions.size());
   std::transform(positions.begin(), positions.end(), indices.begin(), [](int k) { return k - 1; });
   return indices;
+}
+
+void expect_writes([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+Rcpp::NumericVector unset_reals(Index size) {
+  Rcpp::NumericVector values = Rcpp::no_init(size);
+  expect_writes(values.begin(), sizeof(double) * size);
+  return values;
 }
 
 Rcpp::NumericMatrix matrix_to_r(const MatrixView& x) {

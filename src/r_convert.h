@@ -16,6 +16,11 @@ const double* optional_reals(SEXP x);
 // From R's positions, which start at 1.
 Indices as_indices(const Rcpp::IntegerVector& positions);
 
+// For a new vector that is about to be filled. Asks Linux for large pages, because faulting in
+// small ones takes longer than a pass over the rows.
+void expect_writes(void* start, std::size_t bytes);
+Rcpp::NumericVector unset_reals(Index size);
+
 Rcpp::NumericMatrix matrix_to_r(const MatrixView& x);
 Rcpp::NumericVector vector_to_r(const VectorView& x);
 Rcpp::IntegerVector indices_to_r(const Indices& indices);

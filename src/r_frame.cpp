@@ -115,6 +115,8 @@ Rcpp::List cpp_drop_rows(const Rcpp::List& vectors, int rows, const Rcpp::Intege
     SEXP target = Rf_allocVector(TYPEOF(vectors[column.variable]), rows - count(gaps));
     shorter[column.variable] = target;
     targets.push_back(column.reals != nullptr ? static_cast<void*>(REAL(target)) : INTEGER(target));
+    expect_writes(targets.back(),
+                  (column.reals != nullptr ? sizeof(double) : sizeof(int)) * Rf_xlength(target));
   }
   RRuntime runtime;
   runtime.for_each(count(columns), static_cast<double>(4 * count(columns) * rows), [&](Index k) {

@@ -64,7 +64,7 @@ Rcpp::List cpp_unscaled_covariance(const Rcpp::List& basis) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_row_variances(const Rcpp::List& design, const Rcpp::List& basis) {
   const Design x = as_design(design);
-  Rcpp::NumericVector variances = Rcpp::no_init(x.rows());
+  Rcpp::NumericVector variances = unset_reals(x.rows());
   RRuntime runtime;
   row_variances(x, matrix_view(basis["r"]), vector_view(basis["shift"]), variances.begin(),
                 runtime);

@@ -59,8 +59,8 @@ SEXP cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcp
   if (!factor.r.allFinite()) {
     return R_NilValue;
   }
-  Rcpp::NumericVector residuals = Rcpp::no_init(Rf_xlength(y));
-  Rcpp::NumericVector fitted = Rcpp::no_init(Rf_xlength(y));
+  Rcpp::NumericVector residuals = unset_reals(Rf_xlength(y));
+  Rcpp::NumericVector fitted = unset_reals(Rf_xlength(y));
   const Rows rows{data, optional_reals(weights), residuals.begin(), fitted.begin()};
   const LeastSquares fit = solve_least_squares(factor, {predictors, intercept, &rows}, runtime);
   for (Index k = 0; k < shape.size(); ++k) {
@@ -91,7 +91,7 @@ Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVec
   const Design x = as_design(design);
   const bool is_matrix = Rf_isMatrix(coefficients) != 0;
   const Index responses = is_matrix ? Rf_ncols(coefficients) : 1;
-  Rcpp::NumericVector predictions = Rcpp::no_init(x.rows() * responses);
+  Rcpp::NumericVector predictions = unset_reals(x.rows() * responses);
   RRuntime runtime;
   for (Index k = 0; k < responses; ++k) {
     LinearPredictor(x, as_coefficients(coefficients, remainders, x.cols(), k), vector_view(shift))
