@@ -66,10 +66,8 @@ void ActiveSet::extend(const Indices& members) {
   }
 }
 
-// False if every factored coefficient is still free.
-bool ActiveSet::release_held(const Penalty& penalty, const Vector& c) {
-  const Index size = count(free_);
-  for (Index position = size - 1; position >= 0; --position) {
+void ActiveSet::release_held(const Penalty& penalty, const Vector& c) {
+  for (Index position = count(free_) - 1; position >= 0; --position) {
     const Index k = free_[position];
     if (!penalty.is_free(members_[k], c[members_[k]])) {
       is_factored_[k] = 0;
@@ -78,15 +76,17 @@ bool ActiveSet::release_held(const Penalty& penalty, const Vector& c) {
       runtime_.advance();
     }
   }
-  return count(free_) < size;
+}
+
+// A new factor costs a solve for each 16 columns, and an old one some 15 solves at each lambda.
+bool ActiveSet::is_worn(const Penalty& penalty) const {
+  const double l2 = penalty.l2_multiplier();
+  return l2 != factored_l2_ && (15 + extra_solves_ > count(free_) / 16 || l2 < factored_l2_ / 4);
 }
 
 void ActiveSet::update_factor(const Penalty& penalty, const Vector& c) {
-  const double l2 = penalty.l2_multiplier();
-  // A factor costs a solve for each 16 columns, and an earlier one some 15 solves at each lambda.
-  const bool is_worn = 15 + extra_solves_ > count(free_) / 16 || l2 < factored_l2_ / 4;
-  if (l2 != factored_l2_ && is_worn) {
-    factored_l2_ = l2;
+  if (is_worn(penalty)) {
+    factored_l2_ = penalty.l2_multiplier();
     extra_solves_ = 0;
     factor_.clear();
     free_.clear();
@@ -119,7 +119,7 @@ void ActiveSet::solve_free(const Penalty& penalty, Vector& c) {
   }
   Vector slope, scaled, surplus, direction, image;
   double progress = 0;
-  for (Index steps = 0; steps < kMaxSteps;) {
+  for (Index steps = 0; steps < kMaxSteps && !is_worn(penalty);) {
     const Index size = count(free_);
     slope.resize(size);
     surplus.resize(size);
@@ -152,18 +152,33 @@ void ActiveSet::solve_free(const Penalty& penalty, Vector& c) {
     step_.head(size) = length * direction;
     multiples_.head(size) = length * curved;
     steps = move(penalty, length * progress / 2, c) ? steps + 1 : 0;
+    if (steps > 0 && surplus.isZero(0)) {
+      return;
+    }
     runtime_.advance();
   }
+}
+
+// What the objective rises by when, after the whole step, these go back to their edges.
+double ActiveSet::loss_from_holding(const std::vector<Crossing>& crossings,
+                                    const Penalty& penalty) const {
+  const double rounding = kLeastRidge * static_cast<double>(crossings.size());
+  double loss = 0;
+  for (const Crossing& a : crossings) {
+    const Index k = free_[a.position];
+    double curved = (penalty.l2(members_[k]) + rounding) * a.back;
+    for (const Crossing& b : crossings) {
+      curved += gram_(free_[b.position], k) * b.back;
+    }
+    loss += a.back * (curved / 2 - slopes_[k] + multiples_[a.position]);
+  }
+  return loss;
 }
 
 // Takes `step_`, which lowers the objective by `gain` and the slopes by `multiples_`. If that would
 // take coefficients past an edge, it either stops at the first edge or holds each at its own,
 // whichever gains more, and returns false.
 bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
-  struct Crossing {
-    Index position;
-    double edge, back;
-  };
   std::vector<Crossing> crossings;
   double share = 1;
   Index first = 0;
@@ -178,17 +193,9 @@ bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
       crossings.push_back({i, edge, edge - c[j] - step_[i]});
     }
   }
-  const double doubt = kLeastRidge * static_cast<double>(crossings.size());  // From rounding
-  double loss = 0;
-  for (const Crossing& a : crossings) {
-    const Index k = free_[a.position];
-    double curved = (penalty.l2(members_[k]) + doubt) * a.back;
-    for (const Crossing& b : crossings) {
-      curved += gram_(free_[b.position], k) * b.back;
-    }
-    loss += a.back * (curved / 2 - slopes_[k] + multiples_[a.position]);
-  }
-  if (loss < gain * (1 - share) * (1 - share)) {
+  // With many crossings the loss is not worth working out.
+  const bool are_few = 8 * count(crossings) <= 32 + count(free_);
+  if (are_few && loss_from_holding(crossings, penalty) < gain * (1 - share) * (1 - share)) {
     share = 1;
   } else if (!crossings.empty()) {
     crossings = {{crossings[first].position, crossings[first].edge, 0}};
@@ -205,7 +212,10 @@ bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
       slopes_[other] -= gram_(other, k) * crossing.back;
     }
   }
-  return !release_held(penalty, c);
+  if (!crossings.empty()) {
+    release_held(penalty, c);
+  }
+  return crossings.empty();
 }
 
 void ActiveSet::update_gradient(const Vector& c) {

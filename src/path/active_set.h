@@ -28,10 +28,19 @@ class ActiveSet {
   double residual_squares(const Vector& c) const;
 
  private:
+  // A free coefficient that a step would take past 0 or a limit.
+  struct Crossing {
+    Index position;
+    double edge;
+    double back;  // From the end of the step to the edge
+  };
+
   void extend(const Indices& members);
+  bool is_worn(const Penalty& penalty) const;
   void update_factor(const Penalty& penalty, const Vector& c);
-  bool release_held(const Penalty& penalty, const Vector& c);
+  void release_held(const Penalty& penalty, const Vector& c);
   void solve_free(const Penalty& penalty, Vector& c);
+  double loss_from_holding(const std::vector<Crossing>& crossings, const Penalty& penalty) const;
   bool move(const Penalty& penalty, double gain, Vector& c);
   bool descend(const Penalty& penalty, Vector& c);
 

@@ -156,7 +156,8 @@ void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
 bool ElasticNet::step_to(double mu) {
   const double alpha = problem_.alpha;
   const Penalty penalty = penalty_at(alpha * mu, (1 - alpha) * mu);
-  const bool looks_ahead = !exact_ || (alpha < 1 && !problem_.from_factor);
+  // The exact solver gains from a start only where it iterates, and after a short step.
+  const bool looks_ahead = !exact_ || (alpha < 1 && !problem_.from_factor && mu > 0.8 * mu_);
   if (looks_ahead) {
     extrapolate(mu, penalty);
   }
