@@ -53,7 +53,9 @@ struct Substitute {
 PackedTriangle::PackedTriangle(const MatrixView& r)
     : entries_(Matrix::Zero(round_up(r.cols(), kPanel), round_up(r.cols(), kPanel))) {
   entries_.topLeftCorner(r.cols(), r.cols()) = -r;
-  entries_.diagonal().head(r.cols()) = r.diagonal().cwiseInverse();
+  for (Index j = 0; j < r.cols(); ++j) {
+    entries_(j, j) = 1 / r(j, j);
+  }
 }
 
 void PackedTriangle::solve_block(Block& block, Index first) const {
