@@ -58,7 +58,9 @@ void ActiveSet::extend(const Indices& members) {
     auto block = gram_.block(0, first, last, last - first);
     problem_.z->cross({members.begin(), members.begin() + last},
                       {members.begin() + first, members.begin() + last}, block, runtime_);
-    gram_.block(first, 0, last - first, first) = block.topRows(first).transpose();
+    if (first > 0) {
+      gram_.block(first, 0, last - first, first) = block.topRows(first).transpose();
+    }
   }
   const Residual response{problem_.response};
   for (Index k = old; k < size; ++k) {

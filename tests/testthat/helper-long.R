@@ -40,10 +40,20 @@ interrupt_delays <- function(calls, after) {
     Sys.sleep(after)
     sent <- Sys.time()
     session$interrupt()
-    session$poll_process(60000)
+    reply <- final_reply(session)
     delay <- as.numeric(Sys.time() - sent, units = "secs")
-    stopped <- identical(session$read()$result, "stopped")
+    stopped <- identical(reply$result, "stopped")
     usable <- session$run(function() lmkit::lk_lm(mpg ~ wt, datasets::mtcars)$rank == 2)
     if (stopped && usable) delay else NA
   }, 0)
+}
+
+# Replies with the code 301 are messages, such as those of a progress bar.
+final_reply <- function(session) {
+  while (session$poll_process(60000) == "ready") {
+    reply <- session$read()
+    if (!is.null(reply) && reply$code != 301) {
+      return(reply)
+    }
+  }
 }
