@@ -18,9 +18,10 @@ csv_files <- function(files) {
   paths
 }
 
-# The workers start in the run that warms up, and stay until the plan changes.
+# The workers start in the run that warms up, and stay until the plan changes. I() keeps a
+# single worker in a process of its own too: this one, with its large heap, reads faster.
 with_workers <- function(workers, paths) {
-  if (future::nbrOfWorkers() != workers) future::plan(future::multisession, workers = workers)
+  if (future::nbrOfWorkers() != workers) future::plan(future::multisession, workers = I(workers))
   lk_biglm(predictors, paths, read = utils::read.csv)
 }
 
