@@ -30,9 +30,8 @@ apt_install <- function(packages) {
 install_packages <- function(packages, library) {
   if (is_debian_root()) apt_install(sprintf("r-cran-%s", tolower(missing_packages(packages))))
   packages <- missing_packages(packages)
-  repos <- getOption("repos")
-  if (is.null(repos) || "@CRAN@" %in% repos) repos <- "https://cloud.r-project.org"
-  if (length(packages) > 0L) utils::install.packages(packages, library, repos, Ncpus = 2L)
+  if (all(getOption("repos") == "@CRAN@")) utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
+  if (length(packages) > 0L) utils::install.packages(packages, library, Ncpus = 2L)
   lacking <- missing_packages(intersect(packages, required_packages()))
   if (length(lacking) > 0L) stop("Could not install ", toString(lacking), ".", call. = FALSE)
 }

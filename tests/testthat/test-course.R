@@ -26,3 +26,10 @@ test_that("Examples 3.3 to 3.6 and 3.12 to 3.14 print as in base R", {
   for (example in examples) expect_same_output(example(ours), example(reference))
   expect_equal(summary(ours)$fstatistic[["value"]], 61.44717, tolerance = 1e-6)
 })
+
+test_that("the script of the course's examples finds no difference", {
+  withr::local_pdf(NULL)
+  script <- system.file("examples", "course.R", package = "lmkit")
+  output <- capture.output(source(script, local = new.env()))
+  expect_identical(sum(output == "---- Base R prints the same text."), 8L)
+})
