@@ -47,7 +47,7 @@ limits <- function() {
 huge <- function() {
   rows <- 2.2e7
   x <- matrix(1L, rows, 100)
-  for (j in 2:100) x[, j] <- sample.int(100L, rows, replace = TRUE)
+  for (j in 2:100) x[, j] <- rep_len(sample.int(100L, 1e5 + j, replace = TRUE), rows)
   y <- 3 * x[, 100] + stats::rnorm(rows)
   slopes <- c(
     lk_lm_fit(x, y)$coefficients[[100]], coef(lk_lm(y ~ 0 + x))[[100]],

@@ -1,4 +1,4 @@
-# Computations that take many seconds or more, for test-interrupt.R and tools/stress.R.
+# Computations that take seconds or more, for test-interrupt.R and tools/stress.R.
 
 long_data <- function() {
   set.seed(1)
@@ -11,20 +11,20 @@ long_data <- function() {
 
 long_calls <- alist(
   lm = lk_lm(y ~ g, many_levels),
-  lm_fit = for (i in 1:100) lk_lm_fit(square, y),
+  lm_fit = lk_lm_fit(square, y),
   biglm = lk_biglm(y ~ g, rep(list(many_levels), 10)),
   step = lk_step(lk_lm(y ~ ., data.frame(y, square[, 1:1500])), trace = 0, steps = 1e4),
   regsubsets = lk_regsubsets(candidates, y[1:200], nvmax = 90),
   lasso = lk_cv_glmnet(square, y, nfolds = 100),
   ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
   lad = lk_lad(y ~ square[, 1:1500]),
-  gls = for (i in 1:100) lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
+  gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
   wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
   fwer = lk_fwer(k = 50, n = 40, experiments = 1e5)
 )
 
 # Interrupts each call `after` seconds into it, in another R process, which must then still fit a
-# model. Gives the seconds that each took to stop, or NA for one that was not interrupted.
+# model. A call that ends sooner is repeated. Gives the seconds that each took to stop, or NA.
 interrupt_delays <- function(calls, after) {
   session <- callr::r_session$new()
   on.exit(session$close())
@@ -35,7 +35,7 @@ interrupt_delays <- function(calls, after) {
   }, list(`environment<-`(long_data, globalenv())))
   vapply(calls, function(call) {
     session$call(function(call) {
-      tryCatch(class(eval(call[[1]], globalenv())), interrupt = function(condition) "stopped")
+      tryCatch(repeat eval(call[[1]], globalenv()), interrupt = function(condition) "stopped")
     }, list(list(call)))
     Sys.sleep(after)
     sent <- Sys.time()
