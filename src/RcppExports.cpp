@@ -150,7 +150,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_least_squares
-SEXP cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
+Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
 RcppExport SEXP _lmkit_cpp_least_squares(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP shapeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -221,7 +221,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_path
-SEXP cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid);
+Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid);
 RcppExport SEXP _lmkit_cpp_path(SEXP sourceSEXP, SEXP modelSEXP, SEXP gridSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -244,7 +244,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_cross_validate
-SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const Rcpp::List& plan);
+Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const Rcpp::List& plan);
 RcppExport SEXP _lmkit_cpp_cross_validate(SEXP rowsSEXP, SEXP modelSEXP, SEXP planSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -256,7 +256,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_ridge
-SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows);
+Rcpp::RObject cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows);
 RcppExport SEXP _lmkit_cpp_ridge(SEXP sourceSEXP, SEXP modelSEXP, SEXP muSEXP, SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -400,7 +400,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_covariance_root
-SEXP cpp_covariance_root(const Rcpp::NumericMatrix& covariance);
+Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance);
 RcppExport SEXP _lmkit_cpp_covariance_root(SEXP covarianceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

@@ -48,7 +48,8 @@ Coefficients as_coefficients(const Rcpp::NumericVector& high, const Rcpp::Numeri
 // Least squares from the rows. NULL if a value is not finite. `shape` lists the attributes of the
 // residuals and the fitted values, which R could not set without copying them.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape) {
+Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
+                                const Rcpp::List& shape) {
   Design data = as_design(design);
   const Index predictors = data.cols();
   add_columns(data, y);

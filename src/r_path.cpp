@@ -125,7 +125,7 @@ Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fo
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
+Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
   return unless_out_of_range([&](Runtime& runtime) {
     Problem problem = as_problem(source, model, runtime);
     return path_to_r(solve_path(problem, as_grid(grid), runtime), problem);
@@ -145,7 +145,8 @@ Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
 
 // `plan` is list(fold_of, parts, lambda, absolute, predicts).
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const Rcpp::List& plan) {
+Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model,
+                                 const Rcpp::List& plan) {
   const RowsFromR all(rows);
   const Vector lambda = vector_view(plan["lambda"]);
   std::vector<Factor> parts;
@@ -168,7 +169,7 @@ SEXP cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model, const R
 // Ridge in the standard form of path/problem.h, at a decreasing mu. With `rows`, which may be NULL,
 // it adds the leave-one-out errors.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
+Rcpp::RObject cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
   return unless_out_of_range([&](Runtime& runtime) {
     Problem problem = as_problem(source, model, runtime);
     const Accuracy accuracy(problem, runtime);

@@ -84,7 +84,7 @@ Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
 
 // NULL if the covariance is not positive definite.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_covariance_root(const Rcpp::NumericMatrix& covariance) {
+Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance) {
   const int order = covariance.ncol();
   Rcpp::NumericMatrix root = Rcpp::no_init(order, order);
   Eigen::Map<Matrix> view(root.begin(), order, order);

@@ -7,6 +7,8 @@
 
 namespace lmkit {
 
+// Its destructor runs R code, after the return value is made. So a binding that has one must
+// return an Rcpp object, which protects itself, and never a bare SEXP.
 class RRuntime : public Runtime {
  public:
   RRuntime();

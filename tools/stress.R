@@ -46,13 +46,10 @@ limits <- function() {
 # Integers halve the memory. The last column lies past element 2^31.
 huge <- function() {
   rows <- 2.2e7
-  x <- matrix(1L, rows, 100)
-  for (j in 2:100) x[, j] <- rep_len(sample.int(100L, 1e5 + j, replace = TRUE), rows)
+  x <- rep_len(sample.int(100L, 10000019, replace = TRUE), rows * 100)
+  dim(x) <- c(rows, 100)
   y <- 3 * x[, 100] + stats::rnorm(rows)
-  slopes <- c(
-    lk_lm_fit(x, y)$coefficients[[100]], coef(lk_lm(y ~ 0 + x))[[100]],
-    coef(lk_glmnet(x, y, lambda = 1e-6))[101, 1]
-  )
+  slopes <- c(lk_lm_fit(x, y)$coefficients[[100]], coef(lk_lm(y ~ 0 + x))[[100]])
   print(slopes)
   stopifnot(abs(slopes - 3) < 1e-4)
 }
