@@ -113,7 +113,11 @@ whole_prototype <- function(total) {
 
 evaluate_examples <- function(expression, examples, env) {
   columns <- lapply(examples, `[[`, "columns")
-  whole <- evaluate_quietly(expression, do.call(rbind, columns), env)
+  rows <- if (length(columns) == 1L) columns[[1L]] else do.call(rbind, columns)
+  if (is.name(expression)) {
+    return(.subset2(rows, 1L))
+  }
+  whole <- evaluate_quietly(expression, rows, env)
   starts <- cumsum(c(0L, vapply(columns, nrow, 0L)))
   for (k in seq_along(examples)) {
     values <- examples[[k]]$values

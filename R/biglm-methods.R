@@ -56,14 +56,7 @@ extractAIC.lk_biglm <- function(fit, scale = 0, k = 2, ...) {
 formula.lk_biglm <- function(x, ...) formula(x$terms)
 
 #' @export
-anova.lk_biglm <- function(object, ...) {
-  fits <- Filter(function(x) inherits(x, c("lm", "lk_lm")), list(object, ...))
-  if (length(fits) == 1L) {
-    return(NextMethod())
-  }
-  for (k in seq_along(fits)[-1L]) check_comparable_totals(fits, c(k - 1L, k))
-  utils::getS3method("anova", "lm")(object, ...)
-}
+anova.lk_biglm <- function(object, ...) compare_fits(list(object, ...), check_comparable_totals)
 
 # Without the rows, the same observations show in their number and the length of the response, and
 # nesting only in the terms.

@@ -135,5 +135,11 @@ reduce_on_worker <- function(model, read, element) {
 }
 
 stop_piece <- function(label, cause) {
-  stop_user(c("Piece {label} stopped the fit.", x = "{cause}"), class = "lmkit_piece_error")
+  stop_user(c(
+    "Piece {label} stopped the fit.",
+    x = "{cause}",
+    i = if (grepl("relevel(", cause, fixed = TRUE) || grepl("labels = ", cause, fixed = TRUE)) {
+      "A piece may lack a level. Give them all, in order: {.code factor(g, levels = )}."
+    }
+  ), class = "lmkit_piece_error")
 }

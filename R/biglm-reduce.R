@@ -136,7 +136,7 @@ keyed_variables <- function(frame, terms) {
     # Quoted, so that no two columns can have the same key.
     quoted <- paste0("\"", gsub("\"", "\"\"", labels, fixed = TRUE), "\"")
     quoted[is.na(labels)] <- "NA"
-    variables[[j]] <- list(codes = codes, labels = labels, levels = quoted)
+    variables[[j]] <- list(codes = codes, labels = labels, levels = quoted, contrasts = NULL)
   }
   variables
 }
@@ -144,16 +144,12 @@ keyed_variables <- function(frame, terms) {
 keyed_design <- function(variables, terms, rows) {
   pattern <- coding_pattern(terms, FALSE)
   pattern[pattern > 0L] <- 2L
-  parts <- term_parts(variables, pattern)
-  own <- lapply(names(variables), function(name) variable_keys(variables[[name]], name))
-  names(own) <- names(variables)
-  keys <- lapply(seq_along(parts), function(j) column_keys(own[pattern[, j] > 0L]))
+  design <- terms_design(variables, terms, pattern)
+  own <- Map(variable_keys, variables, names(variables))
+  keys <- lapply(seq_len(ncol(pattern)), function(j) column_keys(own[pattern[, j] > 0L]))
   intercept <- attr(terms, "intercept") == 1L
-  new_design(
-    rows, c(if (intercept) list(list()), parts), intercept,
-    c(if (intercept) "1", as.character(unlist(keys))),
-    c(if (intercept) 0L, rep.int(seq_along(keys), lengths(keys)))
-  )
+  keys <- c(if (intercept) "1", as.character(unlist(keys)))
+  new_design(rows, design$terms, intercept, keys, design$assign)
 }
 
 variable_keys <- function(x, name) {
@@ -182,7 +178,7 @@ piece_examples <- function(expressions, frame, data, rows, spare_row = NULL) {
     x <- .subset2(frame, j)
     has_levels <- is_categorical(x)
     if (!has_levels && is_plainly_rowwise(expressions[[j]])) next
-    first <- if (has_levels) which(!duplicated.default(unclass(x))) else 1L
+    first <- if (has_levels) first_rows(x, is.name(expressions[[j]])) else 1L
     first <- first[first <= length(rows)]
     columns <- .subset(data, names(data) %in% variable_names(expressions[[j]]))
     examples[[names(frame)[[j]]]] <- list(list(
@@ -191,6 +187,17 @@ piece_examples <- function(expressions, frame, data, rows, spare_row = NULL) {
     ))
   }
   examples
+}
+
+# The first row of each value. For a plain column their order does not matter, and a fixed one lets
+# pieces with the same levels share an example.
+first_rows <- function(x, is_column) {
+  if (is_column && is.factor(x)) {
+    first <- match(seq_along(levels(x)), unclass(x))
+    return(first[!is.na(first)])
+  }
+  first <- which(!duplicated.default(unclass(x)))
+  if (is_column) first[order(x[first])] else first
 }
 
 frame_rows <- function(columns, rows) {

@@ -6,7 +6,8 @@ design_factors <- function(variables, terms, contrasts) {
   pattern <- attr(terms, "factors")
   for (j in seq_along(variables)) {
     x <- variables[[j]]
-    if (is_numbers(x) || any(j == attr(terms, "offset"))) next
+    if (is_numbers(x) || j == attr(terms, "response")) next
+    if (any(j == attr(terms, "offset"))) next
     name <- names(variables)[[j]]
     is_used <- length(pattern) > 0L && any(pattern[j, ] > 0L)
     codes <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])
@@ -61,19 +62,17 @@ factor_contrasts <- function(x, given) {
   attr(empty, "contrasts")
 }
 
-coded_factor <- function(factor, in_full) {
+# Called by src/r_design.cpp, which makes the default dummies itself.
+contrast_matrix <- function(factor) {
   coding <- factor$contrasts
-  if (in_full) {
-    coding <- contr.treatment(factor$levels, contrasts = FALSE)
-  } else if (is.character(coding)) {
+  if (is.character(coding)) {
     coding <- get(coding, topenv(), mode = "function")(factor$levels, contrasts = TRUE)
   }
-  if (!is.matrix(coding)) coding <- as.matrix(coding)
-  if (dim(coding)[[1L]] != length(factor$levels) || !all(is.finite(coding))) {
+  coding <- as.matrix(coding)
+  if (nrow(coding) != length(factor$levels) || !all(is.finite(coding))) {
     stop_user("Contrasts must be a matrix of finite numbers with one row for each level.")
   }
-  storage.mode(coding) <- "double"
-  list(codes = factor$codes, coding = coding)
+  `storage.mode<-`(coding, "double")
 }
 
 check_contrasts <- function(contrasts, factor_names) {

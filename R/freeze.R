@@ -19,7 +19,26 @@ is_rowwise_call <- function(call) {
 }
 
 is_plainly_rowwise <- function(expression) {
-  !is.call(expression) || (is_rowwise_call(expression) && has_rowwise_arguments(expression))
+  if (!is.call(expression)) {
+    return(TRUE)
+  }
+  if (is_rowwise_call(expression)) {
+    return(has_rowwise_arguments(expression))
+  }
+  is_fixed_lookup(expression) && is_plainly_rowwise(expression[[2L]])
+}
+
+# As cut(x, c(0, 5, 10)): the categories are written out, so they do not depend on the data.
+is_fixed_lookup <- function(call) {
+  table <- if (is.name(call[[1L]]) && length(call) > 2L) {
+    switch(as.character(call[[1L]]),
+      cut = match.call(function(x, breaks, ...) NULL, call)$breaks,
+      factor = match.call(function(x, levels, ...) NULL, call)$levels,
+      `%in%` = call[[3L]]
+    )
+  }
+  is.call(table) && identical(table[[1L]], quote(c)) && length(table) > 2L &&
+    all(all.names(call[-2L])[-1L] %in% c("c", "-"))
 }
 
 has_rowwise_arguments <- function(call) {
@@ -39,7 +58,8 @@ freeze_terms <- function(terms, data) {
     if (!is.call(frozen[[j]])) next
     prepared <- !identical(frozen[[j]], attr(terms, "variables")[[j]])
     frozen[[j]] <- freeze_constants(frozen[[j]], data, environment(terms))
-    is_safe <- prepared || is_rowwise_call(frozen[[j]]) || identical(frozen[[j]][[1L]], quote(`$`))
+    if (is_plainly_rowwise(frozen[[j]])) next
+    is_safe <- prepared || identical(frozen[[j]][[1L]], quote(`$`))
     if (is_safe && has_rowwise_arguments(frozen[[j]])) next
     sample <- sample %||% training_data(terms, data)
     frozen[[j]] <- freeze_variable(frozen[[j]], sample, prepared)

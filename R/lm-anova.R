@@ -4,20 +4,67 @@ anova.lk_lm <- function(object, ...) {
   if (...length() == 0L) {
     return(sequential_anova(object))
   }
-  arguments <- list(object, ...)
+  compare_fits(list(object, ...), check_comparable)
+}
+
+# `arguments` are the fits, `test` and `scale`. `check(fits, pair)` sees each pair of neighbours.
+compare_fits <- function(arguments, check) {
   is_fit <- vapply(arguments, inherits, NA, c("lm", "lk_lm"))
-  unknown <- (names(arguments) %||% character(length(arguments)))[!is_fit]
-  unknown <- unknown[!unknown %in% c("test", "scale")]
-  if (length(unknown) > 0L) stop_unknown_argument(unknown[[1L]], c("test", "scale"))
   fits <- arguments[is_fit]
-  # Fits of another response are left out with a warning, as for lm.
+  settings <- list(test = "F", scale = 0)
+  for (k in seq_along(arguments)[!is_fit]) {
+    name <- names(arguments)[k] %||% ""
+    if (!name %in% names(settings)) stop_unknown_argument(name, names(settings))
+    settings[name] <- arguments[k]
+  }
   responses <- vapply(fits, function(fit) expression_text(fit$terms[[2L]]), "")
   compared <- which(responses == responses[[1L]])
-  if (length(fits) == 1L) {
-    return(sequential_anova(object))
+  if (length(compared) < length(fits)) {
+    warn_user("Fits of {.var {unique(responses[-compared])}} are left out: the response differs.")
   }
-  for (k in seq_along(compared)[-1L]) check_comparable(fits, compared[c(k - 1L, k)])
-  NextMethod()
+  if (length(compared) == 1L) {
+    return(sequential_anova(fits[[1L]]))
+  }
+  for (k in seq_along(compared)[-1L]) check(fits, compared[c(k - 1L, k)])
+  comparison_table(unname(fits[compared]), settings$test, settings$scale)
+}
+
+comparison_table <- function(fits, test, scale) {
+  check_number(scale, min = 0)
+  df <- vapply(fits, function(fit) as.double(fit$df.residual), 0)
+  rss <- vapply(fits, residual_sum, 0)
+  gain <- function(values) c(NA, values[-length(values)] - values[-1L])
+  table <- list(Res.Df = df, RSS = rss, Df = gain(df), `Sum of Sq` = gain(rss))
+  if (!is.null(test)) {
+    largest <- which.min(df)
+    if (scale == 0) scale <- rss[[largest]] / df[[largest]]
+    table <- c(table, comparison_tests(table, test, scale, fits[[largest]]))
+  }
+  models <- vapply(fits, function(fit) paste(deparse(`attributes<-`(fit$terms, NULL)), collapse = "\n"), "")
+  numbers <- seq_along(fits)
+  models <- sprintf("Model %*d: %s", nchar(length(fits)), numbers, models)
+  heading <- c("Analysis of Variance Table\n", paste(models, collapse = "\n"))
+  new_anova(table, as.character(numbers), heading)
+}
+
+residual_sum <- function(fit) {
+  if (inherits(fit, "lk_lm")) state_sums(fit_state(fit))$residual else deviance(fit)
+}
+
+# `scale` is the error variance, and `largest` the fit with the most coefficients.
+comparison_tests <- function(table, test, scale, largest) {
+  test <- match_choice(test, c("F", "Chisq", "Cp", "LRT", "Rao"))
+  if (test == "Cp") {
+    return(list(Cp = table$RSS + 2 * scale * (largest$df.residual + largest$rank - table$Res.Df)))
+  }
+  df <- abs(table$Df)
+  statistic <- table$`Sum of Sq` / scale * sign(table$Df)
+  statistic[which(df == 0 | statistic < 0)] <- NA
+  if (test != "F") {
+    return(list(`Pr(>Chi)` = pchisq(statistic, df, lower.tail = FALSE)))
+  }
+  f <- statistic / df
+  list(F = f, `Pr(>F)` = pf(f, df, largest$df.residual, lower.tail = FALSE))
 }
 
 # Each term's sum of squares is that of its entries in Q'y.
@@ -41,7 +88,10 @@ sequential_anova <- function(fit) {
 }
 
 new_anova <- function(columns, row_names, heading) {
-  structure(columns, row.names = row_names, class = c("anova", "data.frame"), heading = heading)
+  `attributes<-`(columns, list(
+    names = names(columns), row.names = row_names, class = c("anova", "data.frame"),
+    heading = heading
+  ))
 }
 
 # The F test of two fits assumes the same observations, and one model inside the other.
@@ -50,7 +100,7 @@ check_comparable <- function(fits, pair) {
   second <- fits[[pair[[2L]]]]
   if (!same_observations(first, second)) stop_other_rows(pair)
   by_size <- if (first$rank <= second$rank) list(first, second) else list(second, first)
-  if (!lies_within(by_size[[1L]], by_size[[2L]])) warn_not_nested(pair)
+  if (!lies_within(by_size[[1L]], as_lk_lm(by_size[[2L]], "..."))) warn_not_nested(pair)
 }
 
 stop_other_rows <- function(pair) {
@@ -68,7 +118,7 @@ warn_not_nested <- function(pair) {
 }
 
 same_observations <- function(first, second) {
-  response <- function(fit) frame_response(model.frame(fit))
+  response <- function(fit) frame_response(stored_frame(fit))
   weights <- function(fit) as.double(fit$weights %||% 1)
   both_omit <- !is.null(first$na.action) && !is.null(second$na.action)
   length(first$residuals) == length(second$residuals) &&
@@ -77,20 +127,38 @@ same_observations <- function(first, second) {
     all(abs(weights(first) - weights(second)) <= 1e-10 * weights(first))
 }
 
-# Whether the larger model's columns give those of the smaller, and the difference of the offsets.
-lies_within <- function(smaller, larger) {
-  larger <- as_lk_lm(larger)
-  kept <- fit_state(larger)$basis$kept
-  both <- frame_design(model.frame(larger), larger$contrasts)
-  inner <- frame_design(model.frame(smaller), smaller$contrasts)
-  # Terms that both hold, with the same values, need no pass over the rows.
-  is_shared <- vapply(inner$terms, function(term) {
-    any(vapply(both$terms, identical, NA, term))
-  }, NA)
-  gap <- (smaller$offset %||% 0) - (larger$offset %||% 0)
-  if (all(is_shared) && all(gap == 0)) {
+# Whether the larger model holds each term of the smaller, coded alike from the same values. That
+# shows nesting without a pass over the rows.
+holds_terms <- function(smaller, larger) {
+  inner <- attr(smaller$terms, "factors")
+  outer <- attr(larger$terms, "factors")
+  # Without an intercept the first factor gets all its levels, which the pattern does not show.
+  intercepts <- c(attr(smaller$terms, "intercept"), attr(larger$terms, "intercept"))
+  if (any(intercepts == 0L) && (intercepts[[1L]] == 1L || length(smaller$contrasts) > 0L)) {
+    return(FALSE)
+  }
+  if (length(inner) == 0L) {
     return(TRUE)
   }
+  variables <- match(rownames(inner), rownames(outer))
+  terms <- match(colnames(inner), colnames(outer))
+  frame <- .subset(stored_frame(smaller), seq_along(variables))
+  !anyNA(c(variables, terms)) && all(inner <= outer[variables, terms]) &&
+    identical(frame, .subset(stored_frame(larger), variables)) &&
+    all(vapply(names(smaller$contrasts), function(name) {
+      identical(smaller$contrasts[[name]], larger$contrasts[[name]])
+    }, NA))
+}
+
+# Whether the larger model's columns give those of the smaller, and the difference of the offsets.
+lies_within <- function(smaller, larger) {
+  gap <- (smaller$offset %||% 0) - (larger$offset %||% 0)
+  if (all(gap == 0) && holds_terms(smaller, larger)) {
+    return(TRUE)
+  }
+  kept <- fit_state(larger)$basis$kept
+  both <- frame_design(stored_frame(larger), larger$contrasts)
+  inner <- frame_design(stored_frame(smaller), smaller$contrasts)
   both$terms <- c(both$terms, inner$terms)
   both <- select_columns(both, c(kept, length(both$names) + seq_along(inner$names)))
   weights <- if (!is.null(larger$weights)) as.double(larger$weights)

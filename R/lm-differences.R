@@ -36,7 +36,7 @@ lm_differences <- function() {
     ),
     zero_weights = difference(
       tr("Weights of 0"),
-      tr("add1() and drop1() count such rows in AIC and in the chi-squared test."),
+      tr("add1() and drop1() count such rows in AIC and the chi-squared test, anova() in Cp."),
       tr("lmkit does not: they are not observations.")
     ),
     added_terms = difference(

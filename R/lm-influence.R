@@ -6,10 +6,7 @@
 #' @export
 hatvalues.lk_lm <- function(model, infl = NULL, ...) {
   check_dots(...)
-  if (!is.null(infl) && !(is.list(infl) && is.numeric(infl$hat))) {
-    stop_user("{.arg infl} must be a result of {.fn influence}.")
-  }
-  infl$hat %||% per_observation(model, leverage(model), fill = 0)
+  observed_leverage(model, infl)
 }
 
 #' @rdname lk_lm-methods
@@ -18,11 +15,12 @@ hatvalues.lk_lm <- function(model, infl = NULL, ...) {
 #' @export
 rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "predictive"), ...) {
   check_dots(...)
-  room <- 1 - hatvalues(model, infl)
-  check_given_values(length(room), sd = sd)
-  is_standard <- match_choice(type, c("sd.1", "predictive")) == "sd.1"
-  scale <- if (is_standard) (sd %||% residual_sd(model)) * sqrt(room) else room
-  undefined_as_nan((infl$wt.res %||% observed_residuals(model)) / scale)
+  room <- 1 - observed_leverage(model, infl)
+  if (!is.null(sd)) check_given_values(length(room), sd = sd)
+  fit <- unclass(model)
+  is_standard <- missing(type) || match_choice(type, c("sd.1", "predictive")) == "sd.1"
+  scale <- if (is_standard) (sd %||% residual_sd(fit)) * sqrt(room) else room
+  undefined_as_nan((infl$wt.res %||% observed_residuals(fit)) / scale)
 }
 
 #' @rdname lk_lm-methods
@@ -30,13 +28,11 @@ rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "pre
 #' @export
 rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
   check_dots(...)
-  room <- 1 - hatvalues(model, infl)
-  check_given_values(length(room), res = res)
-  residuals <- infl$wt.res %||% observed_residuals(model)
-  # The residual standard deviation without each row
-  rss <- state_sums(fit_state(model))$residual
-  sigma <- infl$sigma %||% sqrt(pmax.int(rss - residuals^2 / room, 0) / (model$df.residual - 1))
-  if (model$df.residual <= 1L) sigma[] <- NaN
+  room <- 1 - observed_leverage(model, infl)
+  if (!is.null(res)) check_given_values(length(room), res = res)
+  fit <- unclass(model)
+  residuals <- infl$wt.res %||% observed_residuals(fit)
+  sigma <- infl$sigma %||% deleted_sd(fit, residuals^2 / room)
   undefined_as_nan((res %||% residuals) / (sigma * sqrt(room)))
 }
 
@@ -44,13 +40,60 @@ rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
 #' @export
 cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat = NULL, ...) {
   check_dots(...)
-  hat <- hat %||% hatvalues(model, infl)
-  residuals <- observed_residuals(model)
-  check_given_values(length(residuals), res = res, sd = sd, hat = hat)
+  hat <- hat %||% observed_leverage(model, infl)
+  fit <- unclass(model)
+  residuals <- observed_residuals(fit)
+  if (nargs() > 1L) check_given_values(length(residuals), res = res, sd = sd, hat = hat)
   res <- res %||% residuals
-  scale <- (sd %||% residual_sd(model)) * sqrt(model$rank)
+  scale <- (sd %||% residual_sd(fit)) * sqrt(fit$rank)
   # In this order R computes the whole expression in one vector.
   undefined_as_nan(hat * (res / ((1 - hat) * scale))^2)
+}
+
+#' @rdname lk_lm-methods
+#' @param do.coef A logical: whether to give each row's change to the coefficients.
+#' @export
+influence.lk_lm <- function(model, do.coef = TRUE, ...) {
+  check_dots(...)
+  check_flag(do.coef)
+  fit <- unclass(model)
+  # Without its frame a fit has its rows only in `$qr`.
+  if (fit$rank == 0L || (is.null(fit$model) && !is.null(fit$qr))) {
+    return(NextMethod())
+  }
+  design <- fitted_design(model)
+  hat <- leverage(fit, design)
+  # The residuals of the fits without each row. One with leverage 1 changes no estimable part.
+  deleted <- replace(fit$residuals / (1 - hat), hat == 1, 0)
+  if (!is.null(fit$weights)) deleted <- deleted * fit$weights
+  list(
+    hat = per_observation(fit, hat, fill = 0),
+    coefficients = if (do.coef) per_observation(fit, coefficient_changes(fit, design, deleted), 0),
+    sigma = per_observation(fit, deleted_sd(fit, deleted * fit$residuals), residual_sd(fit)),
+    wt.res = observed_residuals(fit)
+  )
+}
+
+#' @rdname lk_lm-methods
+#' @export
+dfbeta.lk_lm <- function(model, infl = influence(model), ...) {
+  check_dots(...)
+  check_influence(infl, "coefficients")
+  infl$coefficients
+}
+
+#' @rdname lk_lm-methods
+#' @export
+dfbetas.lk_lm <- function(model, infl = influence(model), ...) {
+  check_dots(...)
+  check_influence(infl, c("coefficients", "sigma"))
+  infl$coefficients / tcrossprod(infl$sigma, unscaled_covariance(fit_state(model))$roots)
+}
+
+check_influence <- function(infl, fields) {
+  if (!is.list(infl) || !all(vapply(infl[fields], is.numeric, NA))) {
+    stop_user("{.arg infl} must be a result of {.fn influence}.")
+  }
 }
 
 check_given_values <- function(rows, ...) {
@@ -62,15 +105,38 @@ check_given_values <- function(rows, ...) {
   }
 }
 
+observed_leverage <- function(fit, infl) {
+  if (is.null(infl)) {
+    return(per_observation(unclass(fit), leverage(fit), fill = 0))
+  }
+  check_influence(infl, "hat")
+  infl$hat
+}
+
 # The diagonal of the hat matrix, for every row of the model frame.
-leverage <- function(fit) {
+leverage <- function(fit, design = fitted_design(fit)) {
+  force(design)
+  fit <- unclass(fit)
   basis <- fit_state(fit)$basis
-  hat <- cpp_row_variances(select_columns(fitted_design(fit), basis$kept), basis)
+  hat <- cpp_row_variances(select_columns(design, basis$kept), basis)
   if (!is.null(fit$weights)) hat <- hat * fit$weights
   nearly_one <- 1 - 64 * .Machine$double.eps * basis$condition
   if (max(hat) > nearly_one) hat[hat > nearly_one] <- 1
   names(hat) <- names(fit$residuals)
   hat
+}
+
+# The residual standard deviation without each row, which takes `loss` from the sum of squares.
+deleted_sd <- function(fit, loss) {
+  rest <- fit_state(fit)$solutions[[1L]]$residual_norm^2 - loss
+  rest[rest < 0] <- 0
+  sqrt(rest / if (fit$df.residual > 1L) fit$df.residual - 1 else NaN)
+}
+
+coefficient_changes <- function(fit, design, deleted) {
+  basis <- fit_state(fit)$basis
+  changes <- cpp_row_coefficients(select_columns(design, basis$kept), basis, deleted)
+  `dimnames<-`(changes, list(names(fit$residuals), design$names[basis$kept]))
 }
 
 observed_residuals <- function(fit) {
@@ -81,12 +147,12 @@ observed_residuals <- function(fit) {
 per_observation <- function(fit, values, fill = NA) {
   if (inherits(fit$na.action, "exclude")) {
     values <- naresid(fit$na.action, values)
-    values[fit$na.action] <- fill
+    if (is.matrix(values)) values[fit$na.action, ] <- fill else values[fit$na.action] <- fill
   }
   if (fit_state(fit)$factor$rows == length(fit$residuals)) {
     return(values)
   }
-  values[!naresid(fit$na.action, fit$weights) %in% 0]
+  take_rows(values, !naresid(fit$na.action, fit$weights) %in% 0)
 }
 
 # A row with leverage 1 has no residual to standardise.

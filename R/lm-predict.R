@@ -115,7 +115,7 @@ predict_response <- function(fit, rows, wants_se) {
   predictions <- rows$fitted
   if (is.null(predictions)) {
     coefficients <- take_rows(fit$coefficients, basis$kept)
-    remainders <- solution_values(state, "remainders")
+    remainders <- cpp_solution_values(state$solutions, "remainders")
     predictions <- cpp_predict(design, coefficients, remainders, basis$shift)
     if (!is.null(rows$offset)) predictions <- predictions + rows$offset
     predictions <- with_all_rows(predictions, rows)
@@ -215,7 +215,8 @@ prediction_weights <- function(fit, newdata, weights, interval) {
   if (inherits(weights, "formula")) {
     weights <- eval(rlang::f_rhs(weights), newdata %||% model.frame(fit), environment(weights))
   }
-  if (!is.null(weights) || is.null(fit$weights)) {
+  is_weighted <- !is.null(fit$weights) || !is.null(fit_state(fit)$total$model$weights)
+  if (!is.null(weights) || !is_weighted) {
     weights <- weights %||% 1
     if (!is.numeric(weights)) stop_user("{.arg weights} must be numbers or a one-sided formula.")
     return(weights)

@@ -46,10 +46,14 @@ linpack_qr <- function(design, y, weights, state) {
   y <- as.matrix(y)
   if (!is.null(weights)) {
     roots <- sqrt(weights)
-    x <- (x * roots)[weights > 0, , drop = FALSE]
-    y <- (y * roots)[weights > 0, , drop = FALSE]
+    x <- x * roots
+    y <- y * roots
   }
-  if (!all(is.finite(range(x, y)))) stop_data_changed()
+  if (state$factor$rows < nrow(x)) {
+    x <- x[weights > 0, , drop = FALSE]
+    y <- y[weights > 0, , drop = FALSE]
+  }
+  if (length(unlist(cpp_scan_frame(list(x, y), nrow(x)))) > 0L) stop_data_changed()
   # The columns are already in their final order, and a tolerance of 0 keeps them there.
   qr <- qr.default(x, tol = 0)
   qr$rank <- length(state$basis$kept)
@@ -67,7 +71,7 @@ matches_factor <- function(qr, effects, state) {
   early <- basis$r
   if (qr$rank > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
   early <- do.call(cbind, c(list(early), lapply(state$solutions, `[[`, "effects")))
-  residual_norms <- solution_values(state, "residual_norm")
+  residual_norms <- cpp_solution_values(state$solutions, "residual_norm")
   sizes <- colSums(abs(early)) + c(numeric(qr$rank), residual_norms)
   condition <- max(basis$condition, sizes[top] / abs(diag(basis$r)))
   allowed <- 1e-9 + 1e3 * .Machine$double.eps * condition

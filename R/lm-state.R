@@ -18,17 +18,11 @@ new_state <- function(result, design) {
 
 fit_state <- function(fit) current_format(attr(fit, "lmkit"))
 
-# A field of the solutions, one response after another.
-solution_values <- function(state, field) {
-  solutions <- state$solutions
-  if (length(solutions) == 1L) solutions[[1L]][[field]] else unlist(lapply(solutions, `[[`, field))
-}
-
 # With NA for the aliased columns; a matrix if the response `y` is one.
 state_coefficients <- function(state, y = NULL) {
   coefficients <- rep.int(NA_real_, length(state$names) * length(state$solutions))
   dim(coefficients) <- c(length(state$names), length(state$solutions))
-  coefficients[state$basis$kept, ] <- solution_values(state, "coefficients")
+  coefficients[state$basis$kept, ] <- cpp_solution_values(state$solutions, "coefficients")
   names <- if (length(state$names) > 0L) state$names
   if (!is.matrix(y)) {
     return(`names<-`(c(coefficients), names))
@@ -50,9 +44,11 @@ submodel_fit <- function(factor, columns, intercept) {
   c(rank = length(result$basis$kept), rss = result$solutions[[1L]]$residual_norm^2)
 }
 
+stored_frame <- function(fit) .subset2(fit, "model") %||% model.frame(fit)
+
 # The design of the rows that were fitted. A frame shares its columns with the user's data, or
 # with `model = FALSE` is evaluated anew, so it is checked against the fitted values.
-fitted_design <- function(fit, frame = fit$model %||% model.frame(fit)) {
+fitted_design <- function(fit, frame = stored_frame(fit)) {
   force(frame)
   fit <- unclass(fit)
   design <- frame_design(frame, fit$contrasts)

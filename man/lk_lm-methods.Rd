@@ -7,6 +7,9 @@
 \alias{rstandard.lk_lm}
 \alias{rstudent.lk_lm}
 \alias{cooks.distance.lk_lm}
+\alias{influence.lk_lm}
+\alias{dfbeta.lk_lm}
+\alias{dfbetas.lk_lm}
 \alias{lk_lm-methods}
 \alias{summary.lk_lm}
 \alias{vcov.lk_lm}
@@ -24,6 +27,12 @@
 \method{rstudent}{lk_lm}(model, infl = NULL, res = NULL, ...)
 
 \method{cooks.distance}{lk_lm}(model, infl = NULL, res = NULL, sd = NULL, hat = NULL, ...)
+
+\method{influence}{lk_lm}(model, do.coef = TRUE, ...)
+
+\method{dfbeta}{lk_lm}(model, infl = influence(model), ...)
+
+\method{dfbetas}{lk_lm}(model, infl = influence(model), ...)
 
 \method{summary}{lk_lm}(object, correlation = FALSE, symbolic.cor = FALSE, ..., vcov = NULL)
 
@@ -64,6 +73,8 @@ it must be empty.}
 \item{type}{A string: \code{"sd.1"} for standardised residuals, \code{"predictive"} for leave-one-out ones.}
 
 \item{res, hat}{Numeric vectors: the weighted residuals and the leverages.}
+
+\item{do.coef}{A logical: whether to give each row's change to the coefficients.}
 
 \item{correlation, symbolic.cor}{Logicals: whether to give the correlations of the coefficients,
 and to print them as symbols.}

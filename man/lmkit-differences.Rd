@@ -18,7 +18,7 @@ glmnet 5.0, on every version of R.
 \item{A constant response}{lm() computes R-squared from rounding error. lmkit gives slopes of exactly 0, an undefined R-squared and a message.}
 \item{An exact fit}{lm() tests coefficients against rounding error, and anova() takes a large mean for one. lmkit gives residuals of 0, coefficients of 0 for needless terms, and a message.}
 \item{Aliased columns}{lm() gives NA without saying why. lmkit says in a message what each one depends on.}
-\item{Weights of 0}{add1() and drop1() count such rows in AIC and in the chi-squared test. lmkit does not: they are not observations.}
+\item{Weights of 0}{add1() and drop1() count such rows in AIC and the chi-squared test, anova() in Cp. lmkit does not: they are not observations.}
 \item{add1() on a model with an interaction}{For lm it loses the interaction if its variables change places in the wider formula. lmkit keeps it.}
 \item{anova() of several fits}{For lm it tests any fits with the same number of rows. lmkit stops if the rows or weights differ, and warns if the models are not nested.}
 \item{Terms such as I(x - mean(x)) in predict()}{For lm they are computed again from the new data. lmkit uses the training data's summaries, or stops and names the term.}

@@ -11,6 +11,19 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_design_terms
+Rcpp::List cpp_design_terms(const Rcpp::List& variables, const Rcpp::IntegerMatrix& pattern, bool intercept, double max_columns);
+RcppExport SEXP _lmkit_cpp_design_terms(SEXP variablesSEXP, SEXP patternSEXP, SEXP interceptSEXP, SEXP max_columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pattern(patternSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< double >::type max_columns(max_columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_design_terms(variables, pattern, intercept, max_columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scan_frame
 Rcpp::List cpp_scan_frame(const Rcpp::List& frame, int rows);
 RcppExport SEXP _lmkit_cpp_scan_frame(SEXP frameSEXP, SEXP rowsSEXP) {
@@ -149,6 +162,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_row_coefficients
+Rcpp::NumericVector cpp_row_coefficients(const Rcpp::List& design, const Rcpp::List& basis, const Rcpp::NumericVector& scale);
+RcppExport SEXP _lmkit_cpp_row_coefficients(SEXP designSEXP, SEXP basisSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_coefficients(design, basis, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_least_squares
 Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
 RcppExport SEXP _lmkit_cpp_least_squares(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP shapeSEXP) {
@@ -170,6 +195,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type factor(factorSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(factor, intercept));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solution_values
+std::vector<double> cpp_solution_values(const Rcpp::List& solutions, const std::string& field);
+RcppExport SEXP _lmkit_cpp_solution_values(SEXP solutionsSEXP, SEXP fieldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solutions(solutionsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type field(fieldSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solution_values(solutions, field));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -455,6 +491,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
@@ -468,8 +505,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_select_factor", (DL_FUNC) &_lmkit_cpp_select_factor, 2},
     {"_lmkit_cpp_unscaled_covariance", (DL_FUNC) &_lmkit_cpp_unscaled_covariance, 1},
     {"_lmkit_cpp_row_variances", (DL_FUNC) &_lmkit_cpp_row_variances, 2},
+    {"_lmkit_cpp_row_coefficients", (DL_FUNC) &_lmkit_cpp_row_coefficients, 3},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
+    {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_gives_fitted", (DL_FUNC) &_lmkit_cpp_gives_fitted, 4},
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},

@@ -70,3 +70,16 @@ Rcpp::NumericVector cpp_row_variances(const Rcpp::List& design, const Rcpp::List
                 runtime);
   return variances;
 }
+
+// As cpp_row_variances(), with a row of the result for each row of the design.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_row_coefficients(const Rcpp::List& design, const Rcpp::List& basis,
+                                         const Rcpp::NumericVector& scale) {
+  const Design x = as_design(design);
+  Rcpp::NumericVector values = unset_reals(x.rows() * x.cols());
+  values.attr("dim") = Rcpp::Dimension(x.rows(), x.cols());
+  RRuntime runtime;
+  row_coefficients(x, matrix_view(basis["r"]), vector_view(basis["shift"]), scale.begin(),
+                   Eigen::Map<Matrix>(values.begin(), x.rows(), x.cols()), runtime);
+  return values;
+}

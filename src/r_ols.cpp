@@ -85,6 +85,18 @@ Rcpp::List cpp_solve_factor(const Rcpp::List& factor, bool intercept) {
                             Named("solutions") = solutions_to_r(fit));
 }
 
+// A numeric field of the solutions, one response after another.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_solution_values(const Rcpp::List& solutions, const std::string& field) {
+  const Index position = Rcpp::List(solutions.at(0)).findName(field);
+  std::vector<double> values;
+  for (SEXP solution : solutions) {
+    const Eigen::Map<const Vector> own = vector_view(VECTOR_ELT(solution, position));
+    values.insert(values.end(), own.data(), own.data() + own.size());
+  }
+  return values;
+}
+
 // X (coefficients + remainders), which is a matrix if the coefficients are one.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVector& coefficients,

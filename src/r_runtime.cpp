@@ -3,10 +3,6 @@
 namespace lmkit {
 namespace {
 
-Rcpp::Function package_function(const char* name) {
-  return Rcpp::Environment::namespace_env("lmkit")[name];
-}
-
 int thread_count() {
   static SEXP option = Rf_install("lmkit.threads");
   constexpr int kCranLimit = 2;
@@ -17,6 +13,10 @@ int thread_count() {
 }
 
 }  // namespace
+
+Rcpp::Function package_function(const char* name) {
+  return Rcpp::Environment::namespace_env("lmkit")[name];
+}
 
 RRuntime::RRuntime() : Runtime(thread_count(), [this](double share) { report(share); }) {}
 

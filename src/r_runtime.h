@@ -7,6 +7,9 @@
 
 namespace lmkit {
 
+// One of the package's own R functions.
+Rcpp::Function package_function(const char* name);
+
 // Its destructor runs R code, after the return value is made. So a binding that has one must
 // return an Rcpp object, which protects itself, and never a bare SEXP.
 class RRuntime : public Runtime {

@@ -12,6 +12,13 @@ includes=$(Rscript -e 'cat(paste("-isystem", c(R.home("include"),
 status=0
 matching '\.(cpp|h)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '\.(R|Rmd)$' | xargs -r -P 2 -n 30 Rscript tools/lint.R || status=1
+# See RRuntime in src/r_runtime.h. No test shows this fault reliably, as it needs a collection.
+for file in $(matching '^src/r_.*\.cpp$'); do
+  if grep -q RRuntime "$file" && grep -Hn '^SEXP cpp_' "$file"; then
+    echo "A binding beside an RRuntime must return an Rcpp object, not a bare SEXP."
+    status=1
+  fi
+done
 # shellcheck disable=SC2086
 (cd src && matching '\.cpp$' | sed 's|^|../|' | xargs -r -P 2 -I{} \
   clang-tidy --quiet {} -- -std=c++17 -I. -DNDEBUG -Wall -Wextra $includes 2>&1 |

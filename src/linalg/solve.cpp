@@ -93,4 +93,19 @@ void row_variances(const Columns& x, const MatrixView& r, const VectorView& shif
   });
 }
 
+void row_coefficients(const Columns& x, const MatrixView& r, const VectorView& shift,
+                      const double* scale, Eigen::Ref<Matrix> out, Runtime& runtime) {
+  const Matrix inverse = inverse_triangle(r, shift, runtime).transpose();
+  for_each_orthonormal_block(x, r, shift, runtime, [&](Index, RowRange range, Block& block) {
+    for (Index j = 0; j < x.cols(); ++j) {
+      double* const values = &out(range.begin, j);
+      std::fill_n(values, range.size, 0.0);
+      for (Index k = j; k < x.cols(); ++k) {
+        add_multiple(range.size, block.column(k), 0, inverse(k, j), values);
+      }
+      shift_and_scale(range.size, values, 0, 1, scale + range.begin, values);
+    }
+  });
+}
+
 }  // namespace lmkit

@@ -33,4 +33,8 @@ void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const Vec
 void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
                    Runtime& runtime);
 
+// (X'WX)^-1 x times `scale` for each row x, as the rows of `out`.
+void row_coefficients(const Columns& x, const MatrixView& r, const VectorView& shift,
+                      const double* scale, Eigen::Ref<Matrix> out, Runtime& runtime);
+
 }  // namespace lmkit

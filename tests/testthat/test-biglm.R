@@ -182,3 +182,17 @@ test_that("workers read files and tables, and give the identical fit", {
   names <- c("first", "second", "third", "fourth", "fifth", "sixth")
   expect_error(suppressWarnings(lk_biglm(mpg ~ wt, names, read = dies)), "Piece 3 \\(third\\)")
 })
+
+test_that("pieces with the same levels in another order add nothing to what is kept", {
+  data <- transform(mtcars, f = factor(cyl), text = letters[gear])
+  shuffled <- withr::with_seed(1, replicate(20, data[sample(32), ], simplify = FALSE))
+  examples <- fit_state(lk_biglm(mpg ~ f + text, shuffled))$total$examples
+  expect_identical(lengths(examples), c(f = 1L, text = 1L))
+})
+
+test_that("a piece without the baseline gets the way out, and a weighted interval its warning", {
+  pieces <- split(mtcars, mtcars$cyl)
+  expect_error(lk_biglm(mpg ~ relevel(factor(cyl), "6"), pieces), "may lack a level")
+  fit <- lk_biglm(mpg ~ wt, pieces, weights = hp)
+  expect_warning(predict(fit, mtcars, interval = "prediction"), "taken to have weight 1")
+})

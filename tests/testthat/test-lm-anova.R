@@ -18,6 +18,49 @@ test_that("nested fits are compared as for lm, however they are written", {
   )
 })
 
+test_that("the warning on nesting agrees with the ranks of the model matrices", {
+  withr::local_seed(4)
+  data <- random_data(200)
+  terms <- c("x", "z", "f", "text", "x:z", "f:x", "f:text", "f:text:x")
+  for (i in 1:150) {
+    outer <- sample(terms, sample(1:4, 1))
+    formulas <- lapply(list(outer[-1], outer), function(labels) {
+      reformulate(c(labels, sample(c("0", "1"), 1, prob = c(1, 3))), "y")
+    })
+    fits <- suppressMessages(lapply(formulas, lk_lm, data))
+    joint <- qr(do.call(cbind, lapply(formulas, model.matrix, droplevels(data))))$rank
+    warned <- !is.null(rlang::catch_cnd(do.call(anova, fits), "lmkit_not_nested"))
+    expect_identical(warned, joint > max(fits[[1]]$rank, fits[[2]]$rank))
+  }
+  one_column <- lk_lm(y ~ f + x + z, data, contrasts = list(f = cbind(c(1, 0, -1))))
+  expect_warning(anova(lk_lm(y ~ f, data), one_column), "not nested")
+  other_x <- lk_lm(y ~ x + z, transform(data, x = rev(x)))
+  expect_warning(anova(lk_lm(y ~ x, data), other_x), "not nested")
+})
+
+test_that("each test of several fits is lm's, in any order of the fits", {
+  formulas <- lapply(1:10, function(k) reformulate(names(mtcars)[1 + seq_len(k)], "mpg"))
+  for (order in list(1:10, c(3, 1), c(2, 2, 5, 4))) {
+    ours <- lapply(formulas[order], lk_lm, mtcars)
+    reference <- lapply(formulas[order], lm, mtcars)
+    for (test in list("F", "Chisq", "Cp", "LRT", NULL)) {
+      for (scale in c(0, 4)) {
+        settings <- list(test = test, scale = scale)
+        expect_equal(do.call(anova, c(ours, settings)), do.call(anova, c(reference, settings)))
+      }
+    }
+  }
+  expect_warning(table <- anova(ours[[1]], lk_lm(hp ~ wt, mtcars), ours[[3]]), "Fits of `hp`")
+  expect_equal(table, anova(reference[[1]], reference[[3]]))
+})
+
+test_that("Cp counts the observations, with weights of 0 and in pieces", {
+  cp <- function(fit) anova(fit(mpg ~ wt), fit(mpg ~ wt + hp), test = "Cp")$Cp
+  expected <- cp(function(formula) lm(formula, mtcars[mtcars$am == 1, ]))
+  expect_equal(cp(function(formula) lk_lm(formula, mtcars, weights = am)), expected)
+  expect_equal(cp(function(formula) lk_biglm(formula, mtcars, weights = am)), expected)
+})
+
 test_that("fits that the F test cannot compare are named", {
   expect_warning(anova(lk_lm(mpg ~ drat, mtcars), lk_lm(mpg ~ wt + hp, mtcars)), "not nested")
   expect_warning(anova(lk_lm(mpg ~ offset(hp), mtcars), lk_lm(mpg ~ wt, mtcars)), "not nested")

@@ -12,6 +12,35 @@ test_that("the influence measures are lm's, on random models", {
   })
 })
 
+test_that("the changes of the coefficients are lm's, on random models", {
+  for_random_fits(50, seed = 6, function(ours, reference, data) {
+    expect_equal(influence(ours), influence(reference))
+    expect_equal(influence(ours, do.coef = FALSE)[-2], influence(reference, do.coef = FALSE)[-2])
+    if (ours$rank > 0) {
+      expect_equal(dfbeta(ours), dfbeta(reference))
+      expect_equal(dfbetas(ours), dfbetas(reference))
+      expect_true(cpp_is_pending(ours$qr$qr))
+    }
+  })
+})
+
+test_that("dfbeta() is the change on leaving a row out, even where lm() loses a column", {
+  data <- cubic_years()
+  fit <- lk_lm(y ~ x + I(x^2) + I(x^3), data)
+  changes <- t(sapply(1:10, function(i) coef(fit) - coef(update(fit, data = data[-i, ]))))
+  for_each_kernel(expect_equal(unname(dfbeta(fit)), unname(changes), tolerance = 1e-6))
+})
+
+test_that("influence needs no data but the fit's own, and takes a row with leverage 1", {
+  data <- data.frame(g = c("a", "b", "a", "b", "a", "c"), x = cos(1:6), y = sin(2 * (1:6)))
+  expected <- lm(y ~ g + x, data)
+  expect_equal(influence(lk_lm(y ~ g + x, data)), influence(expected))
+  bare <- lk_lm(y ~ g + x, data, model = FALSE)
+  rm(data)
+  expect_equal(dfbetas(bare), dfbetas(expected))
+  expect_error(dfbetas(bare, influence(bare, do.coef = FALSE)), "result of `influence")
+})
+
 test_that("every kernel width gives the leverages", {
   data <- withr::with_seed(1, random_data(700))
   expected <- hatvalues(lm(y ~ f * o + m + x, data))

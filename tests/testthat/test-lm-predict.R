@@ -125,3 +125,16 @@ test_that("rows that an aliased fit cannot estimate are NA, whatever the order o
   missing <- is.na(predict(fit, warpbreaks, rankdeficient = "NA"))
   expect_identical(unname(missing), warpbreaks$wool == "B" & warpbreaks$tension == "L")
 })
+
+test_that("only categories that are written out count as independent of the other rows", {
+  fixed <- alist(
+    cut(x, c(-1, 0, 5)), cut(log(x), right = FALSE, breaks = c(0, 1)), g %in% c("a", "b"),
+    factor(g, levels = c("b", "a"), labels = c("B", "A"))
+  )
+  open <- alist(
+    cut(x, 3), cut(x, c(3)), cut(x, c(0, median(x), 9)), cut(rank(x), c(0, 5)), g %in% c(h, "a"),
+    factor(g, labels = c("A", "B"))
+  )
+  expect_true(all(vapply(fixed, is_plainly_rowwise, NA)))
+  expect_false(any(vapply(open, is_plainly_rowwise, NA)))
+})

@@ -174,3 +174,12 @@ test_that("the fit allocates no more than four vectors of the data's length", {
   expect_lt(gc()["Vcells", "max used"] - before, 4 * n)
   expect_length(result$residuals, n)
 })
+
+test_that("column names are model.matrix()'s in any encoding", {
+  latin <- iconv(c("j\u00e4\u00e4", "y\u00f6"), "UTF-8", "latin1")
+  data <- data.frame(y = sin(1:24), f = gl(2, 1, 24, latin), g = gl(3, 2, 24, c("a", "\u00e5", "")))
+  data$m <- cbind(cos(1:24), sqrt(1:24))
+  for (formula in c(y ~ f * g, y ~ 0 + m:f:g, y ~ addNA(replace(f, 1, NA)))) {
+    expect_identical(names(coef(lk_lm(formula, data))), names(coef(lm(formula, data))))
+  }
+})

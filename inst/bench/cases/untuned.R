@@ -43,7 +43,12 @@ list(
   twin_case(predict(fit, type = "terms"), lk_lm(y ~ x1 + g, d), long(), about = "2e5 rows"),
   twin_case(rstudent(fit), lk_lm(y ~ x1 + g, d), many_levels(), about = "300 levels"),
   twin_case(add1(fit, ~ . + w), lk_lm(y ~ x1 + g, d), many_levels(), about = "300 levels"),
-  twin_case(dfbetas(lk_lm(y ~ x1 + g, d)), data = long(5e4), about = "5e4 rows"),
+  twin_case(
+    do.call(anova, fit), list(lk_lm(y ~ g, d), lk_lm(y ~ x1 + g, d)), many_levels(),
+    about = "300 levels"
+  ),
+  twin_case(dfbetas(fit), lk_lm(y ~ x1 + g, d), long(), about = "2e5 rows"),
+  twin_case(dffits(lk_lm(y ~ x1 + g, d)), data = long(5e4), about = "5e4 rows"),
   twin_case(
     lk_pairwise_t_test(d$y, d$s),
     data = long(), value = function(test) test$p.value, about = "2e5 values, groups as text"
