@@ -21,6 +21,30 @@ cpp_starts_with_ones <- function(x) {
     .Call(`_lmkit_cpp_starts_with_ones`, x)
 }
 
+cpp_gls_likelihood <- function(r, residual_norm, rows, log_det, restricted) {
+    .Call(`_lmkit_cpp_gls_likelihood`, r, residual_norm, rows, log_det, restricted)
+}
+
+cpp_estimate_power <- function(design, target, y, sizes, restricted) {
+    .Call(`_lmkit_cpp_estimate_power`, design, target, y, sizes, restricted)
+}
+
+cpp_ar1_likelihoods <- function(series, rho, restricted) {
+    .Call(`_lmkit_cpp_ar1_likelihoods`, series, rho, restricted)
+}
+
+cpp_ar1_whiten <- function(series, rho) {
+    .Call(`_lmkit_cpp_ar1_whiten`, series, rho)
+}
+
+cpp_fold_lagged <- function(design, y, weights) {
+    .Call(`_lmkit_cpp_fold_lagged`, design, y, weights)
+}
+
+cpp_covariance_root <- function(covariance) {
+    .Call(`_lmkit_cpp_covariance_root`, covariance)
+}
+
 cpp_lazy_vector <- function(strings, length, compute, attributes) {
     .Call(`_lmkit_cpp_lazy_vector`, strings, length, compute, attributes)
 }
@@ -143,14 +167,6 @@ cpp_lad <- function(design, y, level, weights, basis, quantiles) {
 
 cpp_boxcox_norms <- function(design, log_y, weights, lambdas) {
     .Call(`_lmkit_cpp_boxcox_norms`, design, log_y, weights, lambdas)
-}
-
-cpp_fold_lagged <- function(design, y, weights) {
-    .Call(`_lmkit_cpp_fold_lagged`, design, y, weights)
-}
-
-cpp_covariance_root <- function(covariance) {
-    .Call(`_lmkit_cpp_covariance_root`, covariance)
 }
 
 cpp_stepwise <- function(space, settings) {

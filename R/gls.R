@@ -6,9 +6,13 @@
 #'
 #' @details
 #' `covariance = "power"` takes the standard deviation to be `sigma * abs(fitted)^power`, like
-#' `nlme::varPower()`. `covariance = "ar1"` takes the rows to be in time order at equal steps, with
-#' correlation `rho^k` between errors that are `k` rows apart, like `nlme::corAR1()`. A row that is
-#' left out for a missing value still counts as a step. Neither forms an n by n matrix.
+#' `nlme::varPower()`. The power maximises the likelihood for given fitted values, and those are the
+#' weighted fit for that power. Where fitted values come near 0, several powers can satisfy both
+#' conditions. The search then has four starts, and keeps the solution with the highest likelihood.
+#'
+#' `covariance = "ar1"` takes the rows to be in time order at equal steps, with correlation `rho^k`
+#' between errors that are `k` rows apart, like `nlme::corAR1()`. A row that is left out for a
+#' missing value still counts as a step. Neither estimate forms an n by n matrix.
 #'
 #' @inheritParams lk_lm
 #' @param covariance The covariance of the errors, up to a constant: a positive definite matrix, a
@@ -147,14 +151,6 @@ diagonal_errors <- function(model, weights) {
   )
 }
 
-# With sigma at its best value.
-gls_likelihood <- function(state, log_det, method) {
-  restricted <- method == "REML"
-  n <- state$factor$rows - restricted * length(state$basis$kept)
-  -n / 2 * (1 + log(2 * pi / n)) - n * log(state$solutions[[1L]]$residual_norm) - log_det / 2 -
-    restricted * sum(log(abs(diag(state$basis$r))))
-}
-
 new_gls <- function(model, errors, method, call, data_names) {
   fit <- new_remedy("lk_gls", model, errors$state, call, data_names)
   norm <- errors$state$solutions[[1L]]$residual_norm
@@ -164,7 +160,9 @@ new_gls <- function(model, errors, method, call, data_names) {
   fit$parameter <- errors$parameter
   fit$covariance <- errors$covariance
   fit$method <- method
-  fit$loglik <- gls_likelihood(errors$state, errors$log_det, method)
+  fit$loglik <- cpp_gls_likelihood(
+    errors$state$basis$r, norm, errors$state$factor$rows, errors$log_det, method == "REML"
+  )
   fit
 }
 

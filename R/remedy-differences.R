@@ -36,8 +36,8 @@ remedy_differences <- function() {
     ),
     gls_convergence = difference(
       tr("An estimated power or correlation"),
-      tr("nlme::gls() stops its search after a few digits."),
-      tr("lmkit goes on; where there are several solutions, the two can find different ones.")
+      tr("nlme::gls() stops after a few digits, at the first solution that it comes to."),
+      tr("lmkit goes on, and where it finds several it keeps the one with the highest likelihood.")
     ),
     gls_gaps = difference(
       tr("AR(1) errors with incomplete rows"),

@@ -51,9 +51,13 @@ covariance is either known up to a constant, as in \code{MASS::lm.gls()}, or est
 }
 \details{
 \code{covariance = "power"} takes the standard deviation to be \code{sigma * abs(fitted)^power}, like
-\code{nlme::varPower()}. \code{covariance = "ar1"} takes the rows to be in time order at equal steps, with
-correlation \code{rho^k} between errors that are \code{k} rows apart, like \code{nlme::corAR1()}. A row that is
-left out for a missing value still counts as a step. Neither forms an n by n matrix.
+\code{nlme::varPower()}. The power maximises the likelihood for given fitted values, and those are the
+weighted fit for that power. Where fitted values come near 0, several powers can satisfy both
+conditions. The search then has four starts, and keeps the solution with the highest likelihood.
+
+\code{covariance = "ar1"} takes the rows to be in time order at equal steps, with correlation \code{rho^k}
+between errors that are \code{k} rows apart, like \code{nlme::corAR1()}. A row that is left out for a
+missing value still counts as a step. Neither estimate forms an n by n matrix.
 }
 \examples{
 summary(lk_gls(dist ~ speed, data = cars, covariance = speed))

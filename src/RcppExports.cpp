@@ -67,6 +67,79 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_gls_likelihood
+double cpp_gls_likelihood(SEXP r, double residual_norm, double rows, double log_det, bool restricted);
+RcppExport SEXP _lmkit_cpp_gls_likelihood(SEXP rSEXP, SEXP residual_normSEXP, SEXP rowsSEXP, SEXP log_detSEXP, SEXP restrictedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r(rSEXP);
+    Rcpp::traits::input_parameter< double >::type residual_norm(residual_normSEXP);
+    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type log_det(log_detSEXP);
+    Rcpp::traits::input_parameter< bool >::type restricted(restrictedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gls_likelihood(r, residual_norm, rows, log_det, restricted));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_estimate_power
+Rcpp::RObject cpp_estimate_power(const Rcpp::List& design, SEXP target, SEXP y, SEXP sizes, bool restricted);
+RcppExport SEXP _lmkit_cpp_estimate_power(SEXP designSEXP, SEXP targetSEXP, SEXP ySEXP, SEXP sizesSEXP, SEXP restrictedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< bool >::type restricted(restrictedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_power(design, target, y, sizes, restricted));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ar1_likelihoods
+Rcpp::NumericVector cpp_ar1_likelihoods(const Rcpp::List& series, const Rcpp::NumericVector& rho, bool restricted);
+RcppExport SEXP _lmkit_cpp_ar1_likelihoods(SEXP seriesSEXP, SEXP rhoSEXP, SEXP restrictedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type rho(rhoSEXP);
+    Rcpp::traits::input_parameter< bool >::type restricted(restrictedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ar1_likelihoods(series, rho, restricted));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ar1_whiten
+Rcpp::List cpp_ar1_whiten(const Rcpp::List& series, double rho);
+RcppExport SEXP _lmkit_cpp_ar1_whiten(SEXP seriesSEXP, SEXP rhoSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< double >::type rho(rhoSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ar1_whiten(series, rho));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fold_lagged
+Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights);
+RcppExport SEXP _lmkit_cpp_fold_lagged(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_lagged(design, y, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_covariance_root
+Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance);
+RcppExport SEXP _lmkit_cpp_covariance_root(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_covariance_root(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lazy_vector
 SEXP cpp_lazy_vector(bool strings, double length, const Rcpp::Function& compute, const Rcpp::List& attributes);
 RcppExport SEXP _lmkit_cpp_lazy_vector(SEXP stringsSEXP, SEXP lengthSEXP, SEXP computeSEXP, SEXP attributesSEXP) {
@@ -423,28 +496,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_fold_lagged
-Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights);
-RcppExport SEXP _lmkit_cpp_fold_lagged(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fold_lagged(design, y, weights));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_covariance_root
-Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance);
-RcppExport SEXP _lmkit_cpp_covariance_root(SEXP covarianceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariance(covarianceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_covariance_root(covariance));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -496,6 +547,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
+    {"_lmkit_cpp_gls_likelihood", (DL_FUNC) &_lmkit_cpp_gls_likelihood, 5},
+    {"_lmkit_cpp_estimate_power", (DL_FUNC) &_lmkit_cpp_estimate_power, 5},
+    {"_lmkit_cpp_ar1_likelihoods", (DL_FUNC) &_lmkit_cpp_ar1_likelihoods, 3},
+    {"_lmkit_cpp_ar1_whiten", (DL_FUNC) &_lmkit_cpp_ar1_whiten, 2},
+    {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
+    {"_lmkit_cpp_covariance_root", (DL_FUNC) &_lmkit_cpp_covariance_root, 1},
     {"_lmkit_cpp_lazy_vector", (DL_FUNC) &_lmkit_cpp_lazy_vector, 4},
     {"_lmkit_cpp_is_pending", (DL_FUNC) &_lmkit_cpp_is_pending, 1},
     {"_lmkit_cpp_kernel_widths", (DL_FUNC) &_lmkit_cpp_kernel_widths, 0},
@@ -527,8 +584,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
     {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
     {"_lmkit_cpp_boxcox_norms", (DL_FUNC) &_lmkit_cpp_boxcox_norms, 4},
-    {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
-    {"_lmkit_cpp_covariance_root", (DL_FUNC) &_lmkit_cpp_covariance_root, 1},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

@@ -1,7 +1,5 @@
-// Bindings for least absolute deviations, Box-Cox transforms and generalised least squares.
+// Bindings for least absolute deviations and Box-Cox transforms.
 #include "boxcox/columns.h"
-#include "gls/cholesky.h"
-#include "gls/lagged.h"
 #include "lad/lad.h"
 #include "ols/coefficients.h"
 #include "r_convert.h"
@@ -64,30 +62,4 @@ Rcpp::NumericVector cpp_boxcox_norms(const Rcpp::List& design, SEXP log_y, SEXP 
     norms[k] = Vector(r.col(x.cols() + k).tail(r.rows() - x.cols())).stableNorm();
   }
   return norms;
-}
-
-// The factor of the rows of [X y] beside their predecessors, and the first row, which has none.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
-  Design data = as_design(design);
-  add_columns(data, y);
-  Vector first(data.cols());
-  for (Index j = 0; j < data.cols(); ++j) {
-    first[j] = *data.read(j, {0, 1}, &first[j]);
-  }
-  RRuntime runtime;
-  const FoldOptions options{optional_reals(weights), Rcpp::as<bool>(design["intercept"])};
-  return Rcpp::List::create(
-      Named("factor") = factor_to_r(fold(LaggedColumns(data), options, runtime)),
-      Named("first") = vector_to_r(first));
-}
-
-// NULL if the covariance is not positive definite.
-// [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance) {
-  const int order = covariance.ncol();
-  Rcpp::NumericMatrix root = Rcpp::no_init(order, order);
-  Eigen::Map<Matrix> view(root.begin(), order, order);
-  RRuntime runtime;
-  return covariance_root(matrix_view(covariance), view, runtime) ? SEXP(root) : R_NilValue;
 }

@@ -92,3 +92,30 @@ test_that("the root of a covariance is Cholesky's, across blocks", {
   covariance <- stats::toeplitz(0.9^(0:560))
   for_each_kernel(expect_equal(cpp_covariance_root(covariance), chol(covariance)))
 })
+
+test_that("of several solutions for the power, that with the highest likelihood is kept", {
+  skip_if_not_installed("nlme")
+  skip_if_not_installed("MASS")
+  # From the unweighted fit, small steps lead to a power of 0.8 and a negative pressure.
+  reference <- nlme::gls(Press ~ Temp, MASS::steam, weights = nlme::varPower())
+  for_each_kernel({
+    fit <- lk_gls(Press ~ Temp, MASS::steam, "power")
+    expect_equal(coef(fit), coef(reference), tolerance = 1e-5)
+  })
+  expect_equal(c(logLik(fit)), c(logLik(reference)), tolerance = 1e-6)
+  expect_equal(lk_gls(I(Press / 1e6) ~ Temp, MASS::steam, "power")$parameter, fit$parameter)
+})
+
+test_that("the power and the fitted values each follow from the other", {
+  withr::local_seed(4)
+  for (round in 1:10) {
+    d <- data.frame(a = runif(40, 0, 3), b = rnorm(40), known = runif(40))
+    d$y <- (0.3 + 3 * d$a + d$known) * (1 + rnorm(40) / 4)
+    fit <- lk_gls(y ~ a + b + I(a + b) + offset(known), d, "power", method = "ML") |>
+      suppressMessages()
+    at <- function(power) lm(y ~ a + b + offset(known), d, weights = abs(fitted(fit))^(-2 * power))
+    best <- optimize(function(power) logLik(at(power)), c(-2, 4), maximum = TRUE, tol = 1e-9)
+    expect_equal(fit$parameter[["power"]], best$maximum, tolerance = 1e-6)
+    expect_equal(fitted(fit), fitted(at(fit$parameter)))
+  }
+})
