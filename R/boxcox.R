@@ -54,22 +54,23 @@ lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
   }
   lambda <- as.double(lambda)
   fit <- as_lk_lm(fit)
-  profile <- boxcox_profile(fit, max(abs(lambda)))
-  curve <- list(x = lambda, y = profile$likelihood(profile$norms(lambda)))
-  best <- best_power(profile, curve, level)
-  is_curve <- length(unique(lambda)) > 1L
+  frame <- model.frame(fit)
+  logs <- centred_logs(fit, frame, max(abs(lambda)))
+  profile <- boxcox_profile(fit, frame, logs$values, lambda, level)
+  curve <- profile$curve
+  is_curve <- max(lambda) > min(lambda)
   interp <- interp && is_curve && all(is.finite(curve$y))
   if (interp) curve <- spline(curve$x, curve$y, n = 100, ties = mean)
-  refit <- boxcox_refit(fit, best$lambda, profile)
-  result <- structure(c(curve, best, list(level = level, fit = refit)), class = "lk_boxcox")
+  refit <- boxcox_refit(fit, frame, profile$best$lambda, logs$centre)
+  result <- c(curve, profile$best, list(level = level, fit = refit))
+  class(result) <- "lk_boxcox"
   attr(result, "language") <- chosen_language()
   attr(result, "source") <- c(comparison_source(fit), list(lambda = lambda, interp = interp))
   if (plotit && is_curve) plot(result, xlab = xlab, ylab = ylab) else result
 }
 
-# `norms` gives the norm of the residuals at each power, and `likelihood` turns norms into that.
-boxcox_profile <- function(fit, largest_power) {
-  frame <- model.frame(fit)
+# The logarithms of the response less their mean, `centre`. Rows with weight 0 get 0.
+centred_logs <- function(fit, frame, largest_power) {
   y <- frame_response(frame)
   observed <- if (is.null(fit$weights)) TRUE else fit$weights > 0
   check_transformable(fit, frame, y, observed)
@@ -83,20 +84,20 @@ boxcox_profile <- function(fit, largest_power) {
       i = "Keep {.arg lambda} between {-signif(290 / reach, 2)} and {signif(290 / reach, 2)}."
     ))
   }
+  list(values = logs, centre = centre)
+}
+
+# The log-likelihood on the grid, and the best power between its points.
+boxcox_profile <- function(fit, frame, logs, lambda, level) {
   state <- fit_state(fit)
+  n <- state$factor$rows
   design <- select_columns(fitted_design(fit, frame), state$basis$kept)
   weights <- if (!is.null(fit$weights)) as.double(fit$weights)
-  # The work for each power grows with the number that are folded together.
-  batch <- max(48L, fit$rank)
-  norms <- function(lambda) {
-    unlist(lapply(seq.int(1L, length(lambda), batch), function(first) {
-      powers <- lambda[first:min(first + batch - 1L, length(lambda))]
-      cpp_boxcox_norms(powers, design = design, log_y = logs, weights = weights)
-    }))
-  }
+  found <- cpp_boxcox(design, logs, weights, lambda, exp(qchisq(level, 1) / (2 * n)))
+  interval <- replace(found$interval, is.nan(found$interval), NA)
   list(
-    norms = norms, likelihood = function(norms) -state$factor$rows * log(norms),
-    rows = state$factor$rows, reach = reach, centre = centre
+    curve = list(x = lambda, y = -n * log(found$norms)),
+    best = list(lambda = found$lambda, interval = interval, maximum = -n * log(found$least))
   )
 }
 
@@ -115,65 +116,16 @@ check_transformable <- function(fit, frame, y, observed) {
       i = "Take the offset from the response, or make it a predictor."
     ))
   }
-  if (fit$df.residual == 0L || diff(range(y[observed])) == 0) {
+  if (fit$df.residual == 0L || max(y[observed]) == min(y[observed])) {
     stop_user("{.var {name}} is fitted exactly at every power, so there is none to choose.")
   }
 }
 
-best_power <- function(profile, curve, level) {
-  sorted <- order(curve$x)
-  sorted <- sorted[!duplicated(curve$x[sorted])]
-  x <- curve$x[sorted]
-  y <- curve$y[sorted]
-  top <- which.max(y)
-  if (length(x) == 1L) {
-    return(list(lambda = x, interval = c(NA_real_, NA_real_), maximum = y))
-  }
-  norm_at <- smooth_norms(profile, x[[top]])
-  inner <- optimize(norm_at, x[c(max(top - 1L, 1L), min(top + 1L, length(x)))], tol = 1e-10)
-  is_inner <- profile$likelihood(inner$objective) > y[[top]]
-  lambda <- if (is_inner) inner$minimum else x[[top]]
-  least <- norm_at(lambda)
-  cutoff <- least * exp(qchisq(level, 1) / (2 * profile$rows))
-  is_out <- y < profile$likelihood(cutoff)
-  limit <- function(outer) {
-    if (length(outer) == 0L) {
-      return(NA_real_)
-    }
-    ends <- c(lambda, outer[[which.min(abs(outer - lambda))]])
-    uniroot(function(power) norm_at(power) - cutoff, range(ends), tol = 1e-10)$root
-  }
-  interval <- c(limit(x[is_out & x < lambda]), limit(x[is_out & x > lambda]))
-  list(lambda = lambda, interval = interval, maximum = profile$likelihood(least))
-}
-
-# The norm as a cheap function of the power. Its square is a sum of exponentials, which polynomials
-# match to rounding error on short pieces. Each piece costs one pass, when it is first needed.
-smooth_norms <- function(profile, origin) {
-  half_width <- min(0.75 / profile$reach, 1)
-  angles <- (1:14 - 0.5) * pi / 14
-  offsets <- cos(angles)
-  barycentric <- sin(angles) * c(1, -1)
-  pieces <- new.env()
-  function(power) {
-    piece <- round((power - origin) / (2 * half_width))
-    nodes <- origin + half_width * (2 * piece + offsets)
-    key <- as.character(piece)
-    norms <- pieces[[key]] %||% assign(key, profile$norms(nodes), pieces)
-    if (any(nodes == power)) {
-      return(norms[nodes == power])
-    }
-    weights <- barycentric / (power - nodes)
-    unit <- max(norms)
-    unit * sqrt(max(sum(weights * (norms / unit)^2) / sum(weights), 0))
-  }
-}
-
-boxcox_refit <- function(fit, lambda, profile) {
-  frame <- model.frame(fit)
+# `centre` is the mean logarithm of the response.
+boxcox_refit <- function(fit, frame, lambda, centre) {
   terms <- attr(frame, "terms")
   has_constant <- attr(terms, "intercept") == 1L || !is.null(intercept_stand_in(terms))
-  unit <- if (!has_constant || lambda * profile$centre < -12) exp(profile$centre)
+  unit <- if (!has_constant || lambda * centre < -12) exp(centre)
   # Nearer to 0 the power loses more digits than the logarithm differs by.
   if (abs(lambda) < 1e-7) lambda <- 0
   transform <- function(y) {
@@ -183,7 +135,7 @@ boxcox_refit <- function(fit, lambda, profile) {
     do.call(substitute, list(form, list(y = y, lambda = lambda)))
   }
   y <- frame_response(frame)
-  y[y <= 0] <- exp(profile$centre)
+  y[y <= 0] <- exp(centre)
   frame <- with_response(frame, transform(terms[[2L]]), as.vector(eval(transform(quote(y)))))
   call <- fit$call
   call[[1L]] <- quote(lk_lm)
@@ -202,56 +154,3 @@ with_response <- function(frame, expression, values) {
   attr(frame, "terms") <- structure(terms, dataClasses = data_classes(frame))
   frame
 }
-
-#' @export
-print.lk_boxcox <- function(x, digits = 3, ...) {
-  local_language(attr(x, "language"))
-  shown <- function(value) format(value, digits = digits)
-  ends <- ifelse(is.na(x$interval), range(x$x), x$interval)
-  is_searched <- diff(range(x$x)) > 0
-  round <- c(1, 0, 0.5, -1, 2, -0.5, -2)
-  round <- round[round >= ends[[1L]] & round <= ends[[2L]]]
-  writeLines(strwrap(c(
-    if (is_searched) {
-      sprintf(
-        tr("The best power is lambda = %s, and its %s%% interval is %s to %s."),
-        shown(x$lambda), shown(100 * x$level), shown(ends[[1L]]), shown(ends[[2L]])
-      )
-    },
-    if (is_searched && anyNA(x$interval)) tr("The interval runs off the grid: widen lambda."),
-    if (is_searched && length(round) > 0L) describe_round_power(round[[1L]]),
-    sprintf(tr("The refit, in $fit, has lambda = %s."), shown(x$lambda))
-  )))
-  invisible(x)
-}
-
-describe_round_power <- function(power) {
-  if (power == 1) {
-    tr("The interval holds 1, so the response can stay as it is.")
-  } else if (power == 0) {
-    tr("The interval holds 0, which stands for the logarithm.")
-  } else {
-    sprintf(tr("The interval holds the round power %s."), format(power))
-  }
-}
-
-#' @export
-plot.lk_boxcox <- function(x, xlab = expression(lambda), ylab = tr("log-Likelihood"), ...,
-                           language = attr(x, "language")) {
-  local_language(language)
-  sorted <- order(x$x)
-  cutoff <- x$maximum - qchisq(x$level, 1) / 2
-  open_panel(x$x[sorted], x$y[sorted], list(...), list(
-    xlab = xlab, ylab = ylab, type = "l", lwd = 2, col = plot_colours[["data"]],
-    ylim = range(x$y, cutoff, x$maximum, finite = TRUE)
-  ))
-  graphics::abline(h = cutoff, v = x$interval, lty = 3, col = plot_colours[["guide"]])
-  graphics::abline(v = x$lambda, col = plot_colours[["fit"]])
-  graphics::text(min(x$x), cutoff, paste0(format(100 * x$level), "%"), adj = c(0, 1.3), cex = 0.8)
-  label <- bquote(lambda == .(signif(x$lambda, 3)))
-  graphics::mtext(label, at = x$lambda, line = 0.2, cex = graphics::par("cex"))
-  invisible(x)
-}
-
-#' @export
-as.data.frame.lk_boxcox <- function(x, ...) data.frame(x = x$x, y = x$y)

@@ -1,5 +1,5 @@
 // Bindings for least absolute deviations and Box-Cox transforms.
-#include "boxcox/columns.h"
+#include "boxcox/search.h"
 #include "lad/lad.h"
 #include "ols/coefficients.h"
 #include "r_convert.h"
@@ -48,18 +48,16 @@ Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights,
   return result;
 }
 
-// The norm of the residuals of each transform. The design's columns must be independent.
+// See src/boxcox/search.h.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_boxcox_norms(const Rcpp::List& design, SEXP log_y, SEXP weights,
-                                     SEXP lambdas) {
+Rcpp::List cpp_boxcox(const Rcpp::List& design, SEXP log_y, SEXP weights, SEXP grid, double ratio) {
   const Design x = as_design(design);
-  const BoxCoxColumns columns(x, REAL_RO(log_y), vector_view(lambdas));
+  const BoxCoxData data{
+      x, vector_view(log_y), {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}};
   RRuntime runtime;
-  const Matrix r =
-      fold(columns, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}, runtime).r;
-  Rcpp::NumericVector norms(Rf_xlength(lambdas));
-  for (Index k = 0; k < norms.size(); ++k) {
-    norms[k] = Vector(r.col(x.cols() + k).tail(r.rows() - x.cols())).stableNorm();
-  }
-  return norms;
+  const Vector norms = boxcox_norms(data, vector_view(grid), runtime);
+  const BestPower best = best_power(data, vector_view(grid), norms, ratio, runtime);
+  return Rcpp::List::create(Named("norms") = vector_to_r(norms), Named("lambda") = best.lambda,
+                            Named("least") = best.norm,
+                            Named("interval") = Rcpp::NumericVector{best.lower, best.upper});
 }
