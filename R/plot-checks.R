@@ -76,8 +76,11 @@ draw_cook_contours <- function(rank) {
   limits <- graphics::par("usr")
   hat <- seq(0, min(max(limits[[2L]], 0), 1), length.out = 200L)[-1L]
   heights <- sqrt(outer(rank * (1 - hat) / hat, c(0.5, 1)))
-  colours <- plot_colours[c("caution", "fit")]
-  graphics::matlines(hat, cbind(heights, -heights), lty = c(2, 1), col = colours)
+  for (k in 1:2) {
+    graphics::lines(c(hat, NA, hat), c(heights[, k], NA, -heights[, k]),
+      lty = c(2, 1)[[k]], col = plot_colours[[c("caution", "fit")[[k]]]]
+    )
+  }
   is_visible <- heights[nrow(heights), ] < max(abs(limits[3:4]))
   if (!any(is_visible)) {
     return()

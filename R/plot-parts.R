@@ -16,12 +16,12 @@ open_panel <- function(x, y, arguments, defaults) {
 
 # A panel whose axes cover x and y, with nothing in it yet.
 open_axes <- function(x, y, arguments, defaults) {
-  others <- setdiff(names(arguments), c(point_arguments, "zlab", "zlim", persp_arguments))
-  open_panel(finite_range(x), finite_range(y), arguments[others], defaults)
+  is_own <- !names(arguments) %in% c(point_arguments, "zlab", "zlim", persp_arguments)
+  open_panel(finite_range(x), finite_range(y), arguments[is_own], defaults)
 }
 
 finite_range <- function(x) {
-  ends <- suppressWarnings(c(min(x, na.rm = TRUE), max(x, na.rm = TRUE)))
+  ends <- c(min(x, Inf, na.rm = TRUE), max(x, -Inf, na.rm = TRUE))
   if (all(is.finite(ends))) ends else if (any(is.finite(x))) range(x, finite = TRUE) else c(0, 1)
 }
 
@@ -59,7 +59,7 @@ draw_points <- function(x, y, arguments, fit, rows = NULL) {
     style$col <- shades[1 + 31 * log(visible$counts[sorted]) / log(max(visible$counts, 2))]
   }
   size <- length(fit$residuals)
-  for (name in intersect(names(arguments), point_arguments)) {
+  for (name in point_arguments[point_arguments %in% names(arguments)]) {
     values <- arguments[[name]]
     omitted <- fit$na.action
     if (length(omitted) > 0L && length(values) == size + length(omitted)) values <- values[-omitted]
@@ -70,25 +70,37 @@ draw_points <- function(x, y, arguments, fit, rows = NULL) {
 
 # Names the points with the highest scores, but for any whose name would cover another's.
 name_points <- function(x, y, scores, names_of, count) {
-  scores[is.na(scores)] <- 0
-  placed <- matrix(0, 0L, 3L)
-  for (k in seq_len(min(count, length(x)))) {
-    at <- which.max(scores)
-    if (scores[[at]] <= 0) break
-    scores[[at]] <- 0
-    label <- names_of(at)
-    place <- c(graphics::grconvertX(x[[at]], to = "npc"), graphics::grconvertY(y[[at]], to = "npc"))
-    size <- c(graphics::strwidth(label, "inches", 0.75), graphics::strheight("X", "inches", 0.95)) /
-      graphics::par("pin")
-    if (!isTRUE(all(place >= 0 & place <= 1))) next
-    side <- if (place[[1L]] > 0.5) -1 else 1
-    centre <- place[[1L]] + side * size[[1L]] / 2
-    covers <- abs(placed[, 1L] - centre) < (placed[, 3L] + size[[1L]]) / 2 &
-      abs(placed[, 2L] - place[[2L]]) < size[[2L]]
-    if (any(covers)) next
-    placed <- rbind(placed, c(centre, place[[2L]], size[[1L]]))
-    graphics::text(x[[at]], y[[at]], label, pos = 3 + side, offset = 0.35, cex = 0.75, xpd = NA)
+  at <- highest_scores(scores, count)
+  labels <- names_of(at)
+  # As shares of the panel
+  across <- graphics::grconvertX(x[at], to = "npc")
+  up <- graphics::grconvertY(y[at], to = "npc")
+  panel <- graphics::par("pin")
+  widths <- graphics::strwidth(labels, "inches", 0.75) / panel[[1L]]
+  height <- graphics::strheight("X", "inches", 0.95) / panel[[2L]]
+  sides <- ifelse(across > 0.5, -1, 1)
+  centres <- across + sides * widths / 2
+  shown <- integer()
+  for (k in which(across >= 0 & across <= 1 & up >= 0 & up <= 1)) {
+    covers <- abs(centres[shown] - centres[[k]]) < (widths[shown] + widths[[k]]) / 2 &
+      abs(up[shown] - up[[k]]) < height
+    if (!any(covers)) shown <- c(shown, k)
   }
+  if (length(shown) > 0L) {
+    graphics::text(x[at[shown]], y[at[shown]], labels[shown],
+      pos = 3 + sides[shown], offset = 0.35, cex = 0.75, xpd = NA
+    )
+  }
+}
+
+# The positions of the `count` highest scores above 0, without sorting them all.
+highest_scores <- function(scores, count) {
+  at <- integer()
+  while (length(at) + 1 <= count && max(scores, 0, na.rm = TRUE) > 0) {
+    at <- c(at, which.max(scores))
+    scores[[at[[length(at)]]]] <- 0
+  }
+  at
 }
 
 draw_band <- function(x, lower, upper) {

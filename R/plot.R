@@ -85,15 +85,16 @@ chosen_plots <- function(fit, which) {
   unique(vapply(which, match_choice, "", choices, "which", USE.NAMES = FALSE))
 }
 
+graphical_arguments <- c(
+  "main", "sub", "xlab", "ylab", "zlab", "xlim", "ylim", "zlim", "log", "asp", "axes",
+  "frame.plot", "adj", "ann", "bty", "family", "fg", "lab", "las", "lty", "lwd", "mgp", "tck",
+  "tcl", "xpd", outer(c("x", "y"), c("axp", "axs", "axt"), paste0),
+  outer(c("cex", "col", "font"), c("", ".axis", ".lab", ".main", ".sub"), paste0)
+)
+
 check_graphical <- function(arguments) {
-  known <- c(
-    "main", "sub", "xlab", "ylab", "zlab", "xlim", "ylim", "zlim", "log", "asp", "axes",
-    "frame.plot", "adj", "ann", "bty", "family", "fg", "lab", "las", "lty", "lwd", "mgp", "tck",
-    "tcl", "xpd", point_arguments, persp_arguments,
-    outer(c("x", "y"), c("axp", "axs", "axt"), paste0),
-    outer(c("cex", "col", "font"), c("", ".axis", ".lab", ".main", ".sub"), paste0)
-  )
-  for (name in setdiff(rlang::names2(arguments), known)) {
+  known <- c(graphical_arguments, point_arguments, persp_arguments)
+  for (name in if (length(arguments) > 0L) setdiff(rlang::names2(arguments), known)) {
     stop_unknown_argument(name, c("which", "level", "id.n", known), c(conf.level = "level"))
   }
   arguments
