@@ -82,8 +82,17 @@ as_grouping <- function(g, name) {
     stop_user("{.var {name}} must be a vector or a factor of groups, not {.cls {class(g)}}.")
   }
   dim(g) <- NULL
+  if (is.character(g)) {
+    found <- cpp_distinct_strings(g)
+    return(repeated_factor(g[found$firsts], found$codes))
+  }
   distinct <- unique(g)
-  factor(distinct[!is.na(distinct)])[match(unclass(g), unclass(distinct[!is.na(distinct)]))]
+  repeated_factor(distinct, match(unclass(g), unclass(distinct)))
+}
+
+repeated_factor <- function(distinct, codes) {
+  groups <- factor(replace(distinct, is.na(distinct), NA))
+  `attributes<-`(as.integer(groups)[codes], list(levels = levels(groups), class = "factor"))
 }
 
 # A named list with the values of each group. `names` are what the user calls `x` and `g`.

@@ -69,3 +69,10 @@ test_that("bad input is refused", {
   expect_error(lk_kruskal_test(mtcars, mpg ~ cyl), "must not be given")
   expect_error(lk_kruskal_test(choco_big, exact = TRUE), class = "lmkit_unknown_argument")
 })
+
+test_that("groups as text are those of factor(), whatever the encoding", {
+  word <- "p\u00e4\u00e4"
+  g <- c("b", word, NA, iconv(word, "UTF-8", "latin1"), "NA", "", "b")
+  expect_identical(as_grouping(g, "g"), factor(g))
+  expect_identical(as_grouping(c(2, NaN, 1, NA, 2), "g"), factor(c(2, NA, 1, NA, 2)))
+})
