@@ -11,7 +11,8 @@
 #' @return A data frame of class `lk_comparison` with one row per quantity and the columns
 #'   `quantity` (character), `ours`, `reference` and `digits` (numeric). `digits` is the number of
 #'   significant digits that agree, from 0 to 15. The verdict is that the results agree when
-#'   every row has at least 7, which is as many as R prints.
+#'   every row has at least 7, which is as many as R prints. `quantity` is in English in any
+#'   language; it is translated when it is printed.
 #' @examples
 #' lk_compare(lk_lm(profit ~ advertisement + price, data = sale))
 #'
@@ -31,6 +32,11 @@ lk_compare.default <- function(x, ...) {
     "An object of class {.cls {class(x)}} has no reference to be compared with.",
     i = "Pass the result of an lmkit function, such as {.fn lk_lm}."
   ))
+}
+
+# NULL if the reference fails, as some do on data that lmkit can handle.
+reference_or_nothing <- function(code) {
+  tryCatch(suppressMessages(suppressWarnings(code)), error = function(error) NULL)
 }
 
 agreed_digits <- 7
@@ -89,8 +95,8 @@ comparison_blocks <- function(x, digits = getOption("digits"), max_rows = 40) {
     table_block(
       list(tr("quantity"), "lmkit", attr(x, "against"), tr("digits")),
       list(
-        code_texts(x$quantity[shown]), each(x$ours), each(x$reference),
-        formatC(x$digits[shown], 1, format = "f")
+        code_texts(translate_quantities(x$quantity[shown])), each(x$ours),
+        each(x$reference), formatC(x$digits[shown], 1, format = "f")
       ),
       right = c(FALSE, TRUE, TRUE, TRUE)
     ),

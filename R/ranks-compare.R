@@ -11,7 +11,9 @@ lk_compare.lk_htest <- function(x, ...) {
   }
   options <- reference_options(state)
   samples <- state$samples
-  reference <- run_reference(function(...) wilcox.test(samples$x, samples$y, ...), options)
+  reference <- reference_or_nothing(
+    do.call(function(...) wilcox.test(samples$x, samples$y, ...), options)
+  )
   new_comparison(
     htest_quantities(x), htest_quantities(reference), "wilcox.test()",
     wilcox_reasons(state)
@@ -27,10 +29,10 @@ lk_compare.lk_pairwise <- function(x, ...) {
   values <- unlist(state$samples, use.names = FALSE)
   g <- rep.int(seq_along(labels), lengths(state$samples))
   test <- if (is_t) pairwise.t.test else pairwise.wilcox.test
-  reference <- run_reference(
+  reference <- reference_or_nothing(do.call(
     function(...) test(values, g, p.adjust.method = x$p.adjust.method, ...),
     reference_options(state)
-  )
+  ))
   quantities <- paste("p-value", pair_labels(summary(x)$pairs))
   theirs <- if (is.null(reference)) NA_real_ else table_p_values(reference)
   new_comparison(
@@ -39,11 +41,6 @@ lk_compare.lk_pairwise <- function(x, ...) {
     if (is_t) "pairwise.t.test()" else "pairwise.wilcox.test()",
     if (is_t) pairwise_t_reasons(state) else wilcox_reasons(state)
   )
-}
-
-# NULL if the reference fails, as it does on some data that are all tied.
-run_reference <- function(test, options) {
-  tryCatch(suppressWarnings(do.call(test, options)), error = function(error) NULL)
 }
 
 reference_options <- function(state) {

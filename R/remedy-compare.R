@@ -14,10 +14,6 @@ source_lm <- function(x) {
   lm(source$model, contrasts = source$contrasts, y = TRUE)
 }
 
-reference_or_nothing <- function(code) {
-  tryCatch(suppressMessages(suppressWarnings(code)), error = function(error) NULL)
-}
-
 labelled <- function(label, values, names = base::names(values)) {
   setNames(as.numeric(values), paste(label, names, recycle0 = TRUE))
 }

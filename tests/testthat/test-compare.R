@@ -28,3 +28,17 @@ test_that("a deliberate difference is named", {
   expect_output(print(lk_compare(exact)), "An exact fit")
   expect_error(lk_compare(lm(mpg ~ wt, mtcars)), "no reference")
 })
+
+test_that("the rows are printed in the result's language, and stored in English", {
+  shown <- function(x) capture.output(print(lk_compare(x, language = "fi")))
+  fit <- lk_lm(profit ~ `estimate size %s`, cbind(sale, `estimate size %s` = sale$price))
+  expect_match(shown(fit), "^  keskivirhe `estimate size %s`", all = FALSE)
+  expect_identical(lk_compare(fit, language = "fi")$quantity, lk_compare(fit)$quantity)
+  results <- list(
+    lk_lm(cbind(mpg, hp) ~ wt, mtcars), lk_step(lk_lm(mpg ~ wt + drat, mtcars), trace = 0),
+    lk_wilcox_test(sale$profit, conf.int = TRUE), lk_kruskal_test(choco_big)
+  )
+  for (result in results) {
+    expect_no_match(shown(result), "estimate|error|value|squared|step |limit|level|residual|has ")
+  }
+})
