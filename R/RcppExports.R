@@ -161,12 +161,16 @@ cpp_sample_moments <- function(samples) {
     .Call(`_lmkit_cpp_sample_moments`, samples)
 }
 
+cpp_distinct_strings <- function(strings) {
+    .Call(`_lmkit_cpp_distinct_strings`, strings)
+}
+
 cpp_lad <- function(design, y, level, weights, basis, quantiles) {
     .Call(`_lmkit_cpp_lad`, design, y, level, weights, basis, quantiles)
 }
 
-cpp_boxcox_norms <- function(design, log_y, weights, lambdas) {
-    .Call(`_lmkit_cpp_boxcox_norms`, design, log_y, weights, lambdas)
+cpp_boxcox <- function(design, log_y, weights, grid, ratio) {
+    .Call(`_lmkit_cpp_boxcox`, design, log_y, weights, grid, ratio)
 }
 
 cpp_stepwise <- function(space, settings) {

@@ -8,11 +8,8 @@ find_extrapolation <- function(fit, newdata) {
   state <- fit_state(fit)
   rows <- newdata_rows(fit, newdata)
   observed <- if (is.null(fit$weights)) TRUE else fit$weights > 0
-  variances <- function(design) {
-    cpp_row_variances(select_columns(design, state$basis$kept), state$basis)
-  }
-  highest <- max(variances(fitted_design(fit))[observed])
-  leverage <- unname(with_all_rows(variances(rows$design), rows))
+  highest <- highest_leverage(fit)
+  leverage <- unname(with_all_rows(row_variances(rows$design, state$basis), rows))
   # An infinite value leaves NaN.
   leverage[is.nan(leverage)] <- Inf
   outside <- character(length(leverage))
@@ -29,6 +26,11 @@ find_extrapolation <- function(fit, newdata) {
     data.frame(flagged, outside, leverage, high_leverage, estimable, row.names = rows$names),
     highest = highest, language = chosen_language(), class = c("lk_extrapolation", "data.frame")
   )
+}
+
+# On the scale of a new row: without the weights of the rows themselves.
+highest_leverage <- function(fit) {
+  max(row_variances(fitted_design(fit), fit_state(fit)$basis)[(fit$weights %||% 1) > 0])
 }
 
 outside_range <- function(new, old, observed) {

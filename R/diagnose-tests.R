@@ -56,29 +56,9 @@ corrected_p <- function(tests) {
   pmin(p * parts * c(1, rep(others, length(p) - 1L)), 1)
 }
 
-# Royston's (1992) approximations to the coefficients and to the distribution of W.
 shapiro_wilk <- function(x) {
-  n <- length(x)
-  polynomial <- function(at, ...) sum(c(...) * at^(seq_len(...length()) - 1L))
-  scores <- qnorm((seq_len(n) - 0.375) / (n + 0.25))
-  ends <- scores[n - 0:1] / sqrt(sum(scores^2)) + c(
-    polynomial(n^-0.5, 0, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056),
-    polynomial(n^-0.5, 0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633)
-  )
-  if (n <= 5L) ends <- ends[[1L]]
-  outer <- c(seq_along(ends), n + 1L - seq_along(ends))
-  coefficients <- scores * sqrt((1 - 2 * sum(ends^2)) / sum(scores[-outer]^2))
-  coefficients[outer] <- c(-ends, ends)
-  w <- min(sum(coefficients * sort(x))^2 / sum((x - mean(x))^2), 1)
-  z <- if (n <= 11L) {
-    normalised <- -log(max(0.459 * n - 2.273 - log1p(-w), 0))
-    (normalised - polynomial(n, 0.544, -0.39978, 0.025054, -6.714e-4)) /
-      exp(polynomial(n, 1.3822, -0.77857, 0.062767, -0.0020322))
-  } else {
-    (log1p(-w) - polynomial(log(n), -1.5861, -0.31082, -0.083751, 0.0038915)) /
-      exp(polynomial(log(n), -0.4803, -0.082676, 0.0030302))
-  }
-  c(statistic = w, p = pnorm(z, lower.tail = FALSE))
+  test <- shapiro.test(x)
+  c(statistic = test$statistic[[1L]], p = test$p.value)
 }
 
 shape_moments <- function(x) {

@@ -36,14 +36,6 @@ explain_interval <- function(facts, newdata, level) {
   new_explanation(points, if (is.null(say_untestable(facts))) say_assumptions(facts))
 }
 
-# On the scale of a new row: without the weights of the rows themselves.
-highest_leverage <- function(fit) {
-  variances <- cpp_row_variances(
-    select_columns(fitted_design(fit), fit_state(fit)$basis$kept), fit_state(fit)$basis
-  )
-  max(variances[(fit$weights %||% 1) > 0])
-}
-
 point_workings <- function(facts, point, level) {
   untestable <- say_untestable(facts)
   values <- c(point, s = facts$s, t_crit = if (is.null(untestable)) t_quantile(facts, level))

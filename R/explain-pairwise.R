@@ -74,9 +74,7 @@ adjustment_table <- function(pairs) {
     list(say("Pair"), say("raw p"), say("adjusted p"), say("Conclusion")),
     list(
       code_texts(pair_labels(pairs)), pairs$p.raw, pairs$p.adjusted,
-      c(tr("not shown to differ"), tr("differ"), tr("differ only before adjustment"))[
-        1L + pairs$differs + 2L * pairs$changed
-      ]
+      pair_conclusions(pairs, otherwise = tr("not shown to differ"))
     )
   )
 }

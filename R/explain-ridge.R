@@ -92,10 +92,8 @@ glmnet_facts <- function(fit, s) {
 }
 
 check_plain_model <- function(model) {
-  is_plain <- model$standardize && model$intercept && all(
-    is.infinite(c(model$lower, model$upper))
-  ) &&
-    all(model$factors == 1)
+  is_plain <- model$standardize && model$intercept && all(model$factors == 1) &&
+    all(is.infinite(c(model$lower, model$upper)))
   if (!is_plain) {
     stop_user(c(
       "Only a path with the default standardisation, intercept and penalty can be explained.",

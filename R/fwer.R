@@ -124,7 +124,7 @@ plot.lk_fwer <- function(x, xlab = NULL, ylab = NULL, ylim = NULL, ..., language
     ylab = ylab %||% tr("Chance of at least one false finding"),
     ylim = ylim %||% c(0, 1.3 * max(x$independent, x$uncorrected)), ...
   )
-  colours <- c("grey40", "#D55E00", "#0072B2", "grey40")
+  colours <- plot_colours[c("guide", "fit", "data", "guide")]
   types <- c(2, 1, 1, 3)
   symbols <- c(NA, 16, 17, NA)
   graphics::abline(h = settings$alpha, lty = types[[4L]], col = colours[[4L]])

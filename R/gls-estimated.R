@@ -44,7 +44,7 @@ row_gaps <- function(frame) {
 }
 
 ar1_errors <- function(model, method) {
-  unweighted_state(model)
+  unweighted_state(model) # Only for its check
   gaps <- if (is.null(attr(model$frame, "na.action"))) 1L else row_gaps(model$frame)
   series <- ar1_series(model, gaps)
   rho <- best_correlation(function(rho) cpp_ar1_likelihoods(series, rho, method == "REML"))

@@ -105,7 +105,7 @@ as_covariance <- function(covariance, formula, data) {
 #   covariance what was known, if anything
 
 matrix_errors <- function(model, covariance) {
-  root <- covariance_root(covariance)
+  root <- checked_cholesky(covariance)
   whiten <- function(values) backsolve(root, values, transpose = TRUE)
   rows <- cbind(cpp_design_matrix(model$design), model$target)
   shift <- if (model$design$intercept) c(0, rows[1L, -1L]) else numeric(ncol(rows))
@@ -117,7 +117,7 @@ matrix_errors <- function(model, covariance) {
   )
 }
 
-covariance_root <- function(covariance) {
+checked_cholesky <- function(covariance) {
   if (!all(is.finite(covariance))) stop_user("{.arg covariance} has a missing or infinite value.")
   if (max(abs(covariance - t(covariance))) > 1e-8 * max(abs(covariance))) {
     stop_user("{.arg covariance} must be symmetric and positive definite, but it is not symmetric.")

@@ -84,7 +84,8 @@ fit_quantiles <- function(design, target, weights, state, quantiles) {
 }
 
 # The covariance is H^-1 J H^-1 / 4, where J = X'X, and H is X'X weighted by the density of each
-# row's error at its median. The weights of the fit multiply the rows of X.
+# row's error at its median. The weights of the fit multiply the rows of X. `root` times its
+# transpose is that covariance, for the shifted columns.
 lad_covariance <- function(fit, se) {
   asked <- se
   se <- match_choice(se, c("nid", "ker"))

@@ -66,10 +66,7 @@ print.lk_pairwise_summary <- function(x, digits = max(3L, getOption("digits") - 
   cat("\n\tPairwise comparisons using ", x$method, "\n\ndata:  ", x$data.name, "\n\n", sep = "")
   pairs <- x$pairs
   each <- function(p) vapply(p, format.pval, "", digits = digits, eps = .Machine$double.xmin)
-  conclusions <- c("", tr("differ"), tr("differ only before adjustment"))
-  table <- cbind(
-    each(pairs$p.raw), each(pairs$p.adjusted), conclusions[1L + pairs$differs + 2L * pairs$changed]
-  )
+  table <- cbind(each(pairs$p.raw), each(pairs$p.adjusted), pair_conclusions(pairs, otherwise = ""))
   dimnames(table) <- list(pair_labels(pairs), c(tr("raw p"), tr("adjusted p"), ""))
   print(table, quote = FALSE)
   writeLines(c("", strwrap(correction_sentences(x, digits), exdent = 2)))
@@ -77,6 +74,11 @@ print.lk_pairwise_summary <- function(x, digits = max(3L, getOption("digits") - 
 }
 
 pair_labels <- function(pairs) paste(pairs$group1, "-", pairs$group2)
+
+pair_conclusions <- function(pairs, otherwise) {
+  words <- c(otherwise, tr("differ"), tr("differ only before adjustment"))
+  words[1L + pairs$differs + 2L * pairs$changed]
+}
 
 correction_sentences <- function(x, digits) {
   number <- function(value) format(value, digits = digits)

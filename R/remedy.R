@@ -53,27 +53,29 @@ new_remedy <- function(class, model, state, call, data_names) {
   fit
 }
 
-# `root` times its transpose is the covariance of the coefficients of the shifted columns.
-remedy_root <- function(fit, se) {
-  if (inherits(fit, "lk_lad")) {
-    return(lad_covariance(fit, se))
-  }
+check_no_se <- function(se) {
   if (!is.null(se)) stop_user("{.arg se} is only for fits from {.fn lk_lad}.")
-  r <- fit_state(fit)$basis$r
-  list(root = fit$sigma * backsolve(r, diag(nrow(r))))
 }
 
 remedy_covariance <- function(fit, se) {
   state <- fit_state(fit)
-  result <- remedy_root(fit, se)
+  if (inherits(fit, "lk_gls")) {
+    check_no_se(se)
+    return(scaled_covariance(state, fit$sigma))
+  }
+  result <- lad_covariance(fit, se)
   root <- unshifted_root(result$root, state$basis$shift)
-  c(root_covariance(root, state$names[state$basis$kept]), type = result$type)
+  c(covariance_from_root(root, state$names[state$basis$kept]), type = result$type)
 }
 
 # The standard error of the fit at each row of the design.
 remedy_fit_errors <- function(fit, design, se) {
   basis <- fit_state(fit)$basis
-  root <- remedy_root(fit, se)$root
+  if (inherits(fit, "lk_gls")) {
+    check_no_se(se)
+    return(fit$sigma * sqrt(row_variances(design, basis)))
+  }
+  root <- lad_covariance(fit, se)$root
   if (anyNA(root) || all(root == 0)) {
     return(rep(root[[1L]], design$rows))
   }
@@ -81,5 +83,5 @@ remedy_fit_errors <- function(fit, design, se) {
   reverse <- rev(seq_len(nrow(root)))
   upper <- t(refold(t(root)[, reverse, drop = FALSE])$r)[reverse, reverse, drop = FALSE]
   basis$r <- backsolve(upper, diag(nrow(root)))
-  sqrt(cpp_row_variances(select_columns(design, basis$kept), basis))
+  sqrt(row_variances(design, basis))
 }

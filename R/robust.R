@@ -6,9 +6,7 @@ hc_types <- c("HC3", "HC0", "HC1", "HC2")
 # was computed here.
 chosen_covariance <- function(fit, vcov) {
   if (is.null(vcov) || fit$rank == 0L) {
-    unscaled <- unscaled_covariance(fit_state(fit))
-    sigma <- residual_sd(fit)
-    return(list(matrix = sigma^2 * unscaled$matrix, roots = sigma * unscaled$roots))
+    return(scaled_covariance(fit_state(fit), residual_sd(fit)))
   }
   if (is.character(vcov)) {
     return(hc_covariance(fit, match_choice(toupper(vcov), hc_types, "vcov")))
@@ -21,6 +19,11 @@ chosen_covariance <- function(fit, vcov) {
   check_covariance_matrix(vcov, names(kept))
   dimnames(vcov) <- list(names(kept), names(kept))
   list(matrix = vcov, roots = sqrt(diag(vcov)))
+}
+
+scaled_covariance <- function(state, sigma) {
+  unscaled <- unscaled_covariance(state)
+  list(matrix = sigma^2 * unscaled$matrix, roots = sigma * unscaled$roots)
 }
 
 check_covariance_matrix <- function(vcov, names) {
@@ -53,7 +56,7 @@ hc_covariance <- function(fit, type) {
   meat <- columns_triangle(design, squares, state$basis$shift)
   root <- unit * unshifted_root(sandwich_root(state$basis$r, meat), state$basis$shift)
   if (fit$df.residual == 0L) root[] <- NaN
-  c(root_covariance(root, state$names[state$basis$kept]), type = type)
+  c(covariance_from_root(root, state$names[state$basis$kept]), type = type)
 }
 
 room_for_residuals <- function(fit, type) {
@@ -68,18 +71,6 @@ room_for_residuals <- function(fit, type) {
   1 - hat
 }
 
-# The triangle of the design's columns less `shift`, with the given weights.
-columns_triangle <- function(design, weights, shift) {
-  factor <- cpp_fold(design, matrix(0, design$rows, 0L), weights)
-  reshifted(factor, shift)
-}
-
-reshifted <- function(factor, shift) {
-  r <- factor$r
-  r[1L, ] <- r[1L, ] + r[[1L]] * (factor$shift - shift)
-  r
-}
-
 # A matrix U with UU' = (B'B)^-1 M'M (B'B)^-1, for the triangles B and M.
 sandwich_root <- function(bread, meat) backsolve(bread, backsolve(bread, t(meat), transpose = TRUE))
 
@@ -90,7 +81,7 @@ unshifted_root <- function(root, shift) {
 }
 
 # As unscaled_covariance() gives it.
-root_covariance <- function(root, names) {
+covariance_from_root <- function(root, names) {
   sizes <- pmax(rowSums(abs(root)), .Machine$double.xmin)
   list(
     matrix = `dimnames<-`(tcrossprod(root), list(names, names)),
@@ -126,28 +117,4 @@ print.lk_robust_summary <- function(x, ...) {
     sprintf(tr("The standard errors and the tests allow for unequal variances (%s)."), x$vcov.type)
   })
   invisible(x)
-}
-
-# `se` has a value for each coefficient, aliased or not.
-coefficient_limits <- function(estimate, se, df, parm, level) {
-  check_level(level)
-  known <- names(estimate)
-  parm <- parm %||% known %||% character()
-  if (!is.character(parm) && !is.numeric(parm)) {
-    stop_user("{.arg parm} must be the names or the positions of coefficients.")
-  }
-  unknown <- parm[!if (is.character(parm)) parm %in% known else abs(parm) %in% seq_along(known)]
-  if (length(unknown) > 0L) {
-    stop_user(c("There is no coefficient {.val {unknown}}.", i = "There are {.val {known}}."))
-  }
-  tails <- c(1 - level, 1 + level) / 2
-  limits <- estimate + se %o% (c(1, -1) * qt(tails[[1L]], df))
-  percents <- format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3)
-  dimnames(limits) <- list(known, paste(percents, "%"))
-  limits[parm, , drop = FALSE]
-}
-
-# With NA for the aliased coefficients.
-padded_errors <- function(fit, covariance) {
-  replace(unname(fit$coefficients), !is.na(fit$coefficients), covariance$roots)
 }

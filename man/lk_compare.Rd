@@ -18,7 +18,8 @@ lk_compare(x, ..., language = NULL)
 A data frame of class \code{lk_comparison} with one row per quantity and the columns
 \code{quantity} (character), \code{ours}, \code{reference} and \code{digits} (numeric). \code{digits} is the number of
 significant digits that agree, from 0 to 15. The verdict is that the results agree when
-every row has at least 7, which is as many as R prints.
+every row has at least 7, which is as many as R prints. \code{quantity} is in English in any
+language; it is translated when it is printed.
 }
 \description{
 \code{lk_compare()} runs the function that an lmkit function mirrors, on the same data, and shows

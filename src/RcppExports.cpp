@@ -468,6 +468,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_distinct_strings
+Rcpp::List cpp_distinct_strings(SEXP strings);
+RcppExport SEXP _lmkit_cpp_distinct_strings(SEXP stringsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type strings(stringsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distinct_strings(strings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lad
 Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights, const Rcpp::List& basis, SEXP quantiles);
 RcppExport SEXP _lmkit_cpp_lad(SEXP designSEXP, SEXP ySEXP, SEXP levelSEXP, SEXP weightsSEXP, SEXP basisSEXP, SEXP quantilesSEXP) {
@@ -483,16 +493,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_boxcox_norms
-Rcpp::NumericVector cpp_boxcox_norms(const Rcpp::List& design, SEXP log_y, SEXP weights, SEXP lambdas);
-RcppExport SEXP _lmkit_cpp_boxcox_norms(SEXP designSEXP, SEXP log_ySEXP, SEXP weightsSEXP, SEXP lambdasSEXP) {
+// cpp_boxcox
+Rcpp::List cpp_boxcox(const Rcpp::List& design, SEXP log_y, SEXP weights, SEXP grid, double ratio);
+RcppExport SEXP _lmkit_cpp_boxcox(SEXP designSEXP, SEXP log_ySEXP, SEXP weightsSEXP, SEXP gridSEXP, SEXP ratioSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< SEXP >::type log_y(log_ySEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type lambdas(lambdasSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_boxcox_norms(design, log_y, weights, lambdas));
+    Rcpp::traits::input_parameter< SEXP >::type grid(gridSEXP);
+    Rcpp::traits::input_parameter< double >::type ratio(ratioSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boxcox(design, log_y, weights, grid, ratio));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -582,8 +593,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_untied_cdf", (DL_FUNC) &_lmkit_cpp_untied_cdf, 2},
     {"_lmkit_cpp_select_sums", (DL_FUNC) &_lmkit_cpp_select_sums, 3},
     {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
+    {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},
     {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
-    {"_lmkit_cpp_boxcox_norms", (DL_FUNC) &_lmkit_cpp_boxcox_norms, 4},
+    {"_lmkit_cpp_boxcox", (DL_FUNC) &_lmkit_cpp_boxcox, 5},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

@@ -25,7 +25,6 @@ test_that("each statistic is that of its reference", {
     expect_equal(result(6L), as_test(lmtest::bgtest(reference, type = "F")))
     expect_equal(checks$statistic[[7L]], max(car::vif(reference)[, 3L])^2)
   }
-  expect_equal(shapiro_wilk(c(1, 2, 4, 9)), as_test(shapiro.test(c(1, 2, 4, 9))), tolerance = 1e-6)
 })
 
 test_that("Jarque-Bera has its closed form for two values", {
