@@ -101,8 +101,8 @@ cpp_predict <- function(design, coefficients, remainders, shift) {
     .Call(`_lmkit_cpp_predict`, design, coefficients, remainders, shift)
 }
 
-cpp_gives_fitted <- function(design, state, fitted, offset) {
-    .Call(`_lmkit_cpp_gives_fitted`, design, state, fitted, offset)
+cpp_check_fitted <- function(design, state, fitted, offset, with_variances) {
+    .Call(`_lmkit_cpp_check_fitted`, design, state, fitted, offset, with_variances)
 }
 
 cpp_fold_rows <- function(rows) {

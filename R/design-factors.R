@@ -6,8 +6,8 @@ design_factors <- function(variables, terms, contrasts) {
   pattern <- attr(terms, "factors")
   for (j in seq_along(variables)) {
     x <- variables[[j]]
-    if (is_numbers(x) || j == attr(terms, "response")) next
-    if (any(j == attr(terms, "offset"))) next
+    if (is_numbers(x)) next
+    if (any(j == c(attr(terms, "response"), attr(terms, "offset")))) next
     name <- names(variables)[[j]]
     is_used <- length(pattern) > 0L && any(pattern[j, ] > 0L)
     codes <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])

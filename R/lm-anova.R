@@ -40,7 +40,9 @@ comparison_table <- function(fits, test, scale) {
     if (scale == 0) scale <- rss[[largest]] / df[[largest]]
     table <- c(table, comparison_tests(table, test, scale, fits[[largest]]))
   }
-  models <- vapply(fits, function(fit) paste(deparse(`attributes<-`(fit$terms, NULL)), collapse = "\n"), "")
+  models <- vapply(fits, function(fit) {
+    paste(deparse(`attributes<-`(fit$terms, NULL)), collapse = "\n")
+  }, "")
   numbers <- seq_along(fits)
   models <- sprintf("Model %*d: %s", nchar(length(fits)), numbers, models)
   heading <- c("Analysis of Variance Table\n", paste(models, collapse = "\n"))

@@ -61,7 +61,7 @@ influence.lk_lm <- function(model, do.coef = TRUE, ...) {
   if (fit$rank == 0L || (is.null(fit$model) && !is.null(fit$qr))) {
     return(NextMethod())
   }
-  design <- fitted_design(model)
+  design <- frame_design(stored_frame(model), fit$contrasts)
   hat <- leverage(fit, design)
   # The residuals of the fits without each row. One with leverage 1 changes no estimable part.
   deleted <- replace(fit$residuals / (1 - hat), hat == 1, 0)
@@ -114,13 +114,12 @@ observed_leverage <- function(fit, infl) {
 }
 
 # The diagonal of the hat matrix, for every row of the model frame.
-leverage <- function(fit, design = fitted_design(fit)) {
+leverage <- function(fit, design = frame_design(stored_frame(fit), .subset2(fit, "contrasts"))) {
   force(design)
   fit <- unclass(fit)
-  basis <- fit_state(fit)$basis
-  hat <- cpp_row_variances(select_columns(design, basis$kept), basis)
+  hat <- check_fitted(fit, design, with_variances = TRUE)
   if (!is.null(fit$weights)) hat <- hat * fit$weights
-  nearly_one <- 1 - 64 * .Machine$double.eps * basis$condition
+  nearly_one <- 1 - 64 * .Machine$double.eps * fit_state(fit)$basis$condition
   if (max(hat) > nearly_one) hat[hat > nearly_one] <- 1
   names(hat) <- names(fit$residuals)
   hat

@@ -46,18 +46,24 @@ submodel_fit <- function(factor, columns, intercept) {
 
 stored_frame <- function(fit) .subset2(fit, "model") %||% model.frame(fit)
 
-# The design of the rows that were fitted. A frame shares its columns with the user's data, or
-# with `model = FALSE` is evaluated anew, so it is checked against the fitted values.
+# The design of the rows that were fitted.
 fitted_design <- function(fit, frame = stored_frame(fit)) {
-  force(frame)
-  fit <- unclass(fit)
-  design <- frame_design(frame, fit$contrasts)
+  design <- frame_design(frame, .subset2(fit, "contrasts"))
+  check_fitted(unclass(fit), design)
+  design
+}
+
+# A frame shares its columns with the user's data, or with `model = FALSE` is evaluated anew, so
+# its design is checked against the fitted values. The same pass can give each row's variance.
+check_fitted <- function(fit, design, with_variances = FALSE) {
   state <- fit_state(fit)
   fitted <- if (is.null(fit$offset)) fit$fitted.values else fit$fitted.values - fit$offset
-  unchanged <- identical(design$names, state$names) && design$rows == length(fitted) &&
-    cpp_gives_fitted(select_columns(design, state$basis$kept), state, fitted, fit$offset)
-  if (!unchanged) stop_data_changed()
-  design
+  variances <- if (identical(design$names, state$names) && design$rows == length(fitted)) {
+    kept <- select_columns(design, state$basis$kept)
+    cpp_check_fitted(kept, state, fitted, fit$offset, with_variances)
+  }
+  if (is.null(variances)) stop_data_changed()
+  variances
 }
 
 stop_data_changed <- function() {

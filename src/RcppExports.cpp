@@ -295,16 +295,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_gives_fitted
-bool cpp_gives_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted, const Rcpp::Nullable<Rcpp::NumericVector>& offset);
-RcppExport SEXP _lmkit_cpp_gives_fitted(SEXP designSEXP, SEXP stateSEXP, SEXP fittedSEXP, SEXP offsetSEXP) {
+// cpp_check_fitted
+Rcpp::RObject cpp_check_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted, const Rcpp::Nullable<Rcpp::NumericVector>& offset, bool with_variances);
+RcppExport SEXP _lmkit_cpp_check_fitted(SEXP designSEXP, SEXP stateSEXP, SEXP fittedSEXP, SEXP offsetSEXP, SEXP with_variancesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::NumericVector>& >::type offset(offsetSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_gives_fitted(design, state, fitted, offset));
+    Rcpp::traits::input_parameter< bool >::type with_variances(with_variancesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_check_fitted(design, state, fitted, offset, with_variances));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -578,7 +579,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
-    {"_lmkit_cpp_gives_fitted", (DL_FUNC) &_lmkit_cpp_gives_fitted, 4},
+    {"_lmkit_cpp_check_fitted", (DL_FUNC) &_lmkit_cpp_check_fitted, 5},
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
     {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
     {"_lmkit_cpp_path", (DL_FUNC) &_lmkit_cpp_path, 3},

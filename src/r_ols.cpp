@@ -1,4 +1,6 @@
 // Bindings for least squares.
+#include "linalg/solve.h"
+#include "ols/fitted_check.h"
 #include "ols/least_squares.h"
 #include "r_convert.h"
 #include "r_runtime.h"
@@ -16,6 +18,7 @@ Rcpp::List basis_to_r(const Basis& basis) {
       Named("condition") = basis.condition);
 }
 
+// With R's own allocation: for many responses, Rcpp's protection of each vector outweighs the fit.
 Rcpp::List solutions_to_r(const LeastSquares& fit) {
   const Rcpp::CharacterVector names{"coefficients", "remainders", "effects", "residual_norm",
                                     "exact"};
@@ -23,12 +26,16 @@ Rcpp::List solutions_to_r(const LeastSquares& fit) {
   for (Index k = 0; k < solutions.size(); ++k) {
     const Solution& solution = fit.solutions[k];
     const Coefficients& b = solution.coefficients;
-    const Rcpp::List fields = Rcpp::List::create(
-        Rcpp::NumericVector(b.begin(), b.end(), std::mem_fn(&DoubleDouble::high)),
-        Rcpp::NumericVector(b.begin(), b.end(), std::mem_fn(&DoubleDouble::low)),
-        vector_to_r(solution.effects), solution.residual_norm, solution.exact);
+    SEXP fields = SET_VECTOR_ELT(solutions, k, Rf_allocVector(VECSXP, names.size()));
+    const auto reals = [&](int field) {
+      return REAL(SET_VECTOR_ELT(fields, field, Rf_allocVector(REALSXP, count(b))));
+    };
+    std::transform(b.begin(), b.end(), reals(0), std::mem_fn(&DoubleDouble::high));
+    std::transform(b.begin(), b.end(), reals(1), std::mem_fn(&DoubleDouble::low));
+    std::copy_n(solution.effects.data(), count(b), reals(2));
+    SET_VECTOR_ELT(fields, 3, Rf_ScalarReal(solution.residual_norm));
+    SET_VECTOR_ELT(fields, 4, Rf_ScalarLogical(solution.exact ? TRUE : FALSE));
     Rf_setAttrib(fields, R_NamesSymbol, names);
-    solutions[k] = fields;
   }
   return solutions;
 }
@@ -37,6 +44,7 @@ Rcpp::List solutions_to_r(const LeastSquares& fit) {
 Coefficients as_coefficients(const Rcpp::NumericVector& high, const Rcpp::NumericVector& low,
                              Index size, Index response = 0) {
   Coefficients b;
+  b.reserve(size);
   for (Index j = response * size; j < (response + 1) * size; ++j) {
     b.push_back({high.at(j), low.at(j)});
   }
@@ -116,21 +124,36 @@ Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVec
   return predictions;
 }
 
-// Whether the design, of the kept columns, gives the fitted values of the state's response. The
-// offset, which has been taken from them, adds to their rounding error.
+// Checks that the design, of the kept columns, gives the fitted values of the state's response. The
+// offset, which has been taken from them, adds to their rounding error. Returns NULL if it does
+// not, and otherwise the result of cpp_row_variances(), which is empty unless `with_variances`.
 // [[Rcpp::export(rng = false)]]
-bool cpp_gives_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted,
-                      const Rcpp::Nullable<Rcpp::NumericVector>& offset) {
+Rcpp::RObject cpp_check_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted,
+                               const Rcpp::Nullable<Rcpp::NumericVector>& offset,
+                               bool with_variances) {
   const Design x = as_design(design);
   const Rcpp::List basis = state["basis"];
   const Rcpp::List solution = Rcpp::as<Rcpp::List>(state["solutions"])[0];
+  const Eigen::Map<const Vector> shift = vector_view(basis["shift"]);
   const LinearPredictor predictor(
-      x, as_coefficients(solution["coefficients"], solution["remainders"], x.cols()),
-      vector_view(basis["shift"]));
+      x, as_coefficients(solution["coefficients"], solution["remainders"], x.cols()), shift);
+  const Chunks chunks = with_variances ? orthonormal_chunks(x) : stream_chunks(x.rows());
+  FittedCheck check(predictor, REAL_RO(fitted), chunks);
+  Rcpp::NumericVector variances = unset_reals(with_variances ? x.rows() : 0);
+  RRuntime runtime;
+  if (with_variances) {
+    row_variances(x, matrix_view(basis["r"]), shift, variances.begin(), runtime,
+                  [&](Index chunk, RowRange range) { check.add(chunk, range); });
+  } else {
+    chunks.run(runtime, x.cols() + 4, [&](Index chunk) {
+      chunks.for_each_block(chunk, runtime, [&](RowRange range) { check.add(chunk, range); });
+    });
+  }
   const double offset_size =
       offset.isNull() ? 0
                       : vector_view(Rcpp::NumericVector(offset.get())).lpNorm<Eigen::Infinity>();
-  RRuntime runtime;
-  return predictor.gives(REAL_RO(fitted), Rcpp::as<double>(basis["condition"]), offset_size,
-                         runtime);
+  if (!check.passes(Rcpp::as<double>(basis["condition"]), offset_size)) {
+    return R_NilValue;
+  }
+  return Rcpp::RObject(variances);
 }

@@ -84,8 +84,11 @@ void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const Vec
 }
 
 void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
-                   Runtime& runtime) {
-  for_each_orthonormal_block(x, r, shift, runtime, [&](Index, RowRange range, Block& block) {
+                   Runtime& runtime, const std::function<void(Index, RowRange)>& meanwhile) {
+  for_each_orthonormal_block(x, r, shift, runtime, [&](Index chunk, RowRange range, Block& block) {
+    if (meanwhile) {
+      meanwhile(chunk, range);
+    }
     std::fill_n(out + range.begin, range.size, 0.0);
     for (Index j = 0; j < x.cols(); ++j) {
       add_squares(range.size, block.column(j), out + range.begin);

@@ -29,9 +29,10 @@ void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const Vec
                                 Runtime& runtime,
                                 const std::function<void(Index, RowRange, Block&)>& visit);
 
-// x'(X'WX)^-1 x for each row x: its leverage, but for its weight.
+// x'(X'WX)^-1 x for each row x: its leverage, but for its weight. `meanwhile` gets the chunk and
+// the rows of each block, while they are in the cache.
 void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
-                   Runtime& runtime);
+                   Runtime& runtime, const std::function<void(Index, RowRange)>& meanwhile = {});
 
 // (X'WX)^-1 x times `scale` for each row x, as the rows of `out`.
 void row_coefficients(const Columns& x, const MatrixView& r, const VectorView& shift,

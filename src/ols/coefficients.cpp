@@ -49,24 +49,4 @@ void LinearPredictor::predict(double* out, Runtime& runtime) const {
   });
 }
 
-bool LinearPredictor::gives(const double* fitted, double condition, double size,
-                            Runtime& runtime) const {
-  const Chunks chunks = stream_chunks(x_.rows());
-  Vector gaps = Vector::Zero(chunks.size());
-  Vector spreads = gaps;
-  chunks.run(runtime, slopes_.size() + 4, [&](Index chunk) {
-    Eigen::ArrayXd values;
-    chunks.for_each_block(chunk, runtime, [&](RowRange range) {
-      values.resize(range.size);
-      deviations(range, values.data());
-      const Eigen::Map<const Eigen::ArrayXd> expected(fitted + range.begin, range.size);
-      const double gap = (expected - level_.high - values).abs().sum();
-      gaps[chunk] = std::isnan(gap) ? INFINITY : std::max(gaps[chunk], gap);
-      spreads[chunk] = std::max(spreads[chunk], expected.abs().sum());
-    });
-  });
-  const double allowed = 1e-9 + 1e3 * kEpsilon * condition;
-  return gaps.maxCoeff() <= allowed * (spreads.maxCoeff() + size);
-}
-
 }  // namespace lmkit

@@ -27,10 +27,6 @@ class LinearPredictor {
 
   void predict(double* out, Runtime& runtime) const;
 
-  // Whether the predictions are `fitted` but for rounding error, which grows with the condition
-  // of the columns and with `size`, that of anything that was added to the values and taken away.
-  bool gives(const double* fitted, double condition, double size, Runtime& runtime) const;
-
  private:
   const Columns& x_;
   Vector slopes_;
