@@ -18,8 +18,9 @@ inline Index round_up(Index size, Index multiple) {
 
 class Block {
  public:
-  // As many rows as stay in a core's own cache.
-  static Index rows_for(Index cols) { return cols <= 256 ? 256 : 128; }
+  // A narrow block stays in the first cache. A wider one is longer, to spread the cost of summing
+  // the lanes of its products.
+  static Index rows_for(Index cols) { return cols <= 16 ? 256 : 384; }
 
   // One cache line between columns keeps them out of each other's cache sets.
   Block(Index rows, Index cols)
