@@ -29,7 +29,9 @@ latex_symbol <- function(symbol) {
   }
   parts <- symbol_parts(symbol)
   text <- word(parts$base)
-  if (length(parts$accent) > 0L) text <- sprintf("\\%s{%s}", parts$accent, text)
+  # LibreOffice shows the \bar of a Word file as an acute accent.
+  accent <- sub("bar", "overline", parts$accent, fixed = TRUE)
+  if (length(accent) > 0L) text <- sprintf("\\%s{%s}", accent, text)
   if (length(parts$subscript) > 0L) {
     text <- sprintf("%s_{%s}", text, toString(word(parts$subscript)))
   }

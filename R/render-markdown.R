@@ -8,6 +8,8 @@ knit_blocks <- function(x, blocks) {
   knitr::asis_output(markdown_text(blocks))
 }
 
+is_for_word <- function() identical(knitr::opts_knit$get("rmarkdown.pandoc.to"), "docx")
+
 markdown_text <- function(blocks) {
   paste0("\n\n", paste0(vapply(blocks, markdown_block, ""), "\n\n", collapse = ""))
 }
@@ -63,7 +65,9 @@ latex_equation <- function(block) {
   matrix <- matrix_equation(block, latex_style)
   if (!is.null(matrix)) {
     cells <- rows(apply(matrix$cells, 1L, paste, collapse = " & "))
-    return(sprintf("%s = \\begin{bmatrix} %s \\end{bmatrix}", matrix$first, cells))
+    # LibreOffice closes every bracket in an older pandoc's Word file with a round one.
+    kind <- if (is_for_word()) "pmatrix" else "bmatrix"
+    return(sprintf("%s = \\begin{%s} %s \\end{%s}", matrix$first, kind, cells, kind))
   }
   lines <- equation_lines(block, latex_style, page_width)
   if (length(lines$rest) == 1L) {
@@ -77,7 +81,10 @@ latex_equation <- function(block) {
 markdown_table <- function(block) {
   columns <- Map(function(header, cells) c(list(header), cells), block$header, block$columns)
   sizes <- vapply(columns, function(cells) max(nchar(vapply(cells, console_text, ""))), 0)
-  dashes <- strrep("-", pmin(sizes, 45L) + 2L)
+  sizes <- pmin(sizes, 45L) + 2L
+  # In a Word file LibreOffice gives a narrow table equal columns, and breaks the longer names.
+  if (is_for_word()) sizes <- sizes * ceiling(page_width / sum(sizes))
+  dashes <- strrep("-", sizes)
   rule <- paste(ifelse(block$right, paste0(dashes, ":"), paste0(":", dashes)), collapse = "|")
   cells <- lapply(columns, vapply, markdown_spans, "")
   rows <- do.call(paste, c(cells, sep = " | "))

@@ -72,3 +72,13 @@ test_that("the report template knits", {
   expect_match(html, "math display", all = FALSE)
   expect_match(html, "lmkit and lm() agree", fixed = TRUE, all = FALSE)
 })
+
+test_that("a Word file gets column widths, and matrices that LibreOffice can show", {
+  skip_if_not_installed("knitr")
+  old <- knitr::opts_knit$get("rmarkdown.pandoc.to")
+  withr::defer(knitr::opts_knit$set(rmarkdown.pandoc.to = old))
+  knitr::opts_knit$set(rmarkdown.pandoc.to = "docx")
+  lines <- strsplit(markdown_table(table_block(list("a", "b"), list("name", 1))), "\n")[[1L]]
+  expect_gt(nchar(lines[[2L]]), 72)
+  expect_match(latex_equation(equation("X", diag(2))), "\\begin{pmatrix}", fixed = TRUE)
+})
