@@ -160,13 +160,18 @@ wilcox_samples <- function(x, y, paired) {
   if (paired || is.object(y)) check_second_sample(y, paired)
   samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
   if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
-  for (name in names(samples)) {
-    sample <- samples[[name]] <- as_sample(samples[[name]], name)
-    if (length(sample) > 0L && !anyNA(sample)) next
-    if (all(is.na(sample))) stop_user("{.arg {name}} has no values that are not missing.")
-    if (!paired) samples[[name]] <- drop_missing(sample)
-  }
+  samples$x <- present_sample(samples$x, "x", paired)
+  if (!is.null(y)) samples$y <- present_sample(samples$y, "y", paired)
   if (paired) complete_pairs(samples) else samples
+}
+
+present_sample <- function(x, name, keep_missing) {
+  x <- as_sample(x, name)
+  if (length(x) > 0L && !anyNA(x)) {
+    return(x)
+  }
+  if (all(is.na(x))) stop_user("{.arg {name}} has no values that are not missing.")
+  if (keep_missing) x else drop_missing(x)
 }
 
 is_signed_rank <- function(samples, options) options$paired || length(samples) == 1L
