@@ -30,7 +30,7 @@ power_errors <- function(model, method) {
   }
   if (is.null(errors) || errors$state$solutions[[1L]]$exact) {
     stop_user(c(
-      "The estimate of the power does not settle, which happens when fitted values are near 0.",
+      "The estimate of the power does not settle: the fitted values are near 0, or too alike.",
       i = "Give the variances, or use {.code summary(lk_lm(...), vcov = \"HC3\")}."
     ))
   }

@@ -100,13 +100,20 @@ lk_compare.lk_gls <- function(x, ...) {
       `log-likelihood` = as.numeric(logLik(fit))
     )
   }
-  parameter <- switch(x$structure,
-    power = coef(reference$modelStruct$varStruct, unconstrained = FALSE),
-    ar1 = coef(reference$modelStruct$corStruct, unconstrained = FALSE)
+  theirs <- if (!is.null(reference)) {
+    parameter <- switch(x$structure,
+      power = coef(reference$modelStruct$varStruct, unconstrained = FALSE),
+      ar1 = coef(reference$modelStruct$corStruct, unconstrained = FALSE)
+    )
+    quantities(summary(reference)$tTable, parameter, reference)
+  }
+  applies <- c(
+    gls_failure = is.null(reference) && x$structure == "power",
+    gls_convergence = !is.null(reference) && x$structure != "variances"
   )
   new_comparison(
-    quantities(table, x$parameter, x), quantities(summary(reference)$tTable, parameter, reference),
-    "nlme::gls()", remedy_differences()[if (x$structure != "variances") "gls_convergence"]
+    quantities(table, x$parameter, x), theirs %||% numeric(), "nlme::gls()",
+    remedy_differences()[names(which(applies))]
   )
 }
 
@@ -125,14 +132,14 @@ reference_gls <- function(fit, data) {
   data$variance <- fit$covariance
   # From afar nlme stops a few digits short, so its search starts at our estimate.
   start <- unname(fit$parameter)
-  nlme::gls(y ~ 0 + x, data,
+  reference_or_nothing(nlme::gls(y ~ 0 + x, data,
     correlation = if (fit$structure == "ar1") nlme::corAR1(start, form = ~time),
     weights = switch(fit$structure,
       power = nlme::varPower(start),
       variances = nlme::varFixed(~variance)
     ),
     method = fit$method, control = nlme::glsControl(tolerance = 1e-9, apVar = FALSE, maxIter = 200)
-  )
+  ))
 }
 
 #' @export

@@ -39,6 +39,11 @@ remedy_differences <- function() {
       tr("nlme::gls() stops after a few digits, at the first solution that it comes to."),
       tr("lmkit goes on, and where it finds several it keeps the one with the highest likelihood.")
     ),
+    gls_failure = difference(
+      tr("A power that is hard to find"),
+      tr("nlme::gls() stops with an error if its steps swing back and forth."),
+      tr("lmkit shortens the steps.")
+    ),
     gls_gaps = difference(
       tr("AR(1) errors with incomplete rows"),
       tr("nlme::corAR1() takes the rows on both sides of a gap as successive, unless given times."),

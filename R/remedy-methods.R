@@ -1,7 +1,7 @@
 #' Summaries and predictions of LAD and GLS fits
 #'
 #' Fits from [lk_lad()] and [lk_gls()] have these methods, and work with `print()`, `coef()`,
-#' `fitted()`, `residuals()`, `nobs()`, `logLik()`, `AIC()` and `update()`.
+#' `fitted()`, `residuals()`, `nobs()`, `logLik()`, `AIC()`, `model.matrix()` and `update()`.
 #'
 #' @details
 #' Tests and intervals use the t distribution with the residual degrees of freedom. For GLS they
@@ -138,6 +138,12 @@ nobs.lk_remedy <- function(object, ...) object$rank + object$df.residual
 
 #' @export
 formula.lk_remedy <- function(x, ...) formula(x$terms)
+
+#' @export
+model.matrix.lk_remedy <- function(object, ...) {
+  check_dots(...)
+  model.matrix(object$terms, object$model, object$contrasts)
+}
 
 # For LAD, the likelihood of Laplace errors whose scale is the inverse of the weight.
 #' @export

@@ -61,7 +61,7 @@ a tibble, or a data frame if tibble is not installed.
 }
 \description{
 Fits from \code{\link[=lk_lad]{lk_lad()}} and \code{\link[=lk_gls]{lk_gls()}} have these methods, and work with \code{print()}, \code{coef()},
-\code{fitted()}, \code{residuals()}, \code{nobs()}, \code{logLik()}, \code{AIC()} and \code{update()}.
+\code{fitted()}, \code{residuals()}, \code{nobs()}, \code{logLik()}, \code{AIC()}, \code{model.matrix()} and \code{update()}.
 }
 \details{
 Tests and intervals use the t distribution with the residual degrees of freedom. For GLS they

@@ -74,6 +74,7 @@ glmnet 5.0, on every version of R.
 \item{Box-Cox near lambda = 0}{MASS::boxcox() takes four terms of a series. lmkit computes the transform in full precision.}
 \item{Least absolute deviations with several optima}{quantreg::rq() returns one of them, with a warning. lmkit may return another with the same sum, and summary() says that there may be more.}
 \item{An estimated power or correlation}{nlme::gls() stops after a few digits, at the first solution that it comes to. lmkit goes on, and where it finds several it keeps the one with the highest likelihood.}
+\item{A power that is hard to find}{nlme::gls() stops with an error if its steps swing back and forth. lmkit shortens the steps.}
 \item{AR(1) errors with incomplete rows}{nlme::corAR1() takes the rows on both sides of a gap as successive, unless given times. lmkit counts the steps across the gap.}
 \item{HC standard errors with weights of 0}{sandwich::vcovHC() counts such rows in some of its parts and not in others. lmkit gives the result of the fit without them.}
 \item{HC2 and HC3 with a row of leverage 1}{sandwich::vcovHC() gives NaN, or a ratio of rounding errors. lmkit stops and names the row.}

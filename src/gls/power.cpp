@@ -59,7 +59,7 @@ std::optional<WeightedFit> weighted_fit(const PowerData& data, const PowerLaw& l
     return {};
   }
   Basis basis = find_basis(factor, data.x.cols(), runtime);
-  const double size = factor.r.col(data.x.cols()).stableNorm();
+  const double size = Vector(factor.unshifted().col(data.x.cols())).stableNorm();
   if (basis.rank() < data.x.cols() ||
       basis.residual_norms[0] <= rounding_noise(size, factor.rows, false)) {
     return {};

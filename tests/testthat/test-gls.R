@@ -119,3 +119,27 @@ test_that("the power and the fitted values each follow from the other", {
     expect_equal(fitted(fit), fitted(at(fit$parameter)))
   }
 })
+
+test_that("weights that collapse onto a few rows are an error, not an exact fit", {
+  d <- data.frame(
+    a = c(2.76, 1.3, 2.33, 2.55, 2.28, 1.88, 0.53, 0.18, 2.7, 2.2, 1.98, 2.93),
+    b = c(-1.11, -0.26, -0.91, -1.02, -1.03, -0.3, -1.76, 0.65, 0.49, -1.05, 1.27, 0.13),
+    y = c(39.71, 5.44, 21.13, 28.27, 19.44, 11.92, 2.09, 1.36, 35.01, 18.48, 13.09, 42.6)
+  )
+  for_each_kernel(expect_error(lk_gls(y ~ a + b, d, "power", method = "ML"), "does not settle"))
+})
+
+test_that("a power that nlme cannot find is still compared", {
+  skip_if_not_installed("nlme")
+  d <- data.frame(x = 1:10, y = c(1, 2, 1, 2, 6, 6, 12, 15, 20, 27))
+  fit <- lk_gls(y ~ x, d, "power")
+  comparison <- lk_compare(fit)
+  expect_equal(comparison$ours[1:2], unname(coef(fit)))
+  expect_identical(anyNA(comparison$reference), any(grepl("hard", attr(comparison, "reasons"))))
+})
+
+test_that("the model matrix is that of the rows that were fitted", {
+  expected <- model.matrix(lm(Ozone ~ factor(Month), airquality))
+  expect_identical(model.matrix(lk_gls(Ozone ~ factor(Month), airquality, "ar1")), expected)
+  expect_identical(model.matrix(lk_lad(Ozone ~ factor(Month), airquality)), expected)
+})

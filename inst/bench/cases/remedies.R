@@ -44,6 +44,11 @@ list(
     tolerance = 1e-6
   ),
   bench_case(
+    "lk_gls, power, 50 x 1, four starts", list(), lk_gls(dist ~ speed, cars, "power"),
+    peer("nlme::gls", nlme::gls(dist ~ speed, cars, weights = nlme::varPower()), 2, "nlme"),
+    tolerance = 1e-5
+  ),
+  bench_case(
     "lk_gls, power, 1e5 x 10", list(d = transform(normal_frame(1e5, 10), y = exp(y / 10) + 1)),
     lk_gls(y ~ ., d, "power"),
     peer("nlme::gls", nlme::gls(y ~ ., d, weights = nlme::varPower()), 2, "nlme"),
