@@ -59,9 +59,11 @@ std::optional<WeightedFit> weighted_fit(const PowerData& data, const PowerLaw& l
     return {};
   }
   Basis basis = find_basis(factor, data.x.cols(), runtime);
+  // Nearer to rounding error than this, the error itself can make the search stand still.
+  constexpr double kLeastSignal = 1e3;
   const double size = Vector(factor.unshifted().col(data.x.cols())).stableNorm();
   if (basis.rank() < data.x.cols() ||
-      basis.residual_norms[0] <= rounding_noise(size, factor.rows, false)) {
+      basis.residual_norms[0] <= kLeastSignal * rounding_noise(size, factor.rows, false)) {
     return {};
   }
   Array residuals = residuals_of(data.rows, factor, basis);
