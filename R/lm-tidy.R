@@ -61,7 +61,8 @@ augment.lk_lm <- function(x, ...) {
   table <- augment(lk_as_lm(x), ...)
   newdata <- list(...)$newdata
   # broom predicts with lm's method, which lacks our checks of the new data.
-  if (!is.null(newdata)) table[is.na(predict(x, newdata)), grepl("^[.]", names(table))] <- NA
+  doubtful <- if (!is.null(newdata)) is.na(predict(x, newdata))
+  if (any(doubtful)) table[doubtful, grepl("^[.]", names(table))] <- NA
   table
 }
 
