@@ -21,6 +21,10 @@ cpp_starts_with_ones <- function(x) {
     .Call(`_lmkit_cpp_starts_with_ones`, x)
 }
 
+cpp_distinct_strings <- function(strings) {
+    .Call(`_lmkit_cpp_distinct_strings`, strings)
+}
+
 cpp_gls_likelihood <- function(r, residual_norm, rows, log_det, restricted) {
     .Call(`_lmkit_cpp_gls_likelihood`, r, residual_norm, rows, log_det, restricted)
 }
@@ -159,10 +163,6 @@ cpp_select_sums <- function(a, b, places) {
 
 cpp_sample_moments <- function(samples) {
     .Call(`_lmkit_cpp_sample_moments`, samples)
-}
-
-cpp_distinct_strings <- function(strings) {
-    .Call(`_lmkit_cpp_distinct_strings`, strings)
 }
 
 cpp_lad <- function(design, y, level, weights, basis, quantiles) {

@@ -42,11 +42,22 @@ as_categories <- function(x, name, expression) {
   if (is.logical(x)) {
     return(structure(as.vector(x) + 1L, levels = c("FALSE", "TRUE"), class = "factor"))
   }
-  categories <- factor(x)
+  categories <- text_factor(x)
   if (is.name(expression) || rlang::is_call(expression, c("$", "[[", "["))) {
     check_text_is_not_numbers(levels(categories), tabulate(categories), name)
   }
   categories
+}
+
+# As factor(), which looks every string up twice.
+text_factor <- function(x) {
+  found <- cpp_distinct_strings(x)
+  repeated_factor(x[found$firsts], found$codes)
+}
+
+repeated_factor <- function(distinct, codes) {
+  groups <- factor(replace(distinct, is.na(distinct), NA))
+  `attributes<-`(as.integer(groups)[codes], list(levels = levels(groups), class = "factor"))
 }
 
 # A matrix or a function's name: what was given, or else the factor's own, or else R's default.

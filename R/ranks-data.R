@@ -83,16 +83,10 @@ as_grouping <- function(g, name) {
   }
   dim(g) <- NULL
   if (is.character(g)) {
-    found <- cpp_distinct_strings(g)
-    return(repeated_factor(g[found$firsts], found$codes))
+    return(text_factor(g))
   }
   distinct <- unique(g)
   repeated_factor(distinct, match(unclass(g), unclass(distinct)))
-}
-
-repeated_factor <- function(distinct, codes) {
-  groups <- factor(replace(distinct, is.na(distinct), NA))
-  `attributes<-`(as.integer(groups)[codes], list(levels = levels(groups), class = "factor"))
 }
 
 # A named list with the values of each group. `names` are what the user calls `x` and `g`.

@@ -67,6 +67,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_distinct_strings
+Rcpp::List cpp_distinct_strings(SEXP strings);
+RcppExport SEXP _lmkit_cpp_distinct_strings(SEXP stringsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type strings(stringsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distinct_strings(strings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_gls_likelihood
 double cpp_gls_likelihood(SEXP r, double residual_norm, double rows, double log_det, bool restricted);
 RcppExport SEXP _lmkit_cpp_gls_likelihood(SEXP rSEXP, SEXP residual_normSEXP, SEXP rowsSEXP, SEXP log_detSEXP, SEXP restrictedSEXP) {
@@ -469,16 +479,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_distinct_strings
-Rcpp::List cpp_distinct_strings(SEXP strings);
-RcppExport SEXP _lmkit_cpp_distinct_strings(SEXP stringsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type strings(stringsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_distinct_strings(strings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_lad
 Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights, const Rcpp::List& basis, SEXP quantiles);
 RcppExport SEXP _lmkit_cpp_lad(SEXP designSEXP, SEXP ySEXP, SEXP levelSEXP, SEXP weightsSEXP, SEXP basisSEXP, SEXP quantilesSEXP) {
@@ -559,6 +559,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
+    {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},
     {"_lmkit_cpp_gls_likelihood", (DL_FUNC) &_lmkit_cpp_gls_likelihood, 5},
     {"_lmkit_cpp_estimate_power", (DL_FUNC) &_lmkit_cpp_estimate_power, 5},
     {"_lmkit_cpp_ar1_likelihoods", (DL_FUNC) &_lmkit_cpp_ar1_likelihoods, 3},
@@ -594,7 +595,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_untied_cdf", (DL_FUNC) &_lmkit_cpp_untied_cdf, 2},
     {"_lmkit_cpp_select_sums", (DL_FUNC) &_lmkit_cpp_select_sums, 3},
     {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
-    {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},
     {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
     {"_lmkit_cpp_boxcox", (DL_FUNC) &_lmkit_cpp_boxcox, 5},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},

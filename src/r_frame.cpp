@@ -1,6 +1,7 @@
 // Passes over the columns of a model frame that R itself makes slowly, or only with a copy.
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "base/chunks.h"
 #include "kernels/vectors.h"
@@ -153,4 +154,22 @@ bool cpp_starts_with_ones(SEXP x) {
     return std::all_of(values, values + Rf_nrows(x), [](auto value) { return value == 1; });
   };
   return TYPEOF(x) == REALSXP ? all_ones(REAL_RO(x)) : all_ones(INTEGER_RO(x));
+}
+
+// Where each distinct string first stands, and for each string which of those it is. R keeps one
+// copy of a string, so addresses tell them apart; the same text in two encodings counts as two.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_distinct_strings(SEXP strings) {
+  const SEXP* const values = STRING_PTR_RO(strings);
+  Rcpp::IntegerVector codes = Rcpp::no_init(Rf_xlength(strings));
+  std::unordered_map<SEXP, int> known;
+  std::vector<double> firsts;
+  for (Index i = 0, size = codes.size(); i < size; ++i) {
+    const auto [entry, is_new] = known.try_emplace(values[i], static_cast<int>(known.size()) + 1);
+    if (is_new) {
+      firsts.push_back(static_cast<double>(i + 1));
+    }
+    codes[i] = entry->second;
+  }
+  return Rcpp::List::create(Rcpp::Named("firsts") = firsts, Rcpp::Named("codes") = codes);
 }

@@ -1,6 +1,5 @@
 // The rank tests. A sample is a double vector with at least one value and no missing one.
 #include <numeric>
-#include <unordered_map>
 
 #include "r_convert.h"
 #include "r_runtime.h"
@@ -162,23 +161,4 @@ Rcpp::List cpp_sample_moments(const Rcpp::List& samples) {
   }
   return Rcpp::List::create(Rcpp::Named("first") = first, Rcpp::Named("offset") = offset,
                             Rcpp::Named("squares") = squares);
-}
-
-// Where each distinct string first stands, and for each string which of those it is. R keeps one
-// copy of a string, so addresses tell them apart; the same text in two encodings counts as two.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_distinct_strings(SEXP strings) {
-  const SEXP* const values = STRING_PTR_RO(strings);
-  Rcpp::IntegerVector codes = Rcpp::no_init(Rf_xlength(strings));
-  std::unordered_map<SEXP, int> known;
-  std::vector<double> firsts;
-  for (Index i = 0, size = codes.size(); i < size; ++i) {
-    const auto [entry, is_new] = known.try_emplace(values[i], static_cast<int>(known.size()) + 1);
-    if (is_new) {
-      firsts.push_back(static_cast<double>(i + 1));
-    }
-    codes[i] = entry->second;
-  }
-  return Rcpp::List::create(Rcpp::Named("firsts") = reals_to_r(firsts),
-                            Rcpp::Named("codes") = codes);
 }
