@@ -16,8 +16,8 @@
 #'
 #' Ridge is solved directly, or on large and sparse data by one run of conjugate gradients for all
 #' of `lambda`. The lasso and the elastic net use coordinate descent to find the coefficients that
-#' are not zero, and then solve for those exactly. Large sparse problems, and wide ones with very
-#' many coefficients, iterate instead.
+#' are not zero, and then solve for those exactly. Sparse problems, and wide ones with very many
+#' coefficients, iterate instead for as long as that is faster.
 #'
 #' At every `lambda` the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
 #' there is a warning. It takes nearly dependent columns and next to no penalty: the standardised

@@ -112,8 +112,8 @@ formula, see \code{\link[=lk_ridge]{lk_ridge()}}.
 
 Ridge is solved directly, or on large and sparse data by one run of conjugate gradients for all
 of \code{lambda}. The lasso and the elastic net use coordinate descent to find the coefficients that
-are not zero, and then solve for those exactly. Large sparse problems, and wide ones with very
-many coefficients, iterate instead.
+are not zero, and then solve for those exactly. Sparse problems, and wide ones with very many
+coefficients, iterate instead for as long as that is faster.
 
 At every \code{lambda} the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
 there is a warning. It takes nearly dependent columns and next to no penalty: the standardised

@@ -174,7 +174,7 @@ Rcpp::RObject cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP 
     Problem problem = as_problem(source, model, runtime);
     const Accuracy accuracy(problem, runtime);
     Ridge ridge(problem, runtime);
-    const RidgeSolutions solutions = ridge.solve(vector_view(mu));
+    const Solutions solutions = ridge.solve(vector_view(mu));
     std::vector<bool> is_accurate(solutions.df.size());
     for (Index k = 0; k < count(is_accurate); ++k) {
       is_accurate[k] = accuracy.accepts(0, ridge.neglected(), solutions.coefficients.col(k));

@@ -157,20 +157,6 @@ struct Combination {
   }
 };
 
-struct Recurrence {
-  template <int W>
-  LMKIT_INLINE static void at(Index i, const double* x, double a, double b, double* state,
-                              double* squares) {
-    using P = Pack<W>;
-    P next = P::load(x + i) * P::all(a);
-    next.add_product(P::load(state + i), P::all(b));
-    next.store(state + i);
-    P total = P::load(squares + i);
-    total.add_product(next, next);
-    total.store(squares + i);
-  }
-};
-
 }  // namespace
 
 std::vector<const double*> column_pointers(const MatrixView& matrix) {
@@ -201,11 +187,6 @@ void add_product(ColumnList a, const MatrixView& b, Eigen::Ref<Matrix> out) {
 
 void add_combination(Index rows, ColumnList a, const double* b, double* out) {
   dispatch<Combination>(rows, a, b, out);
-}
-
-void advance_recurrence(Index size, const double* x, double a, double b, double* state,
-                        double* squares) {
-  dispatch<Elementwise<Recurrence>>(size, x, a, b, state, squares);
 }
 
 }  // namespace lmkit

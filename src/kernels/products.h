@@ -27,8 +27,4 @@ void add_product(ColumnList a, const MatrixView& b, Eigen::Ref<Matrix> out);
 // out += A b
 void add_combination(Index rows, ColumnList a, const double* b, double* out);
 
-// state = a * x + b * state, and then squares += state * state
-void advance_recurrence(Index size, const double* x, double a, double b, double* state,
-                        double* squares);
-
 }  // namespace lmkit

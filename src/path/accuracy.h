@@ -5,6 +5,10 @@
 
 namespace lmkit {
 
+// What the solvers aim at, as shares of the largest gradient at zero.
+inline constexpr double kExactTolerance = 1e-12;
+inline constexpr double kIterativeTolerance = 8e-10;
+
 // The most that rounding adds to a gradient at the coefficients c. No solver looks below it.
 inline double gradient_noise(const VectorView& c) { return 4 * kEpsilon * (1 + c.lpNorm<1>()); }
 

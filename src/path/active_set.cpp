@@ -7,6 +7,11 @@
 
 namespace lmkit {
 
+double sweeps_per_exact_solve(const Problem& problem, Index members) {
+  const auto size = static_cast<double>(members);
+  return (3e5 + size * size * size / 600) / (1 + size * (10 + problem.z->entries_per_column() / 3));
+}
+
 ActiveSet::ActiveSet(const Problem& problem, Runtime& runtime)
     : problem_(problem), runtime_(runtime) {}
 

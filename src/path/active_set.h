@@ -16,6 +16,9 @@
 
 namespace lmkit {
 
+// How many sweeps of descent over sparse columns take as long as this solver at one lambda.
+double sweeps_per_exact_solve(const Problem& problem, Index members);
+
 class ActiveSet {
  public:
   ActiveSet(const Problem& problem, Runtime& runtime);

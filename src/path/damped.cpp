@@ -39,7 +39,7 @@ DampedSystem::DampedSystem(const MatrixView& a, const VectorView& r, Runtime& ru
   }
 }
 
-Matrix DampedSystem::rotated_solutions(const Vector& mu, RidgeSolutions& summaries) const {
+Matrix DampedSystem::rotated_solutions(const Vector& mu, Solutions& summaries) const {
   const Bidiagonal& b = reduction_.b();
   const Index order = b.diagonal.size();
   Matrix rotated(mu.size(), order);
@@ -69,8 +69,8 @@ Matrix DampedSystem::rotated_solutions(const Vector& mu, RidgeSolutions& summari
   return rotated;
 }
 
-RidgeSolutions DampedSystem::solve(const Vector& mu) const {
-  RidgeSolutions solutions;
+Solutions DampedSystem::solve(const Vector& mu) const {
+  Solutions solutions;
   Matrix rows = rotated_solutions(mu, solutions);
   reduction_.rotate_back(rows, runtime_);
   solutions.coefficients = rows.transpose();
@@ -92,8 +92,8 @@ RidgeSolutions DampedSystem::solve(const Vector& mu) const {
 }
 
 // With A' = Q T, the solution is Q times that for the square matrix T'.
-RidgeSolutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
-                                         Runtime& runtime) {
+Solutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
+                                    Runtime& runtime) {
   const Index order = a.rows();
   Matrix work = a.transpose();
   const auto reflect = [&](Index k, Matrix& target, Index first) {
@@ -111,7 +111,7 @@ RidgeSolutions solve_damped_orthogonally(const MatrixView& a, const VectorView& 
     square(k, k) = make_reflection(work.col(k).tail(work.rows() - k)).image;
     reflect(k, work, k + 1);
   }
-  RidgeSolutions solutions = DampedSystem(square, r, runtime).solve(mu);
+  Solutions solutions = DampedSystem(square, r, runtime).solve(mu);
   Matrix c = Matrix::Zero(a.cols(), mu.size());
   c.topRows(order) = solutions.coefficients;
   for (Index k = order - 1; k >= 0; --k) {

@@ -2,15 +2,9 @@
 #pragma once
 
 #include "path/bidiagonal.h"
+#include "path/solutions.h"
 
 namespace lmkit {
-
-// One column or entry for each mu.
-struct RidgeSolutions {
-  Matrix coefficients;
-  Vector residual_squares;
-  Vector df;  // The trace of the hat matrix
-};
 
 // A wide A is first folded to the triangle of A', and then c = A'(AA' + mu I)^-1 r.
 class DampedSystem {
@@ -19,13 +13,13 @@ class DampedSystem {
   DampedSystem(const MatrixView& a, const VectorView& r, Runtime& runtime);
 
   // A mu of 0 needs an A of full rank.
-  RidgeSolutions solve(const Vector& mu) const;
+  Solutions solve(const Vector& mu) const;
 
   bool is_wide() const { return a_.cols() > a_.rows(); }
   // Of A, or if that is wide of the triangle of A'.
   const Bidiagonalisation& reduction() const { return reduction_; }
   // The solutions before the rotation by V: V'c, or V'(AA' + mu I)^-1 r. One row for each mu.
-  Matrix rotated_solutions(const Vector& mu, RidgeSolutions& summaries) const;
+  Matrix rotated_solutions(const Vector& mu, Solutions& summaries) const;
 
  private:
   MatrixView a_;
@@ -36,7 +30,7 @@ class DampedSystem {
 
 // For a wide A of full rank. Slower, but it does not square the condition of A, however small mu
 // is.
-RidgeSolutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
-                                         Runtime& runtime);
+Solutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
+                                    Runtime& runtime);
 
 }  // namespace lmkit

@@ -12,7 +12,7 @@ class SplitHessian {
   SplitHessian(const Problem& problem, const Indices& free, const Penalty& penalty)
       : diagonal(count(free)),
         z_(*problem.z),
-        sparse_(dynamic_cast<const SparsePredictors*>(&z_)),
+        sparse_(problem.sparse()),
         free_(free),
         all_(problem.cols()) {
     std::transform(free.begin(), free.end(), diagonal.data(),

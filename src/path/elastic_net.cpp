@@ -5,21 +5,12 @@
 namespace lmkit {
 namespace {
 
-// As shares of the largest gradient at zero.
-constexpr double kExactTolerance = 1e-12;
-constexpr double kIterativeTolerance = 8e-10;
 constexpr double kSmallestAlpha = 1e-3;
 
 // The most members whose products are held, for sparse data and for wide data.
 constexpr Index kMaxSparseMembers = 2500;
 Index max_dense_members(const Problem& problem) {
   return problem.alpha == 1 ? problem.cols() : std::max<Index>(3 * problem.z->rows(), 600);
-}
-
-// The steps of descent on sparse columns that take as long as the exact solver at one lambda.
-double steps_for_exact_solve(const Problem& problem, Index members) {
-  const auto size = static_cast<double>(members);
-  return (3e5 + size * size * size / 600) / (1 + size * (10 + problem.z->entries_per_column() / 3));
 }
 
 }  // namespace
@@ -57,6 +48,22 @@ double ElasticNet::largest_mu() const { return entry_ / std::max(problem_.alpha,
 
 double ElasticNet::residual_squares() const {
   return exact_ ? exact_->residual_squares(c_) : std::max(residual_.squared_norm(), 0.0);
+}
+
+void ElasticNet::start_from(double mu, const Vector& c) {
+  c_ = c;
+  mu_ = mu;
+  earlier_mu_ = 0;
+  for (const Index j : outsiders()) {
+    if (c[j] != 0) {
+      add_member(j);
+    }
+  }
+  if (exact_) {
+    exact_->update_gradient(c_);
+  }
+  residual_ = problem_.residual_at(members_, c_);
+  problem_.z->correlate_all(outsiders(), residual_, gradient_, runtime_);
 }
 
 Penalty ElasticNet::penalty_at(double l1, double l2) const {
@@ -125,7 +132,7 @@ bool ElasticNet::solve_members(const Penalty& penalty) {
     if (!can_hold) {
       return descent.solve(std::numeric_limits<double>::infinity());
     }
-    if (descent.solve(steps_for_exact_solve(problem_, count(members_)))) {
+    if (descent.solve(sweeps_per_exact_solve(problem_, count(members_)))) {
       return true;
     }
     exact_.emplace(problem_, runtime_);

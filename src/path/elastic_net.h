@@ -20,6 +20,8 @@ class ElasticNet {
   double largest_mu() const;
   // False if the conditions could not be met.
   bool solve(double mu);
+  // Goes on from a solution that another solver found.
+  void start_from(double mu, const Vector& c);
 
   const Vector& coefficients() const { return c_; }
   double residual_squares() const;

@@ -74,8 +74,8 @@ class ShiftedSystems {
 
 }  // namespace
 
-RidgeSolutions solve_by_krylov(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
-                               Index max_steps, Runtime& runtime) {
+Solutions solve_by_krylov(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
+                          Index max_steps, Runtime& runtime) {
   ShiftedSystems systems(problem, accuracy, mu);
   for (Index step = 0; step < max_steps && systems.step(runtime); ++step) {
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/chunks.h"
+#include "kernels/left_out.h"
 #include "kernels/products.h"
 #include "kernels/vectors.h"
 #include "path/ridge.h"
@@ -13,14 +14,23 @@ namespace {
 // Below this, 1 - h is mostly rounding error: the other rows cannot predict the row.
 constexpr double kLeastRest = 1e-11;
 
+// With the coefficients, the recurrence that gives T'^-1 w.
+std::vector<RidgeCoordinate> coordinates_of(const Bidiagonal& t, const Vector& coefficients) {
+  std::vector<RidgeCoordinate> coordinates(coefficients.size());
+  for (Index k = 0; k < coefficients.size(); ++k) {
+    const double inverse = 1 / t.diagonal[k];
+    coordinates[k] = {inverse, k > 0 ? -t.above[k - 1] * inverse : 0, coefficients[k]};
+  }
+  return coordinates;
+}
+
 // |T'^-1 w|^2 for each row w.
 Vector solved_squares(const Bidiagonal& t, const Matrix& rows) {
-  Vector squares = Vector::Zero(rows.rows());
-  Vector solved = squares;
+  Vector solved = Vector::Zero(rows.rows());
+  Vector squares = solved;
   for (Index k = 0; k < rows.cols(); ++k) {
-    const double inverse = 1 / t.diagonal[k];
-    advance_recurrence(rows.rows(), rows.col(k).data(), inverse,
-                       k > 0 ? -t.above[k - 1] * inverse : 0, solved.data(), squares.data());
+    solved = (rows.col(k) - (k > 0 ? t.above[k - 1] : 0) * solved) * (1 / t.diagonal[k]);
+    add_squares(solved.size(), solved.data(), squares.data());
   }
   return squares;
 }
@@ -29,7 +39,7 @@ Vector solved_squares(const Bidiagonal& t, const Matrix& rows) {
 // mu G r, and 1 - h is the diagonal of mu G once the intercept's direction q is taken out of it.
 Vector wide_errors(const DampedSystem& system, const Vector& q, const Vector& mu,
                    Runtime& runtime) {
-  RidgeSolutions unused;
+  Solutions unused;
   Matrix duals = system.rotated_solutions(mu, unused);
   system.reduction().rotate_back(duals, runtime);
   Matrix centring = Matrix::Identity(q.size(), q.size());
@@ -66,20 +76,19 @@ Vector Ridge::leave_one_out(const PathData& data, const Vector& mu) {
   }
 
   const Index cols = count(order_);
-  RidgeSolutions unused;
-  const Matrix solutions = -damped.rotated_solutions(mu, unused).transpose();
+  Solutions unused;
+  const Matrix solutions = damped.rotated_solutions(mu, unused);
   Matrix v = stretch_.asDiagonal();
   damped.reduction().rotate(v, runtime_);
-  std::vector<Bidiagonal> triangles(mu.size());
+  std::vector<std::vector<RidgeCoordinate>> coordinates(mu.size());
   for (Index k = 0; k < mu.size(); ++k) {
-    triangles[k] = damped.reduction().b().damped(mu[k]);
+    coordinates[k] = coordinates_of(damped.reduction().b().damped(mu[k]), solutions.row(k));
   }
   const Chunks chunks(data.x.rows(), 128, 512);
   Matrix errors = Matrix::Zero(mu.size(), chunks.size());
   chunks.run(runtime_, cols * (cols + 3 * mu.size()) / 8, [&](Index chunk) {
     Matrix z;
     Matrix rotated;
-    Matrix residuals;
     chunks.for_each_block(chunk, runtime_, [&](RowRange range) {
       Vector q(range.size);
       Vector r(range.size);
@@ -96,14 +105,11 @@ Vector Ridge::leave_one_out(const PathData& data, const Vector& mu) {
       }
       rotated.setZero(range.size, cols);
       add_product(column_pointers(z), v, rotated);
-      residuals = r.replicate(1, mu.size());
-      add_product(column_pointers(rotated), solutions, residuals);
+      const Vector rest = 1 - q.array().square();
       for (Index k = 0; k < mu.size(); ++k) {
-        const Vector rest = 1 - q.array().square() - solved_squares(triangles[k], rotated).array();
-        if (rest.minCoeff() < kLeastRest) {
-          errors(k, chunk) = std::numeric_limits<double>::quiet_NaN();
-        }
-        errors(k, chunk) += residuals.col(k).cwiseQuotient(rest).squaredNorm();
+        const LeftOut found =
+            left_out_errors(rotated, coordinates[k].data(), r.data(), rest.data());
+        errors(k, chunk) += found.least_rest < kLeastRest ? std::nan("") : found.squares;
       }
     });
   });

@@ -1,7 +1,9 @@
 #include "path/path.h"
 
 #include <cmath>
+#include <utility>
 
+#include "path/abreast.h"
 #include "path/elastic_net.h"
 #include "path/krylov.h"
 #include "path/ridge.h"
@@ -72,12 +74,18 @@ class Recorder {
   }
 
   template <typename Check>
-  void add_all(const RidgeSolutions& solutions, const Check& is_accurate) {
-    path.slopes.reserve(path.slopes.size() + solutions.coefficients.size());
+  void add_all(const Solutions& solutions, const Check& is_accurate) {
+    if (path.size() == 0) {
+      path.slopes.reserve(solutions.coefficients.size());
+    }
     for (Index k = 0; k < solutions.coefficients.cols() && wants_more(); ++k) {
       const auto c = solutions.coefficients.col(k);
       add(c, solutions.residual_squares[k], is_accurate(c));
     }
+  }
+
+  void add_all(const Solutions& accurate) {
+    add_all(accurate, [](const VectorView& /*c*/) { return true; });
   }
 
   Path path;
@@ -102,6 +110,28 @@ class Recorder {
   Index entered_ = 0;
   bool is_finished_ = false;
 };
+
+// Goes on from the point that `net` has solved, for as long as that works, and hands back to it.
+void continue_abreast(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
+                      ElasticNet& net, Recorder& recorder, Runtime& runtime) {
+  const Path& path = recorder.path;
+  Vector c = net.coefficients();
+  for (bool is_complete = true; is_complete && recorder.wants_more();) {
+    for (const AbreastGroup& group :
+         solve_abreast(problem, accuracy, mu.tail(mu.size() - path.size()), c, runtime)) {
+      const Matrix& found = group.solutions.coefficients;
+      recorder.add_all(group.solutions);
+      runtime.advance(static_cast<double>(found.cols()));
+      if (found.cols() > 0) {
+        c = found.rightCols<1>();
+      }
+      is_complete = group.is_complete;
+    }
+  }
+  if (recorder.wants_more()) {
+    net.start_from(mu[path.size() - 1], c);
+  }
+}
 
 }  // namespace
 
@@ -139,8 +169,7 @@ Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime) {
   const Index steps = krylov_steps(problem);
   const Index positive = (mu.array() > 0).count();
   if (steps > 0 && positive > 0) {
-    recorder.add_all(solve_by_krylov(problem, accuracy, mu.head(positive), steps, runtime),
-                     [](const VectorView& /*c*/) { return true; });
+    recorder.add_all(solve_by_krylov(problem, accuracy, mu.head(positive), steps, runtime));
   }
   // Without a penalty, alpha means nothing.
   Index stepped = mu.size();
@@ -148,11 +177,15 @@ Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime) {
     stepped = problem.alpha == 0 ? 0 : positive;
   }
   runtime.begin_stage(static_cast<double>(mu.size()));
+  bool tries_abreast = suits_abreast(problem);
   while (path.size() < stepped && recorder.wants_more()) {
     ElasticNet& solver = net ? *net : net.emplace(problem, accuracy, runtime);
     const bool is_accurate = solver.solve(mu[path.size()]);
     recorder.add(solver.coefficients(), solver.residual_squares(), is_accurate);
     runtime.advance(1);
+    if (std::exchange(tries_abreast, false) && recorder.wants_more()) {
+      continue_abreast(problem, accuracy, mu, solver, recorder, runtime);
+    }
   }
   net.reset();
   if (recorder.wants_more()) {

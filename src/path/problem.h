@@ -51,6 +51,8 @@ struct Problem {
   Residual residual_at(const Indices& columns, const VectorView& c) const;
   // Null for sparse data.
   DensePredictors* dense() const { return dynamic_cast<DensePredictors*>(z.get()); }
+  // Null for dense data.
+  const SparsePredictors* sparse() const { return dynamic_cast<SparsePredictors*>(z.get()); }
 };
 
 // From the factor of [1 X y].

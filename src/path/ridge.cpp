@@ -90,7 +90,7 @@ const DampedSystem& Ridge::system() {
 
 // Reflects the longest remaining column each time, until the rows below hold next to nothing. In
 // the columns' own order, an ill-conditioned start would leave much more there.
-RidgeSolutions Ridge::solve_dependent(const Vector& mu, Index least_rank) {
+Solutions Ridge::solve_dependent(const Vector& mu, Index least_rank) {
   constexpr double kNegligible = 1e-11;
   const Index rows = penalised().rows();
   const Index cols = penalised().cols();
@@ -124,15 +124,14 @@ RidgeSolutions Ridge::solve_dependent(const Vector& mu, Index least_rank) {
   for (Index k = 0; k < cols; ++k) {
     reduced.col(columns[k] - first_) = work.col(k).head(rank);
   }
-  RidgeSolutions solutions =
-      solve_damped_orthogonally(reduced, work.col(cols).head(rank), mu, runtime_);
+  Solutions solutions = solve_damped_orthogonally(reduced, work.col(cols).head(rank), mu, runtime_);
   solutions.residual_squares.array() += work.col(cols).tail(rows - rank).squaredNorm();
   return solutions;
 }
 
 // So small a mu does not damp the rounding error that a dependent column leaves, and the rank rule
 // must remove it. An added first row gives that rule the full lengths of the columns.
-RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
+Solutions Ridge::solve_near_zero(const Vector& mu) {
   const Index rows = penalised().rows();
   const Index cols = penalised().cols();
   Matrix all = Matrix::Zero(rows + 1, cols + 2);
@@ -162,7 +161,7 @@ RidgeSolutions Ridge::solve_near_zero(const Vector& mu) {
   return solve_dependent(mu, rank);
 }
 
-RidgeSolutions Ridge::in_problem_order(const RidgeSolutions& penalised) const {
+Solutions Ridge::in_problem_order(const Solutions& penalised) const {
   const Index cols = penalised.coefficients.rows();
   const Index points = penalised.df.size();
   Matrix explained = Matrix::Zero(rank_, points);
@@ -184,7 +183,7 @@ RidgeSolutions Ridge::in_problem_order(const RidgeSolutions& penalised) const {
 
 // How many of the first solutions can be trusted. Those for a wide matrix A carry the rounding
 // error of A'u, where u is the residual over mu.
-Index Ridge::count_accurate(const Vector& mu, const RidgeSolutions& solutions) {
+Index Ridge::count_accurate(const Vector& mu, const Solutions& solutions) {
   const double squares = stretch_.tail(count(order_) - first_).squaredNorm();
   Index k = 0;
   while (k < mu.size() &&
@@ -196,7 +195,7 @@ Index Ridge::count_accurate(const Vector& mu, const RidgeSolutions& solutions) {
 }
 
 // The values of mu decrease.
-RidgeSolutions Ridge::solve(const Vector& mu) {
+Solutions Ridge::solve(const Vector& mu) {
   constexpr double kNearZero = 1e-8;
   const Index points = mu.size();
   const Index cols = penalised().cols();
@@ -207,13 +206,13 @@ RidgeSolutions Ridge::solve(const Vector& mu) {
         {Matrix::Zero(cols, points), Vector::Constant(points, squares), Vector::Zero(points)});
   }
   Index done = (mu.array() > kNearZero * stretch_[first_] * stretch_[first_]).count();
-  RidgeSolutions all;
+  Solutions all;
   if (done > 0) {
     all = system().solve(mu.head(done));
     done = count_accurate(mu.head(done), all);
   }
   if (done < points) {
-    const RidgeSolutions rest = solve_near_zero(mu.tail(points - done));
+    const Solutions rest = solve_near_zero(mu.tail(points - done));
     all.coefficients.conservativeResize(cols, points);
     all.coefficients.rightCols(points - done) = rest.coefficients;
     all.residual_squares.conservativeResize(points);

@@ -17,7 +17,7 @@ class Ridge {
   Ridge(Problem& problem, Runtime& runtime);
 
   // Where least squares has many solutions, mu = 0 gives the one with the least penalty.
-  RidgeSolutions solve(const Vector& mu);
+  Solutions solve(const Vector& mu);
   // False once a mu near 0 has been solved and the columns were found to be dependent.
   bool is_unique() const { return is_unique_; }
 
@@ -36,10 +36,10 @@ class Ridge {
   double full_length(Index k) const;
   double dimensions_left() const;
   const DampedSystem& system();
-  Index count_accurate(const Vector& mu, const RidgeSolutions& solutions);
-  RidgeSolutions solve_dependent(const Vector& mu, Index least_rank);
-  RidgeSolutions solve_near_zero(const Vector& mu);
-  RidgeSolutions in_problem_order(const RidgeSolutions& penalised) const;
+  Index count_accurate(const Vector& mu, const Solutions& solutions);
+  Solutions solve_dependent(const Vector& mu, Index least_rank);
+  Solutions solve_near_zero(const Vector& mu);
+  Solutions in_problem_order(const Solutions& penalised) const;
   auto penalised() const {
     return z_.block(rank_, first_, z_.rows() - rank_, count(order_) - first_);
   }
