@@ -135,22 +135,35 @@ row_numbers <- function(values, name, rows) {
   values
 }
 
-# Stops at the first value of a table that is missing or infinite.
-check_complete_columns <- function(x, name) {
-  if (is.data.frame(x)) {
-    is_bad <- function(values) if (is.double(values)) !is.finite(values) else is.na(values)
-    is_suspect <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
-    column <- Find(function(j) any(is_bad(x[[j]])), which(vapply(x, is_suspect, NA)))
-    row <- if (!is.null(column)) (which(is_bad(x[[column]]))[[1L]] - 1) %% nrow(x) + 1
-  } else {
-    at <- which(!is.finite(if (isS4(x)) x@x else x))[1L] - 1
-    column <- if (!is.na(at)) if (isS4(x)) findInterval(at, x@p) else at %/% nrow(x) + 1
-    row <- if (isS4(x)) x@i[at + 1] + 1 else at %% nrow(x) + 1
+# The row and column of the first value of a table that is missing or infinite, or NULL. Sums find
+# the column, so that a large table is not copied.
+first_incomplete <- function(x) {
+  if (isS4(x)) {
+    at <- which(!is.finite(x@x))[1L]
+    return(if (!is.na(at)) c(x@i[[at]] + 1L, findInterval(at - 1L, x@p)))
   }
-  if (is.null(column)) {
+  is_suspect <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
+  suspects <- if (!is.matrix(x)) {
+    which(vapply(x, is_suspect, NA))
+  } else if (is_suspect(x)) {
+    which(!is.finite(colSums(x)))
+  }
+  for (column in suspects) {
+    values <- if (is.matrix(x)) x[, column] else x[[column]]
+    at <- which(if (is.double(values)) !is.finite(values) else is.na(values))[1L]
+    if (!is.na(at)) {
+      return(c((at - 1L) %% nrow(x) + 1L, column))
+    }
+  }
+}
+
+check_complete_columns <- function(x, name) {
+  place <- first_incomplete(x)
+  if (is.null(place)) {
     return(invisible())
   }
-  column <- colnames(x)[column] %||% column
+  row <- place[[1L]]
+  column <- colnames(x)[place[[2L]]] %||% place[[2L]]
   stop_user(c(
     "{.arg {name}} has a missing or infinite value in row {row} of column {.var {column}}.",
     i = "Leave such rows out, or fill them in."

@@ -76,6 +76,33 @@ test_that("the conditions hold where one run or one factor serves many penalties
   expect_optimal(large$x, large$y, alpha = 0, lambda = c(100, 1, 1e-6))
 })
 
+test_that("sparse paths meet the conditions at every kernel width and thread count", {
+  withr::local_seed(10)
+  d <- sparse_path_data(200, 500, 0.03)
+  factors <- c(0, 0, rexp(498))
+  for_each_kernel({
+    expect_optimal(d$x, d$y, nlambda = 30)
+    expect_optimal(
+      d$x, d$y,
+      alpha = 0.5, nlambda = 20, penalty.factor = factors, lower.limits = -0.1, upper.limits = 0.2,
+      weights = rep(0:3, 50), standardize = FALSE
+    )
+  })
+  large <- sparse_path_data(1000, 1500, 0.01)
+  with_threads <- function(threads) {
+    withr::with_options(list(lmkit.threads = threads), lk_glmnet(large$x, large$y, nlambda = 25))
+  }
+  expect_identical(with_threads(1)$beta, with_threads(2)$beta)
+})
+
+test_that("a sparse path goes on where nearly equal columns stall the iteration", {
+  withr::local_seed(11)
+  d <- sparse_path_data(100, 150, 0.1)
+  twins <- d$x
+  twins@x <- twins@x * (1 + rnorm(length(twins@x), sd = 1e-3))
+  expect_optimal(cbind(d$x, twins), d$y, lambda = 10^seq(0, -4, length.out = 40))
+})
+
 test_that("numerically singular columns meet the conditions, or there is a warning", {
   withr::local_seed(9)
   powers <- function(n, p) list(x = outer(runif(n), 1:p, "^"), y = rnorm(n))
@@ -253,4 +280,13 @@ test_that("glmnet can assess the fit", {
   fit <- lk_glmnet(x, mtcars$mpg, lambda = c(1, 0.1))
   errors <- glmnet::assess.glmnet(fit, newx = x, newy = mtcars$mpg)$mse
   expect_equal(c(errors), colMeans((predict(fit, x) - mtcars$mpg)^2))
+})
+
+test_that("the first missing value is found in any kind of table, past sums that overflow", {
+  whole <- matrix(1:12, 4, dimnames = list(NULL, c("a", "b", "c")))
+  whole[c(7, 9)] <- NA
+  large <- replace(whole, 1:2, 1e308)
+  forms <- list(whole, whole > 0, large, as.data.frame(large), Matrix::Matrix(large, sparse = TRUE))
+  for (x in forms) expect_equal(unname(first_incomplete(x)), c(3, 2))
+  expect_null(first_incomplete(large[1:2, 1:2]))
 })
