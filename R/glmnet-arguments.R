@@ -40,6 +40,13 @@ check_lambda <- function(lambda, name = deparse(substitute(lambda))) {
   if (min(lambda) < 0) stop_user("{.arg {name}} must not be negative, but it has {min(lambda)}.")
 }
 
+# sort() alone would take a tenth of the time of a small fit.
+distinct_decreasing <- function(lambda) {
+  lambda <- unique.default(as.double(lambda))
+  if (is.unsorted(lambda)) lambda <- sort.int(lambda, method = "quick")
+  rev.default(lambda)
+}
+
 # A single number, one for each column of `x`, or one for each coefficient, as the last of these.
 per_coefficient <- function(values, layout, name = deparse(substitute(values))) {
   count <- length(layout$names)

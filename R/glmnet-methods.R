@@ -146,7 +146,7 @@ points_at <- function(fit, s) {
   check_lambda(s)
   if (!all(s %in% fit$lambda)) {
     state <- fit_state(fit)
-    points <- solve_points(state$source, state$model, given_grid(sort(unique(s), TRUE)))
+    points <- solve_points(state$source, state$model, given_grid(distinct_decreasing(s)))
   }
   k <- match(s, points$lambda)
   entries <- point_entries(points, k)

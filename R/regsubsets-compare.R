@@ -9,7 +9,7 @@ lk_compare.lk_regsubsets <- function(x, ...) {
   check_installed("leaps")
   quantities <- function(summary) {
     size <- rownames(summary$which)
-    model <- paste0("size ", size, " (", sequence(rle(size)$lengths), ")")
+    model <- paste0("size ", size, " (", place_in_size(size), ")")
     labels <- rep(c("RSS", "adjusted R-squared", "Cp", "BIC"), each = length(size))
     setNames(unlist(summary[c("rss", "adjr2", "cp", "bic")]), paste(labels, model))
   }

@@ -70,26 +70,30 @@ summary.lk_regsubsets <- function(object, all.best = TRUE, matrix = TRUE, matrix
   check_subsets(object)
   check_flags(all.best, matrix, matrix.logical)
   if (!is.null(df)) check_number(df, min = 1)
-  size <- object$models$rank - object$intercept
-  place <- sequence(rle(size)$lengths)
-  listed <- which(all.best | place == 1L)[-1L]
-  which <- subset_membership(object, listed)
-  outmat <- which[, object$intercept + seq_along(object$shown), drop = FALSE]
-  rownames(outmat) <- paste(size[listed], " (", place[listed], ")", recycle0 = TRUE)
+  # Each `$` on the object itself would look for a method first.
+  x <- unclass(object)
+  size <- x$models$rank - x$intercept
+  place <- place_in_size(size)
+  listed <- seq_along(size)[all.best | place == 1L][-1L]
+  which <- subset_membership(x, listed)
+  outmat <- which[, x$intercept + seq_along(x$shown), drop = FALSE]
+  labels <- sprintf("%d  ( %d )", size[listed], place[listed])
+  dimnames(outmat) <- list(labels, dimnames(outmat)[[2L]])
   if (!matrix.logical) outmat[] <- c(" ", "*")[outmat + 1L]
-  n <- if (is.null(df)) object$nn else df + object$intercept
-  scores <- lapply(subset_scores(object, n), `[`, listed)
-  structure(class = "summary.lk_regsubsets", c(
-    list(which = which), scores[c("rsq", "rss", "adjr2", "cp")],
-    list(bic = scores$relative_bic, outmat = if (matrix) outmat, obj = object)
-  ))
+  scores <- subset_scores(x, if (is.null(df)) x$nn else df + x$intercept)
+  summary <- list(
+    which = which, rsq = scores$rsq[listed], rss = scores$rss[listed], adjr2 = scores$adjr2[listed],
+    cp = scores$cp[listed], bic = scores$relative_bic[listed], outmat = if (matrix) outmat,
+    obj = object
+  )
+  `class<-`(summary, "summary.lk_regsubsets")
 }
 
 subset_membership <- function(x, listed) {
   models <- x$models$terms[listed]
   sizes <- x$models$rank[listed] - x$intercept
   which <- matrix(FALSE, length(models), x$np, dimnames = list(sizes, x$xnames))
-  columns <- match(unlist(models), x$shown) + x$intercept
+  columns <- match(unlist(models, FALSE, FALSE), x$shown) + x$intercept
   which[cbind(rep.int(seq_along(models), lengths(models)), columns)] <- TRUE
   if (x$intercept) which[, 1L] <- TRUE
   which

@@ -27,7 +27,7 @@ search_subsets <- function(rows, settings, force.in, force.out, call = NULL) {
   settings <- c(settings, forced_units(space, force.in, force.out))
   if (!is.null(call)) call[[1L]] <- quote(lk_regsubsets)
   subsets <- run_subsets(space, settings)
-  structure(c(subsets, list(call = call, rows = rows)), class = "lk_regsubsets")
+  `class<-`(c(subsets, list(call = call, rows = rows)), "lk_regsubsets")
 }
 
 term_space <- function(rows) {
@@ -40,26 +40,39 @@ term_space <- function(rows) {
 
 # Each column as a term of its own. `sources` has the labels of the terms that they came from.
 column_space <- function(rows) {
+  is_matrix <- !is.null(rows$column_names)
   terms <- attr(rows$frame, "terms")
-  whole <- fold_space(describe_terms(terms, FALSE), rows)
+  whole <- if (is_matrix) fold_matrix(rows) else fold_space(describe_terms(terms, FALSE), rows)
   is_unit <- whole$assign > 0L
   units <- seq_len(sum(is_unit))
-  if (!is.null(rows$column_names)) whole$names[is_unit] <- rows$column_names
   list(
-    intercept = whole$intercept, labels = whole$names[is_unit], members = as.list(units),
+    intercept = whole$intercept, labels = whole$names[is_unit], members = as.vector(units, "list"),
     has_factor = logical(length(units)), varying = rep.int(list(integer()), length(units)),
     factor = whole$factor, names = whole$names, assign = cumsum(is_unit),
-    sources = if (is.null(rows$column_names)) whole$labels[whole$assign[is_unit]]
+    sources = if (!is_matrix) whole$labels[whole$assign[is_unit]]
   )
+}
+
+# As fold_space(), for the rows of one matrix.
+fold_matrix <- function(rows) {
+  intercept <- attr(attr(rows$frame, "terms"), "intercept") == 1L
+  names <- c(if (intercept) "(Intercept)", rows$column_names)
+  parts <- c(if (intercept) list(list()), list(list(.subset2(rows$frame, 2L))))
+  design <- new_design(.row_names_info(rows$frame, 2L), parts, intercept, names)
+  factor <- frame_factor(rows$frame, design)
+  with_factor(list(intercept = intercept), factor, names, seq_along(names) > intercept)
 }
 
 without_backticks <- function(names) gsub("^`|`$", "", names)
 
 forced_units <- function(space, force.in, force.out) {
+  units <- seq_along(space$labels)
+  if (is.null(force.in) && is.null(force.out)) {
+    return(list(forced = integer(), free = units))
+  }
   forced <- find_units(force.in, space, "force.in")
   barred <- find_units(force.out, space, "force.out")
   contains <- function(whole, part) all(space$members[[part]] %in% space$members[[whole]])
-  units <- seq_along(space$labels)
   if (any(lengths(space$members) > 1L)) {
     forced <- Filter(function(unit) any(vapply(forced, contains, NA, unit)), units)
     barred <- Filter(function(unit) any(vapply(barred, contains, NA, whole = unit)), units)
@@ -101,7 +114,7 @@ run_subsets <- function(space, settings) {
   allowed <- units[units %in% c(settings$forced, settings$free)]
   models <- list(empty = integer(), base = settings$forced, widest = allowed)
   if (length(allowed) < length(units)) models$full <- units
-  fits <- setNames(cpp_subset_fits(space, models), names(models))
+  fits <- `names<-`(cpp_subset_fits(space, models), names(models))
   max_rank <- min(settings$nvmax + space$intercept, fits$widest$rank, n - 1)
   check_subset_search(space, settings, fits, max_rank)
   nbest <- min(settings$nbest, max_listed_models)
@@ -109,8 +122,8 @@ run_subsets <- function(space, settings) {
   xnames <- c(if (space$intercept) "(Intercept)", space$labels[shown])
   list(
     version = format_version, xnames = xnames, shown = shown,
-    force.in = setNames(c(if (space$intercept) TRUE, shown %in% settings$forced), xnames),
-    force.out = setNames(c(if (space$intercept) FALSE, !shown %in% allowed), xnames),
+    force.in = `names<-`(c(if (space$intercept) TRUE, shown %in% settings$forced), xnames),
+    force.out = `names<-`(c(if (space$intercept) FALSE, !shown %in% allowed), xnames),
     intercept = space$intercept, nbest = settings$nbest, nvmax = max_rank, method = settings$method,
     nn = n, np = length(xnames), nullrss = fits$empty$norm^2,
     models = cpp_best_subsets(space, c(list(nbest = nbest, max_rank = max_rank), settings)),
@@ -152,6 +165,9 @@ check_subsets <- function(x, name = deparse(substitute(x))) {
   }
   invisible(current_format(x))
 }
+
+# Each model's place among those of its size, which come together.
+place_in_size <- function(size) seq_along(size) - match(size, size) + 1L
 
 # For every model, the base first. `n` may be set otherwise by summary()'s `df`.
 subset_scores <- function(x, n = x$nn) {

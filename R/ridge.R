@@ -124,7 +124,7 @@ ridge_grid <- function(rows, columns) 10^seq(log10(100 * max(rows, columns)), -4
 ridge_path <- function(state, lambda, rows = NULL) {
   n <- source_rows(state$source)
   if (n < 2) stop_user("Ridge regression needs at least 2 rows.")
-  solved <- cpp_ridge(state$source, state$model, pmin(lambda / (n - 1), 1e150), rows)
+  solved <- cpp_ridge(state$source, state$model, pmin.int(lambda / (n - 1), 1e150), rows)
   if (is.null(solved)) stop_out_of_range()
   if (solved$y_scale == 0) stop_constant_response()
   tss <- n * solved$y_scale^2
@@ -138,7 +138,7 @@ ridge_path <- function(state, lambda, rows = NULL) {
   widen <- sqrt(n / (n - 1))
   names <- state$layout$names
   list(
-    table = list2DF(list(
+    table = plain_table(list(
       lambda = lambda, glmnet_lambda = lambda * solved$y_scale / (n - 1), df = solved$df,
       rss = rss, loo = loo, gcv = gcv
     )),
@@ -150,21 +150,21 @@ ridge_path <- function(state, lambda, rows = NULL) {
 }
 
 original_scale <- function(slopes, path) {
-  slopes <- ifelse(path$scale > 0, slopes / path$scale, 0)
+  slopes <- replace(slopes / path$scale, path$scale == 0, 0)
   c(`(Intercept)` = path$y_mean - sum(slopes * path$center), slopes)
 }
 
 new_ridge <- function(task, lambda, criterion, call) {
-  state <- task[intersect(c("source", "rows", "layout", "data_names", "prototype"), names(task))]
+  state <- task[match(c("source", "rows", "layout", "data_names", "prototype"), names(task), 0L)]
   state$version <- format_version
   state$model <- exclude_from_model(path_model(task$layout), NULL, task$layout)
   lambda <- lambda %||% ridge_grid(source_rows(task$source), length(task$layout$names))
-  path <- ridge_path(state, sort(unique(as.double(lambda)), decreasing = TRUE), task$rows)
+  path <- ridge_path(state, distinct_decreasing(lambda), task$rows)
   if (all(path$scale == 0)) stop_user("Every predictor is constant, so there is nothing to fit.")
-  is_chosen <- nrow(path$table) > 1L
-  best <- if (is_chosen) which.min(path$table[[criterion]]) else 1L
+  is_chosen <- ncol(path$slopes) > 1L
+  best <- if (is_chosen) which.min(.subset2(path$table, criterion)) else 1L
   if (length(best) == 0L) stop_user("Every {.arg lambda} is too small to give an error to compare.")
-  point <- lapply(path$table, `[[`, best)
+  point <- lapply(unclass(path$table), `[[`, best)
   warn_unconverged(sum(!path$is_accurate))
   if (point$lambda == 0 && !path$is_unique) warn_not_unique()
   slopes <- setNames(path$slopes[, best], task$layout$names)
@@ -181,5 +181,7 @@ new_ridge <- function(task, lambda, criterion, call) {
     ),
     task$fields
   )
-  structure(fit, lmkit = state, class = "lk_ridge")
+  attr(fit, "lmkit") <- state
+  class(fit) <- "lk_ridge"
+  fit
 }

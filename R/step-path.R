@@ -74,11 +74,7 @@ label_moves <- function(moves, from, search, space, none) {
   plain_table(moves)
 }
 
-plain_table <- function(columns) {
-  `attributes<-`(columns, list(
-    names = names(columns), class = "data.frame", row.names = .set_row_names(length(columns[[1L]]))
-  ))
-}
+plain_table <- function(columns) plain_frame(columns, .set_row_names(length(columns[[1L]])))
 
 step_formula <- function(search, step) {
   if (step == 1L) {

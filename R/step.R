@@ -38,8 +38,9 @@
 #' @param criterion A string: `"aic"`, `"bic"` (which is `k = log(n)`), or `"adjr2"` to maximise
 #'   adjusted R-squared.
 #' @return The chosen [lk_lm()] fit, with the further class `lk_step`, also if `object` was an
-#'   `lm` or an `aov`. `$anova` is a data frame of the steps, and `$keep` a list matrix of what
-#'   `keep` returned. `plot(fit, which = "search")` draws the steps: see [plot.lk_step()].
+#'   `lm` or an `aov`: for [TukeyHSD()] and the like, use `aov(fit)`. `$anova` is a data frame of
+#'   the steps, and `$keep` a list matrix of what `keep` returned. `plot(fit, which = "search")`
+#'   draws the steps: see [plot.lk_step()].
 #' @seealso [lk_regsubsets()], [lk_compare()], [lmkit-differences]
 #' @examples
 #' cars <- transform(mtcars[1:7], cyl = factor(cyl))

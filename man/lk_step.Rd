@@ -49,8 +49,9 @@ search.}
 }
 \value{
 The chosen \code{\link[=lk_lm]{lk_lm()}} fit, with the further class \code{lk_step}, also if \code{object} was an
-\code{lm} or an \code{aov}. \verb{$anova} is a data frame of the steps, and \verb{$keep} a list matrix of what
-\code{keep} returned. \code{plot(fit, which = "search")} draws the steps: see \code{\link[=plot.lk_step]{plot.lk_step()}}.
+\code{lm} or an \code{aov}: for \code{\link[=TukeyHSD]{TukeyHSD()}} and the like, use \code{aov(fit)}. \verb{$anova} is a data frame of
+the steps, and \verb{$keep} a list matrix of what \code{keep} returned. \code{plot(fit, which = "search")}
+draws the steps: see \code{\link[=plot.lk_step]{plot.lk_step()}}.
 }
 \description{
 \code{lk_step()} is \code{\link[=step]{step()}} for linear models, with the same arguments, trace and result. At each
