@@ -37,6 +37,17 @@ lk_compare.lk_cv_glmnet <- function(x, ...) {
   new_comparison(quantities(x), quantities(reference), "cv.glmnet()", reasons)
 }
 
+#' @export
+lk_compare.lk_ridge <- function(x, ...) {
+  check_dots(...)
+  state <- fit_state(x)
+  if (is.null(state$rows)) stop_no_rows()
+  reference <- run_glmnet("glmnet", state, list(lambda = x$glmnet_lambda))
+  theirs <- c(reference$a0, reference$beta[, 1L], reference$dev.ratio)
+  ours <- c(x$coefficients, `R-squared` = 1 - x$rss / x$tss)
+  new_comparison(ours, setNames(theirs, names(ours)), "glmnet()", path_differences()["threshold"])
+}
+
 point_quantities <- function(fit, k, names) {
   values <- c(fit$lambda[[k]], fit$df[[k]], fit$dev.ratio[[k]], fit$a0[[k]], fit$beta[, k])
   setNames(values, paste0("s", k - 1L, " ", c("lambda", "Df", "dev.ratio", "(Intercept)", names)))
@@ -54,7 +65,7 @@ reference_grid <- function(grid) {
 # `name` is that of glmnet's function, and `state` has the rows and the model.
 run_glmnet <- function(name, state, arguments) {
   check_installed("glmnet")
-  rows <- state$rows %||% reference_rows(state$layout$fit)
+  rows <- state$rows %||% fitted_path_rows(state$layout$fit)
   model <- state$model
   x <- if (isS4(rows$x)) rows$x else design_matrix(rows$x)
   if (ncol(x) == 1L) {
@@ -75,11 +86,6 @@ run_glmnet <- function(name, state, arguments) {
   ))
   run <- function(...) getExportedValue("glmnet", name)(x, rows$y, ...)
   do.call(run, arguments)
-}
-
-reference_rows <- function(fit) {
-  frame <- model.frame(fit)
-  formula_rows(frame, fitted_design(fit, frame))
 }
 
 path_reasons <- function(state) {

@@ -92,28 +92,13 @@ fitted_ridge_task <- function(fit) {
   }
   task$layout$fit <- NULL
   if (!inherits(fit, "lk_biglm")) {
-    task$rows <- reference_rows(fit)
+    task$rows <- fitted_path_rows(fit)
     if (!prefers_factor(task$rows)) task$source <- task$rows
   }
   described <- c("terms", "model", "contrasts", "xlevels", "na.action")
   task$fields <- fit[intersect(described, names(fit))]
   state <- fit_state(fit)
   c(task, list(data_names = state$data_names, prototype = state$prototype))
-}
-
-# `design` has an intercept.
-formula_rows <- function(frame, design) {
-  y <- frame_response(frame)
-  if (is.matrix(y)) stop_user("There must be one response, not {ncol(y)}.")
-  weights <- frame_weights(frame)
-  list(
-    x = select_columns(design, seq_along(design$names)[-1L]),
-    y = y - (frame_offset(frame) %||% 0), weights = if (!is.null(weights)) as.double(weights)
-  )
-}
-
-source_rows <- function(source) {
-  source[["rows"]] %||% if (is.null(source$weights)) length(source$y) else sum(source$weights > 0)
 }
 
 # From a penalty that leaves almost nothing to one that changes almost nothing.

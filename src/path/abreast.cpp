@@ -37,13 +37,12 @@ class Group {
   Lanes l1_, l2_;
   Lanes age_ = Lanes::Zero();  // The sweeps since each lane was at rest
   Lanes last_squares_ = Lanes::Zero();
-  // The columns that are swept, as they come in `order_`. The next three lines are indexed as they
-  // are.
+  LaneVectors residual_, earlier_residual_;
+  // The columns that are swept, as they come in `order_`. All that follows is indexed as they are.
   Indices members_;
   std::vector<LaneColumn> columns_;
   std::vector<Lanes> gradient_;
   LaneVectors c_, earlier_c_;
-  LaneVectors residual_, earlier_residual_;
 };
 
 Group::Group(const Problem& problem, const Accuracy& accuracy, const Indices& order,
@@ -139,6 +138,9 @@ bool Group::is_solved(Index lane) const {
 
 // Of the first lanes, just after choose_members().
 Index Group::count_solved() const {
+  if (!residual_.all().allFinite()) {
+    return 0;
+  }
   Index solved = 0;
   while (solved < size_ && is_solved(solved)) {
     ++solved;

@@ -14,12 +14,13 @@ namespace lmkit {
 // Whether the problem is sparse, with enough entries to be worth a residual for each value of mu.
 bool suits_abreast(const Problem& problem);
 
-// Solves for the first few of a decreasing mu, from the coefficients `start`. There is a result for
-// each group that it tried, in order. If one is short of solutions, it is the last.
 struct AbreastGroup {
-  Solutions solutions;
+  Solutions solutions;  // For the first of the group's values of mu, or if it is complete for all
   bool is_complete = false;
 };
+
+// Solves for the first few of a decreasing mu, from the coefficients `start`. The groups are in the
+// order of mu, and only the last can be incomplete.
 std::vector<AbreastGroup> solve_abreast(const Problem& problem, const Accuracy& accuracy,
                                         const VectorView& mu, const Vector& start,
                                         Runtime& runtime);

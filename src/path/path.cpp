@@ -6,6 +6,7 @@
 #include "path/abreast.h"
 #include "path/elastic_net.h"
 #include "path/krylov.h"
+#include "path/recorder.h"
 #include "path/ridge.h"
 
 namespace lmkit {
@@ -49,89 +50,93 @@ Index krylov_steps(const Problem& problem) {
   return order > kCachedOrder ? order / 4 : 0;
 }
 
-// Collects the points, and says when the path ends.
-class Recorder {
+// Tries the solvers in turn. Each goes on from where the last one stopped.
+class PathSolver {
  public:
-  Recorder(const Problem& problem, const PathGrid& grid, const Vector& lambda)
-      : problem_(problem), grid_(grid), lambda_(lambda), has_entered_(problem.cols(), 0) {}
+  PathSolver(Problem& problem, const PathGrid& grid, Runtime& runtime)
+      : problem_(problem),
+        runtime_(runtime),
+        accuracy_(problem, runtime),
+        lambda_(grid.lambda.size() > 0 ? grid.lambda
+                                       : make_grid(net().largest_mu() * problem.y_scale, grid)),
+        mu_((lambda_ / (problem.y_scale > 0 ? problem.y_scale : 1)).cwiseMin(kLargestMu)),
+        recorder_(problem, grid, lambda_) {}
 
-  bool wants_more() const { return !is_finished_ && path.size() < lambda_.size(); }
-
-  void add(const VectorView& c, double residual_squares, bool is_accurate) {
-    for (Index j = 0; grid_.max_entered < c.size() && j < c.size(); ++j) {
-      if (c[j] != 0 && has_entered_[j] == 0) {
-        has_entered_[j] = 1;
-        ++entered_;
-      }
+  Path solve() {
+    const Index positive = (mu_.array() > 0).count();
+    if (const Index steps = krylov_steps(problem_); steps > 0 && positive > 0) {
+      recorder_.add_all(solve_by_krylov(problem_, accuracy_, mu_.head(positive), steps, runtime_));
     }
-    if (entered_ > grid_.max_entered) {
-      is_finished_ = path.is_cut_short = true;
-      return;
+    runtime_.begin_stage(static_cast<double>(mu_.size()));
+    if (suits_abreast(problem_)) {
+      step_until(done() + 1);
+      go_abreast();
     }
-    path.add(problem_, lambda_[path.size()], c, residual_squares);
-    path.unconverged += is_accurate ? 0 : 1;
-    is_finished_ = grid_.lambda.size() == 0 && has_ended();
+    if (problem_.dense() == nullptr || has_limits(problem_)) {
+      step_until(mu_.size());
+    } else if (problem_.alpha > 0) {
+      // Without a penalty, alpha means nothing.
+      step_until(positive);
+    }
+    net_.reset();
+    finish_directly();
+    return std::move(recorder_.path);
   }
-
-  template <typename Check>
-  void add_all(const Solutions& solutions, const Check& is_accurate) {
-    if (path.size() == 0) {
-      path.slopes.reserve(solutions.coefficients.size());
-    }
-    for (Index k = 0; k < solutions.coefficients.cols() && wants_more(); ++k) {
-      const auto c = solutions.coefficients.col(k);
-      add(c, solutions.residual_squares[k], is_accurate(c));
-    }
-  }
-
-  void add_all(const Solutions& accurate) {
-    add_all(accurate, [](const VectorView& /*c*/) { return true; });
-  }
-
-  Path path;
 
  private:
-  bool has_ended() const {
-    constexpr Index kFewestPoints = 5;
-    const Index last = path.size() - 1;
-    if (path.size() < kFewestPoints) {
-      return false;
+  Index done() const { return recorder_.path.size(); }
+  VectorView mu_left() const { return mu_.tail(mu_.size() - done()); }
+  ElasticNet& net() { return net_ ? *net_ : net_.emplace(problem_, accuracy_, runtime_); }
+
+  void step_until(Index points) {
+    while (done() < points && recorder_.wants_more()) {
+      const bool is_accurate = net().solve(mu_[done()]);
+      recorder_.add(net().coefficients(), net().residual_squares(), is_accurate);
+      runtime_.advance(1);
     }
-    const double explained = path.explained[last];
-    const bool is_flat = explained - path.explained[last - 1] < 1e-5 * explained;
-    return explained > 0.999 || (is_flat && grid_.stops_when_flat && explained > 0) ||
-           path.starts[last + 1] - path.starts[last] > grid_.max_nonzero;
   }
 
-  const Problem& problem_;
-  const PathGrid& grid_;
-  const Vector& lambda_;
-  std::vector<char> has_entered_;
-  Index entered_ = 0;
-  bool is_finished_ = false;
-};
-
-// Goes on from the point that `net` has solved, for as long as that works, and hands back to it.
-void continue_abreast(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
-                      ElasticNet& net, Recorder& recorder, Runtime& runtime) {
-  const Path& path = recorder.path;
-  Vector c = net.coefficients();
-  for (bool is_complete = true; is_complete && recorder.wants_more();) {
-    for (const AbreastGroup& group :
-         solve_abreast(problem, accuracy, mu.tail(mu.size() - path.size()), c, runtime)) {
-      const Matrix& found = group.solutions.coefficients;
-      recorder.add_all(group.solutions);
-      runtime.advance(static_cast<double>(found.cols()));
-      if (found.cols() > 0) {
-        c = found.rightCols<1>();
+  // From the point that net() has just solved. It gets back what is left.
+  void go_abreast() {
+    if (!recorder_.wants_more()) {
+      return;
+    }
+    Vector c = net().coefficients();
+    for (bool is_complete = true; is_complete && recorder_.wants_more();) {
+      for (const AbreastGroup& group : solve_abreast(problem_, accuracy_, mu_left(), c, runtime_)) {
+        const Matrix& found = group.solutions.coefficients;
+        recorder_.add_all(group.solutions);
+        runtime_.advance(static_cast<double>(found.cols()));
+        if (found.cols() > 0) {
+          c = found.rightCols<1>();
+        }
+        is_complete = group.is_complete;
       }
-      is_complete = group.is_complete;
+    }
+    if (recorder_.wants_more()) {
+      net().start_from(mu_[done() - 1], c);
     }
   }
-  if (recorder.wants_more()) {
-    net.start_from(mu[path.size() - 1], c);
+
+  void finish_directly() {
+    if (!recorder_.wants_more()) {
+      return;
+    }
+    Ridge ridge(problem_, runtime_);
+    recorder_.add_all(ridge.solve(mu_left()), [&](const VectorView& c) {
+      return accuracy_.accepts(0, ridge.neglected(), c);
+    });
+    Path& path = recorder_.path;
+    path.is_unique = ridge.is_unique() || path.size() == 0 || path.lambda.back() > 0;
   }
-}
+
+  Problem& problem_;
+  Runtime& runtime_;
+  const Accuracy accuracy_;
+  std::optional<ElasticNet> net_;
+  const Vector lambda_, mu_;
+  Recorder recorder_;
+};
 
 }  // namespace
 
@@ -155,47 +160,7 @@ void Path::add(const Problem& problem, double at, const VectorView& c, double re
 }
 
 Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime) {
-  const Accuracy accuracy(problem, runtime);
-  std::optional<ElasticNet> net;
-  Vector lambda = grid.lambda;
-  if (lambda.size() == 0) {
-    lambda =
-        make_grid(net.emplace(problem, accuracy, runtime).largest_mu() * problem.y_scale, grid);
-  }
-  const Vector mu = (lambda / (problem.y_scale > 0 ? problem.y_scale : 1)).cwiseMin(kLargestMu);
-  Recorder recorder(problem, grid, lambda);
-  Path& path = recorder.path;
-  // Each solver goes on from where the last one stopped.
-  const Index steps = krylov_steps(problem);
-  const Index positive = (mu.array() > 0).count();
-  if (steps > 0 && positive > 0) {
-    recorder.add_all(solve_by_krylov(problem, accuracy, mu.head(positive), steps, runtime));
-  }
-  // Without a penalty, alpha means nothing.
-  Index stepped = mu.size();
-  if (problem.dense() != nullptr && !has_limits(problem)) {
-    stepped = problem.alpha == 0 ? 0 : positive;
-  }
-  runtime.begin_stage(static_cast<double>(mu.size()));
-  bool tries_abreast = suits_abreast(problem);
-  while (path.size() < stepped && recorder.wants_more()) {
-    ElasticNet& solver = net ? *net : net.emplace(problem, accuracy, runtime);
-    const bool is_accurate = solver.solve(mu[path.size()]);
-    recorder.add(solver.coefficients(), solver.residual_squares(), is_accurate);
-    runtime.advance(1);
-    if (std::exchange(tries_abreast, false) && recorder.wants_more()) {
-      continue_abreast(problem, accuracy, mu, solver, recorder, runtime);
-    }
-  }
-  net.reset();
-  if (recorder.wants_more()) {
-    Ridge ridge(problem, runtime);
-    recorder.add_all(ridge.solve(mu.tail(mu.size() - path.size())), [&](const VectorView& c) {
-      return accuracy.accepts(0, ridge.neglected(), c);
-    });
-    path.is_unique = ridge.is_unique() || path.size() == 0 || path.lambda.back() > 0;
-  }
-  return std::move(path);
+  return PathSolver(problem, grid, runtime).solve();
 }
 
 }  // namespace lmkit

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 #include "linalg/factor.h"
 #include "linalg/solve.h"
@@ -68,9 +69,13 @@ class DropTree {
         runtime_(runtime) {
     std::iota(orders_[0].begin(), orders_[0].end(), 0);
     read_bounds();
-    runtime.begin_stage(1);
-    offer(orders_[0].data(), width_, -1, products.rss);
-    visit(0, 0, products.rss, 1);
+  }
+
+  // `rss` is that of all the columns.
+  void search(double rss) {
+    runtime_.begin_stage(1);
+    offer(orders_[0].data(), width_, -1, rss);
+    visit(0, 0, rss, 1);
   }
 
  private:
@@ -229,7 +234,7 @@ bool search_drop_tree(const Matrix& data, BestSubsets& best, Runtime& runtime) {
   if (!(products.inverse.diagonal().maxCoeff() < kMaxAmplification * products.rss)) {
     return false;
   }
-  const DropTree tree(products, best, runtime);
+  DropTree(products, best, runtime).search(products.rss);
   return true;
 }
 

@@ -137,8 +137,11 @@ bool search_plain_columns(const SubsetSearch& search) {
   const std::optional<Indices> columns = plain_columns(search);
   const SubsetFactor& base = search.base.subset();
   const Index rank = base.fit().rank;
-  if (!columns || base.fit_with(*columns).rank < rank + count(*columns) ||
-      base.fit_with(*columns).residual_norm == 0) {
+  if (!columns) {
+    return false;
+  }
+  const SubsetFit widest = base.fit_with(*columns);
+  if (widest.rank < rank + count(*columns) || widest.residual_norm == 0) {
     return false;
   }
   BestSubsets found(1, std::min(search.best.largest() - rank, count(*columns)),

@@ -145,18 +145,6 @@ void grow(const SubsetSearch& search, bool replaces) {
 
 }  // namespace
 
-void SubsetSearch::offer(const Model& model) const {
-  best.offer(model.fit().rank, model.fit().residual_norm, model.terms());
-}
-
-void SubsetSearch::offer_with(const Model& model, Index term, SubsetFit fit) const {
-  if (best.wants(fit.rank, fit.residual_norm)) {
-    Indices terms = model.terms();
-    terms.push_back(term);
-    best.offer(fit.rank, fit.residual_norm, std::move(terms));
-  }
-}
-
 void search_forward(const SubsetSearch& search) { grow(search, false); }
 
 void search_with_replacement(const SubsetSearch& search) { grow(search, true); }

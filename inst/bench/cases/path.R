@@ -83,8 +83,11 @@ c(
     crowded_case("sparse ridge, 3000 x 2500", noise_data(3000, 2500, 0.002), 0),
     crowded_case("sparse lasso, 3000 x 2500", noise_data(3000, 2500, 0.002), 1),
     crowded_case("sparse lasso, 1000 x 5000", noise_data(1000, 5000, 0.005), 1, FALSE),
+    crowded_case("sparse lasso, 1e4 x 3000", noise_data(1e4, 3000, 0.003), 1),
+    crowded_case("sparse alpha = 0.5, 2000 x 4000", noise_data(2000, 4000, 0.004), 0.5, FALSE),
     crowded_case("ridge, 2000 x 1900", path_data(2000, 1900, 0), 0, FALSE),
     crowded_case("lasso, 2000 x 1900", path_data(2000, 1900, 0), 1, FALSE),
+    crowded_case("alpha = 0.05, 200 x 5000", path_data(200, 5000, 0), 0.05),
     crowded_case("alpha = 0.05, 500 x 1e4", path_data(500, 1e4, 0), 0.05)
   )
 )

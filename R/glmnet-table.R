@@ -1,0 +1,133 @@
+# From the `x` of a penalised fit to its columns. R/glmnet-data.R describes the `layout`.
+
+is_sparse <- function(x) isS4(x) && methods::is(x, "sparseMatrix")
+
+as_general_sparse <- function(x) {
+  if (!inherits(x, "dgCMatrix")) {
+    x <- methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+  }
+  methods::validObject(x)
+  x
+}
+
+as_predictor_table <- function(x, name) {
+  if (is_sparse(x)) {
+    return(as_general_sparse(x))
+  }
+  if (isS4(x) && methods::is(x, "Matrix")) x <- as.matrix(x)
+  if (is.data.frame(x)) {
+    for (j in which(lengths(lapply(x, dim)) > 2L)) {
+      stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
+    }
+    # data.table changes columns in place, and a fit shares its columns with the data.
+    return(if (inherits(x, "data.table")) rlang::duplicate(x) else x)
+  }
+  if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
+    stop_user(c(
+      "{.arg {name}} must be a numeric matrix or a data frame, not {.cls {class(x)}} of type
+       {typeof(x)}.",
+      i = if (is.matrix(x)) "Pass the data frame itself: its factors and text become dummies.",
+      i = if (is.numeric(x)) "For a single predictor, write {.code cbind(x)}.",
+      i = if (inherits(x, "formula")) "For a formula, use {.fn lk_ridge}."
+    ))
+  }
+  x
+}
+
+table_layout <- function(x, intercept) {
+  given <- colnames(x)
+  if (!is.data.frame(x)) {
+    positions <- seq_len(ncol(x))
+    names <- given %||% paste0("V", positions, recycle0 = TRUE)
+    return(list(names = names, assign = positions, given = given))
+  }
+  check_complete_columns(x, "x")
+  codings <- Map(dummy_coding, x, given)
+  is_factor <- lengths(codings) > 0L
+  # Without an intercept the first factor keeps all its levels, as in lm().
+  for (j in utils::tail(which(is_factor), if (intercept) Inf else -1L)) {
+    if (ncol(codings[[j]]) > 1L) codings[[j]] <- codings[[j]][, -1L, drop = FALSE]
+  }
+  if (any(is_factor)) note_dummies(given[is_factor])
+  names <- as.list(given)
+  for (j in which(is_factor | vapply(x, is.matrix, NA))) {
+    part <- if (is_factor[[j]]) list(coding = codings[[j]]) else x[[j]]
+    names[[j]] <- part_names(part, given[[j]])
+  }
+  list(
+    names = unlist(names), assign = rep.int(seq_along(names), lengths(names)), given = given,
+    codings = unname(codings), kinds = vapply(x, predictor_kind, "", USE.NAMES = FALSE)
+  )
+}
+
+is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
+
+predictor_kind <- function(x) {
+  if (is.object(x) || is.matrix(x) || !is_number_column(x)) variable_kind(x) else "numeric"
+}
+
+# A row and a column for each level that occurs, or NULL for numbers.
+dummy_coding <- function(x, name) {
+  if (is_number_column(x)) {
+    return(NULL)
+  }
+  categories <- as_categories(x, name, quote(x))
+  levels <- levels(categories)[tabulate(categories, nlevels(categories)) > 0L]
+  check_design_size(length(levels), name)
+  `dimnames<-`(diag(length(levels)), list(levels, levels))
+}
+
+note_dummies <- function(factors) {
+  tell_user(c(
+    "The levels of {.var {factors}} become dummy columns. glmnet would use the level codes.",
+    i = "To do the same here, pass {.code data.matrix(x)}."
+  ), class = "lmkit_dummies")
+}
+
+table_design <- function(x, layout) {
+  if (isS4(x)) {
+    return(x)
+  }
+  terms <- if (is.matrix(x)) list(list(x)) else lapply(unname(as.list(x)), list)
+  for (j in which(lengths(layout$codings) > 0L)) {
+    coding <- layout$codings[[j]]
+    codes <- conform_levels(x[[j]], layout$given[[j]], rownames(coding))
+    terms[[j]] <- list(list(codes = codes, coding = coding))
+  }
+  new_design(nrow(x), terms, FALSE, layout$names)
+}
+
+# The row and column of the first value of a table that is missing or infinite, or NULL. Sums find
+# the column, so that a large table is not copied.
+first_incomplete <- function(x) {
+  if (isS4(x)) {
+    at <- which(!is.finite(x@x))[1L]
+    return(if (!is.na(at)) c(x@i[[at]] + 1L, findInterval(at - 1L, x@p)))
+  }
+  is_suspect <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
+  suspects <- if (!is.matrix(x)) {
+    which(vapply(x, is_suspect, NA))
+  } else if (is_suspect(x)) {
+    which(!is.finite(colSums(x)))
+  }
+  for (column in suspects) {
+    values <- if (is.matrix(x)) x[, column] else x[[column]]
+    at <- which(if (is.double(values)) !is.finite(values) else is.na(values))[1L]
+    if (!is.na(at)) {
+      return(c((at - 1L) %% nrow(x) + 1L, column))
+    }
+  }
+}
+
+check_complete_columns <- function(x, name) {
+  place <- first_incomplete(x)
+  if (is.null(place)) {
+    return(invisible())
+  }
+  row <- place[[1L]]
+  column <- colnames(x)[place[[2L]]] %||% place[[2L]]
+  stop_user(c(
+    "{.arg {name}} has a missing or infinite value in row {row} of column {.var {column}}.",
+    i = "Leave such rows out, or fill them in."
+  ))
+}
