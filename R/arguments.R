@@ -80,6 +80,19 @@ match_choice <- function(x, choices, name = deparse(substitute(x))) {
   choices[[position]]
 }
 
+# A spreadsheet's file that is read as UTF-8 leaves text that R's own text functions refuse.
+check_encoding <- function(text) {
+  is_valid <- validEnc(as.character(text))
+  if (!all(is_valid)) {
+    shown <- iconv(text[!is_valid][[1L]], "latin1", "UTF-8")
+    stop_user(c(
+      "The text {.val {shown}} was read in the wrong encoding.",
+      i = "Read the file again with its own, as in {.code fileEncoding = \"latin1\"}."
+    ))
+  }
+  text
+}
+
 check_installed <- function(package) {
   if (!requireNamespace(package, quietly = TRUE)) {
     stop_user(c(

@@ -132,7 +132,7 @@ keyed_variables <- function(frame, terms) {
   for (j in seq_along(variables)[-c(1L, attr(terms, "offset"))]) {
     if (is_numbers(variables[[j]])) next
     codes <- as_categories(variables[[j]], names(variables)[[j]], NULL)
-    labels <- levels(codes)
+    labels <- check_encoding(levels(codes))
     # Quoted, so that no two columns can have the same key.
     quoted <- paste0("\"", gsub("\"", "\"\"", labels, fixed = TRUE), "\"")
     quoted[is.na(labels)] <- "NA"

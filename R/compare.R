@@ -95,7 +95,7 @@ comparison_blocks <- function(x, digits = getOption("digits"), max_rows = 40) {
     table_block(
       list(tr("quantity"), "lmkit", attr(x, "against"), tr("digits")),
       list(
-        code_texts(translate_quantities(x$quantity[shown])), each(x$ours),
+        code_texts(translate_quantities(one_line(x$quantity[shown]))), each(x$ours),
         each(x$reference), formatC(x$digits[shown], 1, format = "f")
       ),
       right = c(FALSE, TRUE, TRUE, TRUE)

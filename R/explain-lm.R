@@ -94,7 +94,7 @@ check_squares_in_range <- function(root, inverse) {
   }
 }
 
-bare_names <- function(names) gsub("`", "", names, fixed = TRUE)
+bare_names <- function(names) gsub("`", "", check_encoding(names), fixed = TRUE)
 
 # A formula in which `df` is written out and, in a weighted fit, `w_i` or `W` is kept.
 linear_formula <- function(facts, formula) {

@@ -83,7 +83,6 @@ omit_rows <- function(frame, rows, kind = "omit") {
   shorter[is_plain] <- cpp_drop_rows(columns[is_plain], length(row_names), rows)
   for (j in seq_along(columns)) {
     x <- columns[[j]]
-    if (is.object(x) && inherits(x, "integer64")) columns[[j]] <- x <- from_integer64(x)
     if (!is_plain[[j]]) shorter[[j]] <- take_rows(x, -rows)
     if (!is.null(attributes(x))) shorter[[j]] <- keep_attributes(shorter[[j]], x)
   }

@@ -101,7 +101,7 @@ new_frame <- function(columns, data, has_response) {
   rows <- if (length(columns) > 0L) NROW(columns[[1L]]) else .row_names_info(data, 2L)
   for (j in seq_along(columns)) {
     x <- columns[[j]]
-    if (is.object(x) && inherits(x, "integer64")) columns[[j]] <- x <- from_integer64(x)
+    if (is.object(x)) columns[[j]] <- x <- decoded_values(x)
     if (is.atomic(x) && length(x) == rows && !is.null(x)) next
     labels <- names(columns)
     check_variable_shape(x, labels[[j]], columns[[1L]], labels[[1L]], names(data))
@@ -120,10 +120,18 @@ plain_frame <- function(columns, row_names) {
   columns
 }
 
-# Its bits mean something else as a double, and only bit64 can read them.
-from_integer64 <- function(x) {
-  check_installed("bit64")
-  as.double(x)
+# The core reads stored values. Those of bit64 mean something else as doubles, and a column from
+# SPSS can have codes, such as 99, that stand for a missing value.
+decoded_values <- function(x) {
+  if (inherits(x, "integer64")) {
+    check_installed("bit64")
+    return(as.double(x))
+  }
+  if (inherits(x, "haven_labelled_spss")) {
+    check_installed("haven")
+    return(`class<-`(replace(unclass(x), is.na(x), NA), class(x)))
+  }
+  x
 }
 
 is_row_index <- function(x, rows) {

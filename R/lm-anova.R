@@ -14,7 +14,10 @@ compare_fits <- function(arguments, check) {
   settings <- list(test = "F", scale = 0)
   for (k in seq_along(arguments)[!is_fit]) {
     name <- names(arguments)[k] %||% ""
-    if (!name %in% names(settings)) stop_unknown_argument(name, names(settings))
+    if (!name %in% names(settings)) {
+      if (is.list(arguments[[k]])) stop_not_least_squares(arguments[[k]], k)
+      stop_unknown_argument(name, names(settings))
+    }
     settings[name] <- arguments[k]
   }
   responses <- vapply(fits, function(fit) expression_text(fit$terms[[2L]]), "")
@@ -27,6 +30,14 @@ compare_fits <- function(arguments, check) {
   }
   for (k in seq_along(compared)[-1L]) check(fits, compared[c(k - 1L, k)])
   comparison_table(unname(fits[compared]), settings$test, settings$scale)
+}
+
+stop_not_least_squares <- function(fit, position) {
+  stop_user(c(
+    "Model {position} is {.cls {class(fit)}}, not a fit from {.fn lk_lm} or {.fn lm}.",
+    i = if (is.object(fit)) "Compare fits of different kinds with {.fn AIC}.",
+    i = if (!is.object(fit)) "For a list of fits, write {.code do.call(anova, unname(fits))}."
+  ))
 }
 
 comparison_table <- function(fits, test, scale) {
@@ -100,9 +111,12 @@ new_anova <- function(columns, row_names, heading) {
 check_comparable <- function(fits, pair) {
   first <- fits[[pair[[1L]]]]
   second <- fits[[pair[[2L]]]]
+  if (inherits(second, "lk_biglm")) stop_no_rows()
   if (!same_observations(first, second)) stop_other_rows(pair)
-  by_size <- if (first$rank <= second$rank) list(first, second) else list(second, first)
-  if (!lies_within(by_size[[1L]], as_lk_lm(by_size[[2L]], "..."))) warn_not_nested(pair)
+  by_size <- if (first$rank <= second$rank) pair else rev(pair)
+  larger <- fits[[by_size[[2L]]]]
+  if (!is_least_squares(larger)) stop_not_least_squares(larger, by_size[[2L]])
+  if (!lies_within(fits[[by_size[[1L]]]], as_lk_lm(larger))) warn_not_nested(pair)
 }
 
 stop_other_rows <- function(pair) {

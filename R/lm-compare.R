@@ -18,7 +18,12 @@ lk_compare.lk_mlm <- function(x, ...) {
 }
 
 # The stored frame is the very data that was fitted, with its weights and offset.
-reference_lm <- function(fit) lm(model.frame(fit), contrasts = fit$contrasts)
+reference_lm <- function(fit) {
+  frame <- model.frame(fit)
+  # The summary of an lm cannot square residuals that are durations or dates.
+  frame[[1L]] <- unclass(frame[[1L]])
+  lm(frame, contrasts = fit$contrasts)
+}
 
 summary_quantities <- function(summary) {
   terms <- names(summary$aliased)

@@ -70,12 +70,15 @@ stop_data_changed <- function() {
   stop_user(c("The data have changed since the model was fitted.", i = "Fit the model again."))
 }
 
+# Other kinds of fit, such as glm, inherit from lm too.
+is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in% c("lm", "aov")
+
 # An lk_lm fit of the same model and rows as any single-response lm.
 as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
   if (inherits(fit, "lk_lm")) {
     return(fit)
   }
-  if (!class(fit)[[1L]] %in% c("lm", "aov")) {
+  if (!is_least_squares(fit)) {
     stop_user(c(
       "{.arg {name}} must be a least squares fit with one response, not {.cls {class(fit)}}.",
       i = "Fit it with {.fn lk_lm} or {.fn lm}."
@@ -91,7 +94,8 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit))) {
 #'
 #' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few test the class or
 #' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `car::Predict()`,
-#' `lmtest::waldtest()` and stargazer, for example. `lk_as_lm()` is for them.
+#' `lmtest::waldtest()` and stargazer, for example. `lk_as_lm()` is for them. Without it,
+#' `vcovCL()` gives no error, but its default type is `"HC0"` and not `"HC1"` as for `lm`.
 #'
 #' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
 #' @param ... Must be empty.

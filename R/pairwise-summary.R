@@ -115,5 +115,6 @@ changed_sentence <- function(changed) {
   if (length(changed) == 0L) {
     return(tr("The adjustment changed no conclusion."))
   }
-  sprintf(tr("The adjustment changed the conclusion for: %s."), toString(changed, width = 400))
+  shown <- toString(one_line(changed), width = 400)
+  sprintf(tr("The adjustment changed the conclusion for: %s."), shown)
 }

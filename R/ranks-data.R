@@ -2,6 +2,7 @@
 
 # Missing values stay, since pairs are matched by position.
 as_sample <- function(x, name) {
+  if (is.object(x)) x <- decoded_values(x)
   if (is.numeric(x)) {
     return(as.double(x))
   }
@@ -81,7 +82,8 @@ as_grouping <- function(g, name) {
   if (!is.atomic(g) || is.null(g)) {
     stop_user("{.var {name}} must be a vector or a factor of groups, not {.cls {class(g)}}.")
   }
-  dim(g) <- NULL
+  if (is.object(g)) g <- decoded_values(g)
+  if (!is.null(dim(g))) dim(g) <- NULL
   if (is.character(g)) {
     return(text_factor(g))
   }

@@ -55,7 +55,7 @@ value_spans <- function(value) {
   separated(lapply(value, function(name) list(list(code = one_line(name)))), ", ")
 }
 
-one_line <- function(text) gsub("[[:cntrl:]]", " ", enc2utf8(text))
+one_line <- function(text) gsub("[[:cntrl:]]", " ", check_encoding(enc2utf8(text)))
 
 separated <- function(texts, separator) {
   do.call(c, lapply(unname(texts), function(text) c(list(separator), text)))[-1L]

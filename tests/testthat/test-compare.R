@@ -42,3 +42,8 @@ test_that("the rows are printed in the result's language, and stored in English"
     expect_no_match(shown(result), "estimate|error|value|squared|step |limit|level|residual|has ")
   }
 })
+
+test_that("a response that is a duration can be compared", {
+  data <- transform(mtcars, time = as.difftime(qsec, units = "secs"))
+  expect_gte(min(lk_compare(lk_lm(time ~ hp, data))$digits), 7)
+})

@@ -77,3 +77,39 @@ test_that("numbers with a unit, and dates, are not taken for categories", {
   expect_error(lk_lm(mpg ~ day, data), "as.Date")
   expect_silent(lk_lm(mpg ~ size, transform(data, size = paste(cyl, "cylinders"))))
 })
+
+test_that("codes that SPSS declares missing are missing", {
+  skip_if_not_installed("haven")
+  coded <- clean <- mtcars
+  clean$wt[3] <- clean$mpg[5] <- clean$am[8] <- NA
+  coded$wt <- haven::labelled_spss(replace(mtcars$wt, 3, 99), na_values = 99)
+  coded$mpg <- haven::labelled_spss(replace(mtcars$mpg, 5, -9), na_range = c(-Inf, -1))
+  coded$am <- haven::labelled_spss(replace(mtcars$am, 8, 9), c(manual = 1), na_values = 9)
+  reference <- lm(mpg ~ wt + am, clean)
+  expect_equal(coef(lm(mpg ~ wt + am, coded)), coef(reference))
+  expect_equal(predict(lk_lm(mpg ~ wt + am, coded), coded), predict(reference, clean))
+  expect_equal(coef(lk_biglm(mpg ~ wt + am, split(coded, 1:2))), coef(reference))
+  expected <- kruskal.test(mpg ~ am, clean)$p.value
+  expect_equal(lk_kruskal_test(mpg ~ am, coded)$p.value, expected)
+  expect_equal(lk_kruskal_test(coded$mpg, coded$am)$p.value, expected)
+})
+
+test_that("labelled columns and 64-bit integers can be groups", {
+  skip_if_not_installed("haven")
+  skip_if_not_installed("bit64")
+  expected <- unname(pairwise.t.test(mtcars$mpg, mtcars$gear)$p.value)
+  groupings <- list(
+    haven::labelled(mtcars$gear, c(three = 3)), bit64::as.integer64(mtcars$gear - 5),
+    haven::labelled(letters[mtcars$gear], c(three = "c"))
+  )
+  for (g in groupings) expect_equal(unname(lk_pairwise_t_test(mtcars$mpg, g)$p.value), expected)
+})
+
+test_that("text in the wrong encoding is fitted, and named where it cannot be shown", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  data <- transform(mtcars, weather = ifelse(am == 1, "py\xf6rre", "halla"))
+  fit <- lk_lm(mpg ~ weather, data)
+  expect_equal(coef(fit), coef(lm(mpg ~ weather, data)))
+  expect_error(lk_explain(fit), "py\u00f6rre.*wrong encoding")
+  expect_error(lk_biglm(mpg ~ weather, split(data, 1:2)), "fileEncoding")
+})

@@ -70,3 +70,11 @@ test_that("fits that the F test cannot compare are named", {
   expect_error(anova(lk_lm(mpg ~ 1, mtcars), lk_lm(mpg ~ wt, mtcars, weights = hp)), "same weights")
   expect_error(anova(lk_lm(mpg ~ 1, mtcars), tset = "F"), "Did you mean `test`")
 })
+
+test_that("anova() names a model of another kind", {
+  fit <- lk_lm(mpg ~ wt, mtcars)
+  expect_error(anova(fit, glm(mpg ~ wt + hp, data = mtcars)), "Model 2 is <glm")
+  expect_error(anova(fit, fit, lk_lad(mpg ~ wt + hp, mtcars)), "Model 3 is <lk_lad")
+  expect_error(anova(fit, list(fit)), "do.call")
+  expect_error(anova(fit, lk_biglm(mpg ~ wt + hp, list(mtcars))), class = "lmkit_no_rows")
+})

@@ -64,3 +64,10 @@ test_that("na.exclude puts the incomplete rows back", {
   expect_identical(unname(hatvalues(fit)[3:4]), c(0, 0))
   expect_equal(unname(predict(fit, data)[3:4]), c(NA, 4.235294), tolerance = 1e-6)
 })
+
+test_that("excluded rows keep their places among rows with weight 0", {
+  data <- transform(mtcars, w = replace(gear, 2, 0), wt = replace(wt, 9, NA))
+  fit <- lk_lm(mpg ~ wt, data, weights = w, na.action = na.exclude)
+  reference <- lm(mpg ~ wt, data[-2, ], weights = w, na.action = na.exclude)
+  expect_equal(influence(fit), influence(reference))
+})
