@@ -39,6 +39,12 @@ lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
                       xlab = expression(lambda), ylab = tr("log-Likelihood"), level = 0.95, ...,
                       object = NULL, language = NULL) {
   local_language(language)
+  if (!is.numeric(lambda) || length(lambda) == 0L || !all(is.finite(lambda))) {
+    stop_user(c(
+      "{.arg lambda} must be finite numbers, such as {.code seq(-2, 2, 0.1)}.",
+      i = if (is.data.frame(lambda)) "Give the data by name: {.code data = }."
+    ))
+  }
   if (missing(fit)) fit <- object
   if (inherits(fit, "formula")) {
     call <- as.call(c(quote(lmkit::lk_lm), fit, match.call(expand.dots = FALSE)$...))
@@ -49,9 +55,6 @@ lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
   check_flag(plotit)
   check_flag(interp)
   check_level(level)
-  if (!is.numeric(lambda) || length(lambda) == 0L || !all(is.finite(lambda))) {
-    stop_user("{.arg lambda} must be finite numbers, such as {.code seq(-2, 2, 0.1)}.")
-  }
   lambda <- as.double(lambda)
   fit <- as_lk_lm(fit)
   frame <- model.frame(fit)

@@ -4,6 +4,12 @@
 explain_frame_error <- function(error, expressions, data, env) {
   fails <- function(part) !is.null(part) && is.null(evaluate_quietly(part, data, env))
   expression <- Find(fails, expressions)
+  if (is.name(expression) && grepl("^[.][.][0-9]+$", expression)) {
+    stop_user(c(
+      "{.arg weights}, {.arg subset} and {.arg offset} cannot be passed on through {.code ...}.",
+      i = "Write them in the call itself, as in {.code function(d) lk_lm(y ~ x, d, weights = w)}."
+    ))
+  }
   for (name in setdiff(variable_names(expression), names(data))) {
     value <- get0(name, if (is.environment(data)) data else env)
     if (is.null(value) || (is.function(value) && !is_argument_name(name, expression))) {

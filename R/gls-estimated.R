@@ -48,6 +48,8 @@ ar1_errors <- function(model, method) {
   gaps <- if (is.null(attr(model$frame, "na.action"))) 1L else row_gaps(model$frame)
   series <- ar1_series(model, gaps)
   rho <- best_correlation(function(rho) cpp_ar1_likelihoods(series, rho, method == "REML"))
+  # Even gaps do not show the sign, and rounding error must not choose it.
+  if (all(gaps %% 2L == 0L)) rho <- abs(rho)
   if (abs(rho) > 1 - 1e-5) {
     warn_user(c(
       "The correlation of successive errors is estimated as {round(rho)}, the edge of its range.",

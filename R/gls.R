@@ -12,7 +12,9 @@
 #'
 #' `covariance = "ar1"` takes the rows to be in time order at equal steps, with correlation `rho^k`
 #' between errors that are `k` rows apart, like `nlme::corAR1()`. A row that is left out for a
-#' missing value still counts as a step. Neither estimate forms an n by n matrix.
+#' missing value still counts as a step; one that `subset` leaves out does not. If all the steps
+#' between fitted rows are even, the data do not show the sign of `rho`, and it is taken to be
+#' positive. Neither estimate forms an n by n matrix.
 #'
 #' @inheritParams lk_lm
 #' @param covariance The covariance of the errors, up to a constant: a positive definite matrix, a
@@ -36,7 +38,8 @@
 #' @export
 lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REML", "ML"),
                    contrasts = NULL, ...) {
-  check_dots(..., .instead = setNames(rep("covariance", 3L), c("W", "weights", "correlation")))
+  if ("weights" %in% ...names()) stop_gls_weights()
+  check_dots(..., .instead = c(W = "covariance", correlation = "covariance"))
   method <- match_choice(method, c("REML", "ML"))
   if (missing(covariance)) stop_covariance_type()
   if (missing(data)) data <- NULL
@@ -70,6 +73,15 @@ lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REM
   new_gls(model, errors, method, call, names(data))
 }
 
+# Weights that were only renamed would weight the rows the wrong way round.
+stop_gls_weights <- function() {
+  stop_user(c(
+    "There is no argument {.arg weights}. Did you mean {.arg covariance}?",
+    i = "For the weights {.code w}, write {.code covariance = 1 / w}.",
+    i = "For {.fn nlme::varPower}, write {.code covariance = \"power\"}."
+  ), class = "lmkit_unknown_argument")
+}
+
 stop_covariance_type <- function() {
   stop_user(c(
     "{.arg covariance} must be a matrix, a vector of variances, {.val power} or {.val ar1}.",
@@ -82,7 +94,10 @@ as_covariance <- function(covariance, formula, data) {
     return(tolower(covariance))
   }
   if (inherits(covariance, "Matrix")) covariance <- as.matrix(covariance)
-  if (!is.numeric(covariance) || length(dim(covariance)) > 2L) stop_covariance_type()
+  is_from_nlme <- inherits(covariance, c("corStruct", "varFunc"))
+  if (!is.numeric(covariance) || length(dim(covariance)) > 2L || is_from_nlme) {
+    stop_covariance_type()
+  }
   if (!is.matrix(covariance) || ncol(covariance) == 1L) covariance <- as.vector(covariance)
   response <- evaluate_quietly(formula[[2L]], data, environment(formula))
   rows <- NROW(response %||% covariance)

@@ -146,18 +146,20 @@ wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = N
 
 wilcox_defaults <- wilcox_options()
 
-check_second_sample <- function(y, paired) {
+check_second_sample <- function(x, y, paired) {
   if (paired && is.null(y)) stop_user("A paired test needs {.arg y}, the other value of each pair.")
-  if (is.factor(y) && !is.ordered(y)) {
+  is_condition <- is.logical(y) && is.numeric(x) && !all(is.na(y)) && !all(x %in% c(0, 1, NA))
+  if (is_condition || (is.factor(y) && !is.ordered(y))) {
     stop_user(c(
-      "{.arg y} must be the second sample, but it is a factor.",
+      if (is_condition) "{.arg y} must be the second sample, but it is logical.",
+      if (!is_condition) "{.arg y} must be the second sample, but it is a factor.",
       i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
     ))
   }
 }
 
 wilcox_samples <- function(x, y, paired) {
-  if (paired || is.object(y)) check_second_sample(y, paired)
+  if (paired || is.object(y) || is.logical(y)) check_second_sample(x, y, paired)
   samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
   if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
   samples$x <- present_sample(samples$x, "x", paired)

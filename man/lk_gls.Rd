@@ -57,7 +57,9 @@ conditions. The search then has four starts, and keeps the solution with the hig
 
 \code{covariance = "ar1"} takes the rows to be in time order at equal steps, with correlation \code{rho^k}
 between errors that are \code{k} rows apart, like \code{nlme::corAR1()}. A row that is left out for a
-missing value still counts as a step. Neither estimate forms an n by n matrix.
+missing value still counts as a step; one that \code{subset} leaves out does not. If all the steps
+between fitted rows are even, the data do not show the sign of \code{rho}, and it is taken to be
+positive. Neither estimate forms an n by n matrix.
 }
 \examples{
 summary(lk_gls(dist ~ speed, data = cars, covariance = speed))

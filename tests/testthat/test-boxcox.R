@@ -58,3 +58,7 @@ test_that("MASS's argument name and its list of x and y work", {
   result <- lk_boxcox(object = lk_lm(mpg ~ wt, mtcars), plotit = FALSE)
   expect_identical(data.frame(result), data.frame(x = result$x, y = result$y))
 })
+
+test_that("data in the place of lambda gets the way out", {
+  expect_error(lk_boxcox(dist ~ speed, cars), "data by name")
+})

@@ -113,3 +113,7 @@ test_that("text in the wrong encoding is fitted, and named where it cannot be sh
   expect_error(lk_explain(fit), "py\u00f6rre.*wrong encoding")
   expect_error(lk_biglm(mpg ~ weather, split(data, 1:2)), "fileEncoding")
 })
+
+test_that("weights that come through dots get the way out", {
+  expect_error(lapply(list(mpg ~ hp), lk_lm, data = mtcars, weights = wt), "in the call itself")
+})

@@ -143,3 +143,22 @@ test_that("the model matrix is that of the rows that were fitted", {
   expect_identical(model.matrix(lk_gls(Ozone ~ factor(Month), airquality, "ar1")), expected)
   expect_identical(model.matrix(lk_lad(Ozone ~ factor(Month), airquality)), expected)
 })
+
+test_that("a correlation whose sign the gaps hide is positive", {
+  for (last in 90:98) {
+    lake <- data.frame(level = c(LakeHuron), year = 1875:1972)[seq_len(last), ]
+    lake$level[seq(1, last, 2)] <- NA
+    successive <- lk_gls(level ~ year, na.omit(lake), "ar1")
+    expect_equal(
+      lk_gls(level ~ year, lake, "ar1")$parameter, sqrt(successive$parameter),
+      tolerance = 1e-6
+    )
+  }
+})
+
+test_that("the habits of lm() and nlme get the way out", {
+  expect_error(lk_gls(dist ~ speed, cars, weights = speed), "1 / w")
+  skip_if_not_installed("nlme")
+  expect_error(lk_gls(dist ~ speed, cars, nlme::corAR1()), "ar1")
+  expect_error(lk_gls(dist ~ speed, cars, nlme::varPower()), "power")
+})

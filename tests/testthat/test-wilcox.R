@@ -97,3 +97,11 @@ test_that("bad input is refused", {
   expect_error(lk_wilcox_test(1:3, conf.int = TRUE, conf.level = 95), "below 1")
   expect_error(lk_wilcox_test(1:3, level = 0.9), "conf.level")
 })
+
+test_that("a condition that gives the groups is not taken for the second sample", {
+  manual <- mtcars$am == 1
+  expect_error(lk_wilcox_test(mtcars$mpg, manual), "x ~ y")
+  expect_equal(
+    lk_wilcox_test(mtcars$vs, manual)$p.value, lk_wilcox_test(mtcars$vs, mtcars$am)$p.value
+  )
+})
