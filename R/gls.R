@@ -94,6 +94,7 @@ as_covariance <- function(covariance, formula, data) {
     return(tolower(covariance))
   }
   if (inherits(covariance, "Matrix")) covariance <- as.matrix(covariance)
+  covariance <- decoded_values(covariance)
   is_from_nlme <- inherits(covariance, c("corStruct", "varFunc"))
   if (!is.numeric(covariance) || length(dim(covariance)) > 2L || is_from_nlme) {
     stop_covariance_type()

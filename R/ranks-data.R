@@ -139,7 +139,9 @@ test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
   }
   frame <- apply_na_action(frame, na.action)
   # The user has asked for the levels that `subset` empties to go.
-  if (!is.null(call$subset) && !is_single) frame[[2L]] <- frame[[2L]][, drop = TRUE]
+  if (!is.null(call$subset) && !is_single && is.factor(frame[[2L]])) {
+    frame[[2L]] <- frame[[2L]][, drop = TRUE]
+  }
   frame
 }
 

@@ -69,6 +69,8 @@ test_that("64-bit integers are numbers", {
   wide <- data
   wide$hp <- bit64::as.integer64(data$hp)
   expect_equal(predict(lk_lm(mpg ~ hp, wide), wide), predict(lm(mpg ~ hp, data), data))
+  x <- cbind(1, mtcars$wt)
+  expect_equal(coef(lk_lm_fit(x, bit64::as.integer64(mtcars$hp))), coef(lm.fit(x, mtcars$hp)))
 })
 
 test_that("numbers with a unit, and dates, are not taken for categories", {
@@ -92,6 +94,9 @@ test_that("codes that SPSS declares missing are missing", {
   expected <- kruskal.test(mpg ~ am, clean)$p.value
   expect_equal(lk_kruskal_test(mpg ~ am, coded)$p.value, expected)
   expect_equal(lk_kruskal_test(coded$mpg, coded$am)$p.value, expected)
+  expect_equal(lk_kruskal_test(mpg ~ am, coded, subset = hp > 0)$p.value, expected)
+  expect_equal(coef(lk_gls(qsec ~ hp, coded, wt)), coef(lm(qsec ~ hp, clean, weights = 1 / wt)))
+  expect_error(lk_lm_fit(cbind(1, coded$hp), coded$mpg), "missing or infinite value in row 5")
 })
 
 test_that("labelled columns and 64-bit integers can be groups", {
