@@ -125,6 +125,9 @@ std::optional<Solution> settle(const PowerData& data, PowerLaw law,
   return {};
 }
 
+// True of fitted values within a factor of e^2 of each other.
+bool are_far_from_zero(const VectorView& sizes) { return sizes.maxCoeff() - sizes.minCoeff() < 2; }
+
 // The responses stand in for the fitted values, but for those that are 0.
 Vector response_sizes(const PowerData& data, const VectorView& fitted_sizes) {
   const Array sizes = data.response.array().abs().log();
@@ -136,8 +139,7 @@ Vector response_sizes(const PowerData& data, const VectorView& fitted_sizes) {
 std::optional<PowerLaw> estimate_power(const PowerData& data, const VectorView& sizes,
                                        Runtime& runtime) {
   std::optional<Solution> best = settle(data, {0, sizes}, {}, runtime);
-  // Fitted values within a factor of e^2 of each other are all far from 0.
-  if (best && best->law.sizes.maxCoeff() - best->law.sizes.minCoeff() < 2) {
+  if (best && are_far_from_zero(sizes) && are_far_from_zero(best->law.sizes)) {
     return best->law;
   }
   const Vector observed = response_sizes(data, sizes);

@@ -162,3 +162,16 @@ test_that("the habits of lm() and nlme get the way out", {
   expect_error(lk_gls(dist ~ speed, cars, nlme::corAR1()), "ar1")
   expect_error(lk_gls(dist ~ speed, cars, nlme::varPower()), "power")
 })
+
+test_that("the power has several starts if the unweighted fit comes near 0", {
+  d <- data.frame(
+    x = c(9, 2, 5, 9, 1, 10, 9, 3, 3, 4, 10, 9, 8, 3, 2),
+    y = c(13, 32, 69, 46, 10, 65, -9, -35, 40, -82, -216, 8, 83, -1, 51),
+    g = gl(2, 1, 15)
+  )
+  # Another solution has a power of -0.9, fitted values far from 0 and a log-likelihood of -72.9.
+  fit <- lk_gls(y ~ x + g, d, "power")
+  reference <- lm(y ~ x + g, d, weights = abs(fitted(fit))^(-2 * fit$parameter))
+  expect_equal(coef(fit), coef(reference), tolerance = 1e-6)
+  expect_gt(c(logLik(reference, REML = TRUE)), -72)
+})
