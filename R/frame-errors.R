@@ -107,6 +107,7 @@ stop_response_type <- function(y, name) {
 # Numbers that were read as text would become a factor with a level for each value. Codes such as
 # "4", "6" and "8" pass: every reader would have made numbers of them, so the text is meant.
 check_text_is_not_numbers <- function(values, counts, name, response = FALSE) {
+  values <- iconv(values, to = "UTF-8", sub = "byte")
   looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9][0-9., \u00a0]*([eE][-+]?[0-9]+)?\\s*$", values)
   # With a unit, or as dates, they show by having a value of their own in most rows.
   if (length(values) > sum(counts) / 2) looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9]", values)

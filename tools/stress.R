@@ -65,6 +65,7 @@ threads <- function() {
   list2env(list(x = jitter(env$x[rows, ]), y = env$cars$mpg, g = env$cars$cyl), env)
   example_calls$cv_glmnet$foldid <<- NULL
   example_output(example_results(env))
+  lk_gls(mpg ~ wt, env$cars, covariance = "power")
   tall <- matrix(stats::rnorm(2e3 * 300), 2e3)
   y <- rowSums(tall[, 1:9]) + stats::rnorm(2e3)
   summary(lk_step(lk_lm(y ~ ., data.frame(y, tall)), trace = 0))
