@@ -74,14 +74,6 @@ coding_pattern <- function(terms, is_factor) {
   pattern
 }
 
-part_names <- function(part, label) {
-  columns <- if (is.list(part)) part$coding else if (is.matrix(part) && ncol(part) != 1L) part
-  if (is.null(columns)) {
-    return(label)
-  }
-  paste0(label, dimnames(columns)[[2L]] %||% seq_len(ncol(columns)), recycle0 = TRUE)
-}
-
 check_design_size <- function(widths, labels) {
   if (sum(widths) > max_columns) {
     stop_design_size(sum(widths), max(widths), labels[[which.max(widths)]])

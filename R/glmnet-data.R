@@ -27,6 +27,7 @@ path_rows <- function(x, layout, y, weights, offset) {
 
 row_numbers <- function(values, name, rows) {
   if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
+  if (is.object(values)) values <- decoded_values(values)
   if (!is_number_column(values) || NCOL(values) != 1L) {
     stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
   }

@@ -19,6 +19,7 @@ as_predictor_table <- function(x, name) {
     for (j in which(lengths(lapply(x, dim)) > 2L)) {
       stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
     }
+    for (j in which(vapply(x, is.object, NA))) x[[j]] <- decoded_values(x[[j]])
     # data.table changes columns in place, and a fit shares its columns with the data.
     return(if (inherits(x, "data.table")) rlang::duplicate(x) else x)
   }
@@ -36,23 +37,24 @@ as_predictor_table <- function(x, name) {
 
 table_layout <- function(x, intercept) {
   given <- colnames(x)
+  labels <- given %||% paste0("V", seq_len(ncol(x)), recycle0 = TRUE)
   if (!is.data.frame(x)) {
-    positions <- seq_len(ncol(x))
-    names <- given %||% paste0("V", positions, recycle0 = TRUE)
-    return(list(names = names, assign = positions, given = given))
+    return(list(names = labels, assign = seq_along(labels), given = given))
   }
   check_complete_columns(x, "x")
-  codings <- Map(dummy_coding, x, given)
+  codings <- Map(dummy_coding, x, labels)
   is_factor <- lengths(codings) > 0L
   # Without an intercept the first factor keeps all its levels, as in lm().
   for (j in utils::tail(which(is_factor), if (intercept) Inf else -1L)) {
     if (ncol(codings[[j]]) > 1L) codings[[j]] <- codings[[j]][, -1L, drop = FALSE]
   }
-  if (any(is_factor)) note_dummies(given[is_factor])
-  names <- as.list(given)
+  if (any(is_factor)) note_dummies(labels[is_factor])
+  names <- as.list(labels)
   for (j in which(is_factor | vapply(x, is.matrix, NA))) {
-    part <- if (is_factor[[j]]) list(coding = codings[[j]]) else x[[j]]
-    names[[j]] <- part_names(part, given[[j]])
+    columns <- codings[[j]] %||% x[[j]]
+    if (!is_factor[[j]] && ncol(columns) == 1L) next
+    suffixes <- colnames(columns) %||% seq_len(ncol(columns))
+    names[[j]] <- paste0(labels[[j]], suffixes, recycle0 = TRUE)
   }
   list(
     names = unlist(names), assign = rep.int(seq_along(names), lengths(names)), given = given,

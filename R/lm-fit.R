@@ -31,6 +31,7 @@ lk_lm_fit <- function(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.
   if (is.matrix(y) && ncol(y) == 1L) y <- drop(y)
   if (is.object(y)) y <- decoded_values(y)
   check_matrix_partner(y, "y", x)
+  if (is.object(offset)) offset <- decoded_values(offset)
   if (!is.null(offset)) check_matrix_partner(offset, "offset", x)
   # A missing double shows in the factor, which spares a pass over the data.
   if (!is.double(x) && anyNA(x)) stop_not_finite(list(x = x))

@@ -50,6 +50,8 @@ huge <- function() {
   dim(x) <- c(rows, 100)
   y <- 3 * x[, 100] + stats::rnorm(rows)
   slopes <- c(lk_lm_fit(x, y)$coefficients[[100]], coef(lk_lm(y ~ 0 + x))[[100]])
+  subsets <- lk_regsubsets(x, y, nvmax = 1)
+  slopes <- c(slopes, coef(lk_glmnet(x, y), s = 0)[101], coef(subsets, 1)[[2]])
   print(slopes)
   stopifnot(abs(slopes - 3) < 1e-4)
 }

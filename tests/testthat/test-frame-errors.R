@@ -122,3 +122,22 @@ test_that("text in the wrong encoding is fitted, and named where it cannot be sh
 test_that("weights that come through dots get the way out", {
   expect_error(lapply(list(mpg ~ hp), lk_lm, data = mtcars, weights = wt), "in the call itself")
 })
+
+test_that("the matrix interfaces read 64-bit integers and SPSS columns by their meaning", {
+  skip_if_not_installed("bit64")
+  skip_if_not_installed("haven")
+  x <- mtcars[c("wt", "hp")]
+  y <- mtcars$carb
+  wide_x <- transform(x, hp = bit64::as.integer64(hp))
+  wide_y <- bit64::as.integer64(y)
+  path <- lk_glmnet(x, y)
+  expect_equal(coef(lk_glmnet(wide_x, wide_y, weights = wide_y^0)), coef(path))
+  expect_equal(predict(path, wide_x), predict(path, x))
+  expect_equal(coef(lk_regsubsets(wide_x, wide_y), 2), coef(lk_regsubsets(x, y), 2))
+  fitted <- function(offset) lk_lm_fit(as.matrix(x), mtcars$mpg, offset)$fitted.values
+  expect_equal(fitted(wide_y), fitted(y))
+  coded <- haven::labelled_spss(y, na_values = 8)
+  expect_error(lk_glmnet(x, coded), "missing or infinite value in row 31")
+  expect_error(lk_glmnet(cbind(x, coded), mtcars$mpg), "row 31 of column `coded`")
+  expect_error(lk_regsubsets(x, coded), "row 31")
+})

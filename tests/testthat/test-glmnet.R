@@ -290,3 +290,10 @@ test_that("the first missing value is found in any kind of table, past sums that
   for (x in forms) expect_equal(unname(first_incomplete(x)), c(3, 2))
   expect_null(first_incomplete(large[1:2, 1:2]))
 })
+
+test_that("a data frame without names is read by position", {
+  table <- transform(mtcars[c("wt", "hp", "cyl")], cyl = factor(cyl))
+  fit <- function(x) suppressMessages(lk_glmnet(x, mtcars$mpg))
+  expect_identical(rownames(fit(unname(table))$beta), c("V1", "V2", "V36", "V38"))
+  expect_equal(predict(fit(unname(table)), unname(table)), predict(fit(table), table))
+})
