@@ -8,7 +8,7 @@ conform_table <- function(x, layout) {
     is_named <- !is.null(layout$given) || !is.null(layout$fit)
     layout <- list(names = layout$names, given = if (is_named) layout$names)
   }
-  x <- match_columns(x, layout$given, length(layout$given %||% layout$names))
+  x <- match_columns(x, layout$given, length(layout$kinds %||% layout$names))
   if (is.data.frame(x)) {
     check_predictor_kinds(x, layout)
     x <- as.data.frame(x)
