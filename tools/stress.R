@@ -58,7 +58,7 @@ huge <- function() {
 
 # Large enough that every parallel loop starts its threads.
 threads <- function() {
-  options(lmkit.threads = 4)
+  options(lmkit.threads = 4, max.print = 100)
   env <- example_data()
   rows <- sample(32, 3e5, replace = TRUE)
   jitter <- function(values) values * stats::runif(length(values), 0.9, 1.1)

@@ -9,7 +9,11 @@ namespace lmkit {
 
 double sweeps_per_exact_solve(const Problem& problem, Index members) {
   const auto size = static_cast<double>(members);
-  return (3e5 + size * size * size / 600) / (1 + size * (10 + problem.z->entries_per_column() / 3));
+  // Leaving descent is for good, so on a large problem it must not be done for a few members.
+  const auto order = static_cast<double>(std::min(problem.z->rows(), problem.cols()));
+  const double reluctance = std::min(3e5, order * order);
+  return (reluctance + size * size * size / 600) /
+         (1 + size * (10 + problem.z->entries_per_column() / 3));
 }
 
 ActiveSet::ActiveSet(const Problem& problem, Runtime& runtime)

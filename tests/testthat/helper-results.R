@@ -43,7 +43,7 @@ method_calls <- alist(
   summary(object = lm), predict(object = lm, newdata = cars, interval = "prediction"),
   confint(object = lm), vcov(object = lm), drop1(object = lm), add1(object = lm, scope = "qsec"),
   hatvalues(model = lm), rstandard(model = lm), rstudent(model = lm), cooks.distance(model = lm),
-  influence(model = lm), dfbeta(model = lm), dfbetas(model = lm), anova(object = step, lm),
+  influence(model = lm), dfbeta(model = lm), dfbetas(model = lm), anova(object = lm, as_lm),
   predict(object = mlm, newdata = cars), update(object = biglm, moredata = cars),
   coef(object = regsubsets, id = 2), predict(object = regsubsets, newdata = cars, id = 2),
   coef(object = glmnet, s = 0.5), predict(object = glmnet, newx = x),
