@@ -16,12 +16,7 @@ as_predictor_table <- function(x, name) {
   }
   if (isS4(x) && methods::is(x, "Matrix")) x <- as.matrix(x)
   if (is.data.frame(x)) {
-    for (j in which(lengths(lapply(x, dim)) > 2L)) {
-      stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
-    }
-    for (j in which(vapply(x, is.object, NA))) x[[j]] <- decoded_values(x[[j]])
-    # data.table changes columns in place, and a fit shares its columns with the data.
-    return(if (inherits(x, "data.table")) rlang::duplicate(x) else x)
+    return(as_predictor_frame(x))
   }
   if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
     stop_user(c(
@@ -33,6 +28,15 @@ as_predictor_table <- function(x, name) {
     ))
   }
   x
+}
+
+as_predictor_frame <- function(x) {
+  for (j in which(lengths(lapply(x, dim)) > 2L)) {
+    stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
+  }
+  for (j in which(vapply(x, is.object, NA))) x[[j]] <- decoded_values(x[[j]])
+  # data.table changes columns in place, and a fit shares its columns with the data.
+  if (inherits(x, "data.table")) rlang::duplicate(x) else x
 }
 
 table_layout <- function(x, intercept) {

@@ -91,7 +91,7 @@ dfbetas.lk_lm <- function(model, infl = influence(model), ...) {
 }
 
 check_influence <- function(infl, fields) {
-  if (!is.list(infl) || !all(vapply(infl[fields], is.numeric, NA))) {
+  if (!is.list(infl) || !all(vapply(.subset(infl, fields), is.numeric, NA))) {
     stop_user("{.arg infl} must be a result of {.fn influence}.")
   }
 }
