@@ -1,9 +1,10 @@
 // The dense types that the whole core shares.
 #pragma once
 
-#include <Eigen/Core>
 #include <limits>
 #include <vector>
+
+#include "base/eigen.h"
 
 namespace lmkit {
 
