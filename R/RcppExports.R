@@ -89,6 +89,10 @@ cpp_row_coefficients <- function(design, basis, scale) {
     .Call(`_lmkit_cpp_row_coefficients`, design, basis, scale)
 }
 
+cpp_linpack_qr <- function(design, y, weights, rows, rank) {
+    .Call(`_lmkit_cpp_linpack_qr`, design, y, weights, rows, rank)
+}
+
 cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }

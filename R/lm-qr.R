@@ -42,37 +42,24 @@ lazy_qr <- function(design, y, weights, state, x_dimnames) {
 }
 
 linpack_qr <- function(design, y, weights, state) {
-  x <- cpp_design_matrix(design)
-  y <- as.matrix(y)
-  if (!is.null(weights)) {
-    roots <- sqrt(weights)
-    x <- x * roots
-    y <- y * roots
-  }
-  if (state$factor$rows < nrow(x)) {
-    x <- x[weights > 0, , drop = FALSE]
-    y <- y[weights > 0, , drop = FALSE]
-  }
-  if (length(unlist(cpp_scan_frame(list(x, y), nrow(x)))) > 0L) stop_data_changed()
-  # The columns are already in their final order, and a tolerance of 0 keeps them there.
-  qr <- qr.default(x, tol = 0)
-  qr$rank <- length(state$basis$kept)
-  effects <- qr.qty(qr, y)
-  if (!matches_factor(qr, effects, state)) stop_data_changed()
-  list(qr = qr$qr, qraux = qr$qraux, effects = effects)
+  parts <- cpp_linpack_qr(design, y, weights, state$factor$rows, length(state$basis$kept))
+  if (!isTRUE(matches_factor(parts, state))) stop_data_changed()
+  parts
 }
 
 # The data can have been changed in place since the fit. Both triangles must have the same
 # entries, but for their signs and for rounding error.
-matches_factor <- function(qr, effects, state) {
-  top <- seq_len(qr$rank)
-  late <- cbind(qr.R(qr)[top, top, drop = FALSE], effects[top, , drop = FALSE])
+matches_factor <- function(parts, state) {
+  top <- seq_along(state$basis$kept)
+  triangle <- parts$qr[top, top, drop = FALSE]
+  triangle[lower.tri(triangle)] <- 0
+  late <- cbind(triangle, parts$effects[top, , drop = FALSE])
   basis <- state$basis
   early <- basis$r
-  if (qr$rank > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
+  if (length(top) > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
   early <- do.call(cbind, c(list(early), lapply(state$solutions, `[[`, "effects")))
   residual_norms <- cpp_solution_values(state$solutions, "residual_norm")
-  sizes <- colSums(abs(early)) + c(numeric(qr$rank), residual_norms)
+  sizes <- colSums(abs(early)) + c(numeric(length(top)), residual_norms)
   condition <- max(basis$condition, sizes[top] / abs(diag(basis$r)))
   allowed <- 1e-9 + 1e3 * .Machine$double.eps * condition
   all(colSums(abs(abs(late) - abs(early))) <= allowed * sizes)

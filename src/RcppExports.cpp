@@ -257,6 +257,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_linpack_qr
+Rcpp::List cpp_linpack_qr(const Rcpp::List& design, SEXP y, SEXP weights, int rows, int rank);
+RcppExport SEXP _lmkit_cpp_linpack_qr(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP rowsSEXP, SEXP rankSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_linpack_qr(design, y, weights, rows, rank));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_least_squares
 Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
 RcppExport SEXP _lmkit_cpp_least_squares(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP shapeSEXP) {
@@ -576,6 +590,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_unscaled_covariance", (DL_FUNC) &_lmkit_cpp_unscaled_covariance, 1},
     {"_lmkit_cpp_row_variances", (DL_FUNC) &_lmkit_cpp_row_variances, 2},
     {"_lmkit_cpp_row_coefficients", (DL_FUNC) &_lmkit_cpp_row_coefficients, 3},
+    {"_lmkit_cpp_linpack_qr", (DL_FUNC) &_lmkit_cpp_linpack_qr, 5},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
     {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},

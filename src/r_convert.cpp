@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "r_runtime.h"
+
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -16,12 +18,23 @@ void require_rows(SEXP values, Index rows) {
   }
 }
 
+// Codes are valid when a frame is made, but data.table can change them in place afterwards.
+void require_codes(SEXP codes, int levels) {
+  const Eigen::Map<const Eigen::ArrayXi> values(INTEGER_RO(codes), Rf_xlength(codes));
+  if (values.size() > 0 && (values.minCoeff() < 1 || values.maxCoeff() > levels)) {
+    package_function("stop_data_changed")();
+  }
+}
+
 // The columns of one variable of a term: a vector, a matrix, or list(codes, coding).
 std::vector<Variable> columns_of(SEXP part, Index rows) {
   const bool is_factor = TYPEOF(part) == VECSXP;
   SEXP values = is_factor ? VECTOR_ELT(part, 0) : part;
   SEXP shape = is_factor ? VECTOR_ELT(part, 1) : part;
   require_rows(values, rows);
+  if (is_factor) {
+    require_codes(values, Rf_nrows(shape));
+  }
   std::vector<Variable> columns(Rf_isMatrix(shape) ? Rf_ncols(shape) : 1);
   for (Index j = 0; j < count(columns); ++j) {
     if (is_factor) {

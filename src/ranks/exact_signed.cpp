@@ -18,10 +18,19 @@ std::vector<double> signed_rank_cdf(const Indices& scores, Index last, Runtime& 
                     density.data());
     pending = 0;
   };
+  // The distribution is symmetric, so only its lower half is computed.
+  Index total = 0;
   Index reached = 0;
+  const auto extend = [&](Index end) {
+    while (reached < std::min(end, last)) {
+      ++reached;
+      density[reached] = reached <= total ? density[total - reached] : 0;
+    }
+  };
   runtime.begin_stage(static_cast<double>(scores.size()));
   for (const Index score : scores) {
-    reached = std::min(reached + score, last);
+    extend((total + score) / 2);
+    total += score;
     // From the top down, in blocks that do not overlap their source.
     for (Index end = reached + 1; end > score; end -= score) {
       const Index begin = std::max(end - score, score);
@@ -32,6 +41,7 @@ std::vector<double> signed_rank_cdf(const Indices& scores, Index last, Runtime& 
     }
     runtime.advance(1);
   }
+  extend(last);
   std::partial_sum(density.begin(), density.end(), density.begin());
   halve();
   return density;

@@ -49,3 +49,31 @@ test_that("data that is changed in place gives no wrong result", {
   data$wt <- rev(data$wt)
   expect_error(hatvalues(fit), "have changed")
 })
+
+test_that("a factor that is changed in place after the fit gives an error, not a crash", {
+  skip_if_not_installed("data.table")
+  for (level in c(NA, "new")) {
+    data <- data.frame(y = sin(1:12), g = factor(rep(c("a", "b", "c"), 4)))
+    fit <- lk_lm(y ~ g, data)
+    data.table::set(data, 2L, "g", level)
+    expect_error(hatvalues(fit), "data have changed")
+    expect_error(fit$qr$qr[[1]], "data have changed")
+  }
+})
+
+test_that("the decomposition is LINPACK's for few rows, extreme scales and every kernel width", {
+  withr::local_seed(2)
+  for (size in list(c(1, 1), c(4, 4), c(3, 6), c(9, 8), c(300, 20))) {
+    for (scale in c(1, 1e200, 1e-200)) {
+      x <- matrix(rnorm(prod(size)), size[[1]]) * scale
+      y <- rnorm(size[[1]])
+      expected <- lm.fit(x, y)
+      for_each_kernel({
+        fit <- suppressMessages(lk_lm_fit(x, y))
+        expect_equal(fit$effects, expected$effects)
+        expect_equal(qr.Q(fit$qr), qr.Q(expected$qr))
+        if (size[[1]] >= size[[2]]) expect_equal(fit$qr$qraux, expected$qr$qraux)
+      })
+    }
+  }
+})
