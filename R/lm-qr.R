@@ -42,6 +42,12 @@ lazy_qr <- function(design, y, weights, state, x_dimnames) {
 }
 
 linpack_qr <- function(design, y, weights, state) {
+  if (state$factor$rows * max(length(design$names), NCOL(y)) > .Machine$integer.max) {
+    stop_user(c(
+      "The fit is too large for base R's QR format, which holds 2^31 numbers.",
+      i = "To save it, first set its {.code qr} and {.code effects} to {.code NULL}."
+    ))
+  }
   parts <- cpp_linpack_qr(design, y, weights, state$factor$rows, length(state$basis$kept))
   if (!isTRUE(matches_factor(parts, state))) stop_data_changed()
   parts

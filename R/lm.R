@@ -13,7 +13,8 @@
 #' itself is such a combination, the fit is *exact*, and its residuals are 0.
 #'
 #' The parts of `lm()`'s result that are as large as the data, `$qr` and `$effects`, are computed
-#' when they are first read. Saving a fit reads them, and the saved fit works without lmkit.
+#' when they are first read. That takes about as long as in `lm()`, and as there it cannot be
+#' interrupted. Saving a fit reads them, and the saved fit works without lmkit.
 #'
 #' A model may have up to 10,000 columns.
 #'

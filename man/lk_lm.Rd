@@ -66,7 +66,8 @@ is \emph{aliased}: its coefficient is \code{NA}, and a message says what it depe
 itself is such a combination, the fit is \emph{exact}, and its residuals are 0.
 
 The parts of \code{lm()}'s result that are as large as the data, \verb{$qr} and \verb{$effects}, are computed
-when they are first read. Saving a fit reads them, and the saved fit works without lmkit.
+when they are first read. That takes about as long as in \code{lm()}, and as there it cannot be
+interrupted. Saving a fit reads them, and the saved fit works without lmkit.
 
 A model may have up to 10,000 columns.
 }

@@ -1,39 +1,12 @@
 // Bindings for the factor and the kernels.
 #include <algorithm>
-#include <cmath>
 
 #include "kernels/simd.h"
-#include "linalg/linpack.h"
 #include "linalg/solve.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
 using namespace lmkit;
-
-namespace {
-
-// The columns times the roots of the weights, for the `rows` whose weight is positive.
-Rcpp::NumericVector weighted_rows(const Design& x, const double* weights, Index rows) {
-  Rcpp::NumericVector values = unset_reals(rows * x.cols());
-  Vector scratch(x.rows());
-  double* out = values.begin();
-  for (Index j = 0; j < x.cols(); ++j) {
-    const double* const column = x.read(j, {0, x.rows()}, scratch.data());
-    if (weights == nullptr) {
-      out = std::copy_n(column, rows, out);
-    }
-    for (Index i = 0; weights != nullptr && i < x.rows() && out != values.end(); ++i) {
-      if (weights[i] > 0) {
-        *out++ = std::sqrt(weights[i]) * column[i];
-      }
-    }
-  }
-  std::fill(out, values.end(), 0.0);
-  values.attr("dim") = Rcpp::Dimension(rows, x.cols());
-  return values;
-}
-
-}  // namespace
 
 // [[Rcpp::export(rng = false)]]
 std::vector<int> cpp_kernel_widths() { return supported_widths(); }
@@ -109,20 +82,4 @@ Rcpp::NumericVector cpp_row_coefficients(const Rcpp::List& design, const Rcpp::L
   row_coefficients(x, matrix_view(basis["r"]), vector_view(basis["shift"]), scale.begin(),
                    Eigen::Map<Matrix>(values.begin(), x.rows(), x.cols()), runtime);
   return values;
-}
-
-// The parts of lm()'s result that are as large as the data. `rows` of them have positive weight.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_linpack_qr(const Rcpp::List& design, SEXP y, SEXP weights, int rows, int rank) {
-  const Design x = as_design(design);
-  Design responses(x.rows());
-  add_columns(responses, y);
-  Rcpp::NumericVector qr = weighted_rows(x, optional_reals(weights), rows);
-  Rcpp::NumericVector effects = weighted_rows(responses, optional_reals(weights), rows);
-  RRuntime runtime;
-  const Vector heads =
-      linpack_qr(Eigen::Map<Matrix>(qr.begin(), rows, x.cols()),
-                 Eigen::Map<Matrix>(effects.begin(), rows, responses.cols()), rank, runtime);
-  return Rcpp::List::create(Rcpp::Named("qr") = qr, Rcpp::Named("qraux") = vector_to_r(heads),
-                            Rcpp::Named("effects") = effects);
 }

@@ -69,7 +69,6 @@ threads <- function() {
   example_output(example_results(env))
   lk_gls(mpg ~ wt, env$cars, covariance = "power")
   tall <- matrix(stats::rnorm(2e3 * 300), 2e3)
-  lk_lm_fit(matrix(stats::rnorm(3e6), 1e5), stats::rnorm(1e5))$qr$qr[[1]]
   y <- rowSums(tall[, 1:9]) + stats::rnorm(2e3)
   summary(lk_step(lk_lm(y ~ ., data.frame(y, tall)), trace = 0))
   lk_regsubsets(tall[, 11:50], y, nvmax = 40)

@@ -12,7 +12,6 @@ long_data <- function() {
 long_calls <- alist(
   lm = lk_lm(y ~ g, many_levels),
   lm_fit = lk_lm_fit(square, y),
-  lazy_qr = lk_lm(y ~ g, many_levels[1:2e4, ])$qr$qr[[1]],
   biglm = lk_biglm(y ~ g, rep(list(many_levels), 10)),
   step = lk_step(lk_lm(y ~ ., data.frame(y, square[, 1:1500])), trace = 0, steps = 1e4),
   regsubsets = lk_regsubsets(candidates, y[1:200], nvmax = 90),

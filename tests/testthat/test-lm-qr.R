@@ -61,19 +61,16 @@ test_that("a factor that is changed in place after the fit gives an error, not a
   }
 })
 
-test_that("the decomposition is LINPACK's for few rows, extreme scales and every kernel width", {
+test_that("the decomposition is lm's for few rows, extreme scales and balanced designs", {
   withr::local_seed(2)
   for (size in list(c(1, 1), c(4, 4), c(3, 6), c(9, 8), c(300, 20))) {
     for (scale in c(1, 1e200, 1e-200)) {
       x <- matrix(rnorm(prod(size)), size[[1]]) * scale
       y <- rnorm(size[[1]])
-      expected <- lm.fit(x, y)
-      for_each_kernel({
-        fit <- suppressMessages(lk_lm_fit(x, y))
-        expect_equal(fit$effects, expected$effects)
-        expect_equal(qr.Q(fit$qr), qr.Q(expected$qr))
-        if (size[[1]] >= size[[2]]) expect_equal(fit$qr$qraux, expected$qr$qraux)
-      })
+      parts <- c("effects", "qr")
+      expect_equal(suppressMessages(lk_lm_fit(x, y))[parts], lm.fit(x, y)[parts])
     }
   }
+  formula <- yield ~ block + N * P + K
+  expect_equal(effects(lk_lm(formula, npk)), effects(lm(formula, npk)))
 })
