@@ -7,12 +7,18 @@ lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language =
   match_topic(what, "correction")
   alpha <- 1 - level
   pairs <- summary(x, alpha = alpha)$pairs
-  pairs <- pairs[order(pairs$p.raw), ]
+  pairs <- pairs[order(pairs$p.raw, na.last = NA), ]
   values <- list(k = length(test_state(x)$samples), m = nrow(pairs), alpha = alpha)
   new_explanation(
     heading(say("The correction for multiple testing")),
-    say("Each pair of the $k$ groups is tested, which makes $m$ tests."),
-    working("m", "k * (k - 1) / 2", values, values$m),
+    if (values$m == choose(values$k, 2)) {
+      blocks(
+        say("Each pair of the $k$ groups is tested, which makes $m$ tests."),
+        working("m", "k * (k - 1) / 2", values, values$m)
+      )
+    } else {
+      say("Pairs in which all values are equal have no test. The others make $m$ tests.")
+    },
     sentences(
       say(
         "The family-wise error rate is the chance of rejecting at least one true null hypothesis."

@@ -3,9 +3,14 @@
 #' Tests whether several groups come from the same distribution, as [kruskal.test()] does. To find
 #' out which groups differ, go on with [lk_pairwise_wilcox_test()].
 #'
-#' Missing values are left out, and a group that has no values is dropped with a message. Values
-#' that differ only by rounding error, such as `0.1 + 0.2` and `0.3`, are tied. If all values are
-#' tied, the statistic is 0 and the p-value 1.
+#' Missing values are left out, and a group that has no other values is dropped with a message. If
+#' all values are tied, the statistic is 0 and the p-value 1.
+#'
+#' @section Ties:
+#' Values that differ only by rounding error are tied: `0.1 + 0.2` and `0.3`, or `88.6 - 87.9` and
+#' `66.9 - 66.2`. The data must show that it is rounding, in that all other values are hundreds of
+#' times further apart. Otherwise, as with timestamps in microseconds, only equal values are tied.
+#' Different whole numbers up to 2^53 never are.
 #'
 #' @param x A numeric vector or an ordered factor, or a list or data frame with one for each group.
 #' @param g A vector or factor as long as `x`: the group of each value. Not used with a list.

@@ -36,8 +36,9 @@ summary.lk_pairwise <- function(object, alpha = 0.05, ...) {
     statistic = state$tests$statistic, p.raw = raw, p.adjusted = adjusted,
     differs = differs, changed = differs != is_significant(raw, alpha)
   ))
+  tests <- sum(!is.na(raw))
   fields <- list(
-    pairs = table, tests = length(raw), alpha = alpha, bonferroni.level = alpha / length(raw),
+    pairs = table, tests = tests, alpha = alpha, bonferroni.level = alpha / tests,
     exact.tests = if (state$kind == "pairwise_wilcox") sum(state$tests$exact)
   )
   structure(
@@ -57,7 +58,7 @@ check_alpha <- function(alpha) {
 }
 
 # An exact p-value such as 1/20 can equal the level, and its rounding must not decide.
-is_significant <- function(p, alpha) p <= alpha * (1 + 1e-12)
+is_significant <- function(p, alpha) !is.na(p) & p <= alpha * (1 + 1e-12)
 
 #' @rdname summary.lk_pairwise
 #' @export

@@ -52,8 +52,8 @@ pairwise_t_tests <- function(groups, options) {
   unit <- if (largest > 0 && abs(log2(largest)) > 100) 2^floor(log2(largest) - 1) else 1
   scaled <- if (unit == 1) groups else lapply(groups, `/`, unit)
   parts <- if (options$paired) test_each_pair(scaled, paired_t_parts) else t_parts(scaled, options)
-  check_t_parts(parts, names(groups))
   t <- (parts$difference - options$mu / unit) / parts$error
+  t[untestable_pairs(parts, names(groups))] <- NaN
   p <- switch(options$alternative,
     two.sided = 2 * pt(-abs(t), parts$df),
     less = pt(t, parts$df),
@@ -62,18 +62,28 @@ pairwise_t_tests <- function(groups, options) {
   list(statistic = t, df = rep_len(parts$df, length(t)), p = p)
 }
 
-# The parts of a t statistic are `difference`, its standard `error`, `df`, and the `size` of the
-# values, by which an error that is only rounding is known.
+# The parts of a t statistic are `difference`, its standard `error` and `df`. By the rank tests'
+# rule for ties, `is_constant` says that the error is only rounding, and `is_zero` that both are.
 paired_t_parts <- function(samples) {
   samples <- complete_pairs(samples)
   differences <- samples[[1L]] - samples[[2L]]
   moments <- cpp_sample_moments(list(differences))
   n <- length(differences)
+  size <- max(abs(samples[[1L]]), abs(samples[[2L]]))
+  ranks <- if (may_be_constant(moments$squares, n, size)) {
+    cpp_signed_midranks(samples[[1L]], samples[[2L]], 0)
+  }
+  is_constant <- length(unique(ranks)) == 1L
   list(
     difference = moments$first + moments$offset, error = sqrt(moments$squares / (n - 1) / n),
-    df = n - 1, size = max(abs(samples[[1L]]), abs(samples[[2L]])) / sqrt(n)
+    df = n - 1, is_constant = is_constant, is_zero = is_constant && ranks[[1L]] == 0
   )
 }
+
+# Tied values agree to more digits than this, so other samples need not be sorted.
+may_be_constant <- function(squares, n, size) sqrt(squares / n) <= 1e-6 * size
+
+all_tied <- function(samples) cpp_kruskal_wallis(samples)$distinct == 1
 
 t_parts <- function(groups, options) {
   moments <- cpp_sample_moments(groups)
@@ -92,18 +102,28 @@ t_parts <- function(groups, options) {
     df <- 1 / ((of_mean[i] / variance)^2 / (n[i] - 1) + (of_mean[j] / variance)^2 / (n[j] - 1))
   }
   first <- moments$first
+  is_flat <- may_be_constant(squares, n, abs(first))
+  is_flat[is_flat] <- vapply(which(is_flat), function(k) all_tied(groups[k]), NA)
+  is_constant <- is_flat[i] & is_flat[j] & (!options$pool.sd || all(is_flat))
+  is_zero <- is_constant
+  is_zero[is_zero] <- vapply(which(is_zero), function(k) all_tied(groups[c(i[k], j[k])]), NA)
   list(
     difference = (first[i] - first[j]) + (moments$offset[i] - moments$offset[j]),
-    error = sqrt(variance), df = df,
-    size = pmax.int(abs(first[i]) / sqrt(n[i]), abs(first[j]) / sqrt(n[j]))
+    error = sqrt(variance), df = df, is_constant = is_constant, is_zero = is_zero
   )
 }
 
-check_t_parts <- function(parts, labels) {
-  is_undefined <- is.na(parts$error) | parts$error <= 2 * .Machine$double.eps * parts$size
-  if (!any(is_undefined)) {
-    return(invisible())
+# Groups with one and the same value, such as no counts at all, leave the other pairs valid.
+untestable_pairs <- function(parts, labels) {
+  is_undefined <- is.na(parts$error) | (parts$is_constant & (!parts$is_zero | all(parts$is_zero)))
+  if (any(is_undefined)) stop_undefined_t(parts, is_undefined, labels)
+  if (any(parts$is_zero)) {
+    tell_user("In some pairs all values are equal, so they have no t test.", "lmkit_all_tied")
   }
+  parts$is_zero
+}
+
+stop_undefined_t <- function(parts, is_undefined, labels) {
   first <- which.max(is_undefined)
   pair <- labels[rev(vapply(group_pairs(length(labels)), `[[`, 0L, first))]
   if (is.na(parts$error[[first]])) {

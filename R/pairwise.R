@@ -8,8 +8,9 @@
 #' one. Each Wilcoxon test is exact or approximate by the rule of [lk_wilcox_test()], and the
 #' printed method is that of the first pair.
 #'
-#' Missing values are left out, and a group that has no values is dropped with a message. There can
-#' be up to 2,000 groups.
+#' Missing values are left out, and a group that has no other values is dropped with a message.
+#' There can be up to 2,000 groups. Two groups with one constant value have no t test unless the
+#' standard deviation is pooled, and get `NaN`.
 #'
 #' @param x A numeric vector.
 #' @param g A vector or factor as long as `x`: the group of each value.
@@ -89,8 +90,9 @@ pairwise_groups <- function(x, g, paired) {
 
 pairwise_on_frame <- function(test, frame) {
   labels <- names(frame)
-  x <- as_sample(.subset2(frame, 1L), labels[[1L]])
-  result <- test(x, as_grouping(.subset2(frame, 2L), labels[[2L]]))
+  groups <- frame_groups(frame)
+  g <- structure(rep.int(seq_along(groups), lengths(groups)), levels = names(groups))
+  result <- test(as.double(unlist(groups, use.names = FALSE)), `class<-`(g, "factor"))
   result$data.name <- frame_data_name(frame)
   attr(result, "lmkit")$labels <- labels
   result

@@ -56,21 +56,17 @@ check_same_length <- function(x, y, names) {
   }
 }
 
-# The pairs in which neither value is missing. `samples` is a named list of two.
+# The pairs that have a difference, which two equal infinities do not. `samples` is a named list.
 complete_pairs <- function(samples) {
   check_same_length(samples[[1L]], samples[[2L]], names(samples))
   if (!anyNA(samples[[1L]] - samples[[2L]])) {
     return(samples)
   }
-  is_complete <- !is.na(samples[[1L]]) & !is.na(samples[[2L]])
+  is_complete <- !is.na(samples[[1L]] - samples[[2L]])
   if (!any(is_complete)) {
     stop_user("{.var {names(samples)}} have no pair in which both values are present.")
   }
-  samples <- lapply(samples, `[`, is_complete)
-  if (anyNA(samples[[1L]] - samples[[2L]])) {
-    stop_user("A pair of {.var {names(samples)}} has two infinite values, and so no difference.")
-  }
-  samples
+  lapply(samples, `[`, is_complete)
 }
 
 # As factor(), which would turn every value into text, but a factor keeps its unused levels.
@@ -91,7 +87,7 @@ as_grouping <- function(g, name) {
   repeated_factor(distinct, match(unclass(g), unclass(distinct)))
 }
 
-# A named list with the values of each group. `names` are what the user calls `x` and `g`.
+# A named list with the values of each group that occurs. `names` are the user's for `x` and `g`.
 split_sample <- function(x, g, names = c("x", "g")) {
   if (missing(g)) {
     stop_user(c(
@@ -100,9 +96,22 @@ split_sample <- function(x, g, names = c("x", "g")) {
     ))
   }
   x <- as_sample(x, names[[1L]])
-  g <- as_grouping(g, names[[2L]])
-  check_same_length(x, g, names)
-  split.default(x, g)
+  grouping <- as_grouping(g, names[[2L]])
+  check_same_length(x, grouping, names)
+  groups <- split.default(x, grouping)
+  groups <- groups[lengths(groups) > 0L]
+  if (!is.factor(g)) warn_if_not_groups(lengths(groups), names[[2L]])
+  groups
+}
+
+warn_if_not_groups <- function(sizes, name) {
+  if (length(sizes) > 5L && mean(sizes == 1L) > 0.5 && mean(sizes) < 2) {
+    warn_user(c(
+      "{.var {name}} makes {length(sizes)} groups of {sum(sizes)} values, most of a single value.",
+      i = "The values come first and the groups second. For two measurements, see {.fn cor.test}.",
+      i = "If these groups are meant, write {.code factor({name})}."
+    ), "lmkit_many_groups")
+  }
 }
 
 # The groups that have a value, of which there must be two.
@@ -137,12 +146,7 @@ test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
   if (NCOL(response) > 1L && !(is_single && inherits(response, "Pair"))) {
     stop_user("The response {.var {names(frame)[[1L]]}} must have one column.")
   }
-  frame <- apply_na_action(frame, na.action)
-  # The user has asked for the levels that `subset` empties to go.
-  if (!is.null(call$subset) && !is_single && is.factor(frame[[2L]])) {
-    frame[[2L]] <- frame[[2L]][, drop = TRUE]
-  }
-  frame
+  apply_na_action(frame, na.action)
 }
 
 apply_na_action <- function(frame, na.action) {
@@ -165,7 +169,8 @@ two_data_names <- function(first, second) {
 }
 
 check_formula_is_unpaired <- function(paired = FALSE, ...) {
-  if (!isFALSE(paired)) {
+  check_flag(paired)
+  if (paired) {
     stop_user(c(
       "{.arg paired} cannot be used with a formula, which does not say which rows are pairs.",
       i = "Pass vectors instead, as in {.code lk_wilcox_test(after, before, paired = TRUE)}."

@@ -32,7 +32,7 @@ ranks_differences <- function() {
     rounding = difference(
       tr("Values that differ only by rounding error"),
       tr("Base R ranks them as different, so a p-value can depend on the unit."),
-      tr("lmkit ties them.")
+      tr("lmkit ties them if all other values are far further apart.")
     ),
     tie_correction = difference(
       tr("Values that agree to 15 digits"),
@@ -70,7 +70,7 @@ ranks_differences <- function() {
       tr("lmkit stops.")
     ),
     empty_group = difference(
-      tr("A group without values"),
+      tr("A group with only missing values"),
       tr("Base R stops, gives NA, or drops it without a word."),
       tr("lmkit drops it with a message.")
     ),

@@ -13,10 +13,11 @@
 #              `p` is not adjusted.
 #   labels     for a pairwise result, what the user calls the values and the groups
 
+# The copy keeps data.table, which changes vectors in place, from changing the result.
 new_test_result <- function(fields, class, ...) {
   attr(fields, "lmkit") <- list(version = format_version, ...)
   class(fields) <- class
-  fields
+  rlang::duplicate(fields)
 }
 
 test_state <- function(result) current_format(attr(result, "lmkit"))

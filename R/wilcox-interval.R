@@ -3,13 +3,13 @@
 # candidates above it, so the test's critical value says how many lie outside the interval.
 
 wilcox_interval <- function(samples, test, options) {
-  if (any(vapply(samples, function(x) max(abs(x)) > .Machine$double.xmax / 8, NA))) {
-    stop_user(c(
-      "An interval cannot be computed from values that are infinite, or nearly so.",
-      i = "Leave those values out, or use {.code conf.int = FALSE}."
-    ))
-  }
   is_signed <- is_signed_rank(samples, options)
+  far <- Inf
+  if (max(vapply(samples, function(x) max(abs(x)), 0)) > .Machine$double.xmax / 8) {
+    if (options$paired) samples <- list(x = samples$x - samples$y)
+    far <- infinity_stand_in(samples)
+    samples <- lapply(samples, function(x) pmin.int(pmax.int(x, -far), far))
+  }
   candidates <- shift_candidates(samples, is_signed)
   sides <- c(options$alternative != "less", options$alternative != "greater")
   alpha <- (1 - options$conf.level) / sum(sides)
@@ -19,6 +19,7 @@ wilcox_interval <- function(samples, test, options) {
   values <- candidates$at(c(
     places[[1L]], count + 1 - places[[2L]], floor((count + 1) / 2), ceiling((count + 1) / 2)
   ))
+  values <- ifelse(abs(values) > far / 4, values * Inf, values)
   level <- if (is.null(cuts$error)) options$conf.level else 1 - sum(cuts$error * sides)
   list(
     conf.int = structure(values[1:2], conf.level = level),
@@ -26,6 +27,20 @@ wilcox_interval <- function(samples, test, options) {
       sum(values[3:4]) / 2, if (is_signed) "(pseudo)median" else "difference in location"
     )
   )
+}
+
+# A finite value so far out that the candidates which it is part of can be told from the others.
+infinity_stand_in <- function(samples) {
+  values <- unlist(samples, use.names = FALSE)
+  far <- 64 * max(abs(values[is.finite(values)]), 1e-300)
+  opposed <- samples$y %||% -samples$x
+  if (far > .Machine$double.xmax / 8 || any(samples$x[is.infinite(samples$x)] %in% opposed)) {
+    stop_user(c(
+      "An interval cannot be computed from values that are infinite, or nearly so.",
+      i = "Leave those values out, or use {.code conf.int = FALSE}."
+    ))
+  }
+  far
 }
 
 # `at(places)` gives the candidates at those places of their order, and infinities beyond its ends.

@@ -21,10 +21,10 @@
 #' A two-sided exact p-value is twice the smaller tail. The exact signed rank test ranks the zeros
 #' and then leaves them out. The approximate one leaves them out first, so its `V` can be smaller.
 #'
-#' Values that differ only by the rounding error of the inputs are tied, so the result does not
-#' depend on the unit. If all values are tied, the p-value is 1. Missing values are left out, and
-#' so are the pairs that have one.
+#' If all values are tied, the p-value is 1. Missing values are left out, and so are the pairs that
+#' have one, or the same infinite value twice.
 #'
+#' @inheritSection lk_kruskal_test Ties
 #' @section Estimate and interval:
 #' The estimate is the median of the differences `x[i] - y[j]`, or for a signed rank test of the
 #' averages of any two values. The interval holds the shifts that the test does not reject, and its
@@ -66,15 +66,13 @@ lk_wilcox_test.default <- function(x, y = NULL, alternative = c("two.sided", "le
                                    mu = 0, paired = FALSE, exact = NULL, correct = TRUE,
                                    conf.int = FALSE, conf.level = 0.95, tol.root = 1e-4,
                                    digits.rank = Inf, ...) {
-  options <- wilcox_defaults
-  if (nargs() > 2L - missing(y)) {
-    check_dots(..., .instead = c(level = "conf.level"))
-    options <- wilcox_options(alternative, mu, paired, exact, correct, digits.rank)
-    check_flag(conf.int)
-    check_level(conf.level)
-    if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
-  }
+  check_dots(..., .instead = c(level = "conf.level"))
+  options <- wilcox_options(alternative, mu, paired, exact, correct, digits.rank)
+  check_flag(conf.int)
+  check_level(conf.level)
+  if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
   samples <- wilcox_samples(x, y, paired)
+  if (!paired && length(x) == length(y)) warn_if_group_codes(samples)
   name <- if (is.null(y)) {
     expression_text(substitute(x))
   } else {
@@ -101,19 +99,22 @@ lk_wilcox_test.formula <- function(formula, data = NULL, subset, na.action = NUL
     } else {
       two_groups(frame)
     }
-    lk_wilcox_test.default(x = samples[[1L]], y = samples[[2L]], ...)
+    suppressWarnings(
+      lk_wilcox_test.default(x = samples[[1L]], y = samples[[2L]], ...),
+      classes = "lmkit_group_codes"
+    )
   }
   result$data.name <- frame_data_name(frame)
   result
 }
 
 two_groups <- function(frame) {
-  groups <- frame_groups(frame)
-  # Two groups out of a factor's many levels are the usual way to call the test.
-  groups <- filled_groups(groups[lengths(groups) > 0L])
+  # The error below says more than that warning.
+  groups <- filled_groups(suppressWarnings(frame_groups(frame), classes = "lmkit_many_groups"))
   if (length(groups) > 2L) {
     stop_user(c(
       "{.var {names(frame)[[2L]]}} must have 2 groups, not {length(groups)}.",
+      i = "The values are on the left of {.code ~}, and the groups on its right.",
       i = "For more groups, use {.fn lk_kruskal_test} and {.fn lk_pairwise_wilcox_test}."
     ))
   }
@@ -144,8 +145,6 @@ wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = N
   )
 }
 
-wilcox_defaults <- wilcox_options()
-
 check_second_sample <- function(x, y, paired) {
   if (paired && is.null(y)) stop_user("A paired test needs {.arg y}, the other value of each pair.")
   is_condition <- is.logical(y) && is.numeric(x) && !all(is.na(y)) && !all(x %in% c(0, 1, NA))
@@ -158,8 +157,19 @@ check_second_sample <- function(x, y, paired) {
   }
 }
 
+warn_if_group_codes <- function(samples) {
+  ends <- c(min(samples$y), max(samples$y))
+  is_coded <- (all(ends == 0:1) || all(ends == 1:2)) && all(samples$y %in% ends)
+  if (is_coded && length(unique(samples$x)) >= 10L) {
+    warn_user(c(
+      "{.arg y} is taken as the second sample, but it has only the values {ends}.",
+      i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
+    ), "lmkit_group_codes")
+  }
+}
+
 wilcox_samples <- function(x, y, paired) {
-  if (paired || is.object(y) || is.logical(y)) check_second_sample(x, y, paired)
+  check_second_sample(x, y, paired)
   samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
   if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
   samples$x <- present_sample(samples$x, "x", paired)

@@ -37,10 +37,17 @@ Tests whether several groups come from the same distribution, as \code{\link[=kr
 out which groups differ, go on with \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}.
 }
 \details{
-Missing values are left out, and a group that has no values is dropped with a message. Values
-that differ only by rounding error, such as \code{0.1 + 0.2} and \code{0.3}, are tied. If all values are
-tied, the statistic is 0 and the p-value 1.
+Missing values are left out, and a group that has no other values is dropped with a message. If
+all values are tied, the statistic is 0 and the p-value 1.
 }
+\section{Ties}{
+
+Values that differ only by rounding error are tied: \code{0.1 + 0.2} and \code{0.3}, or \code{88.6 - 87.9} and
+\code{66.9 - 66.2}. The data must show that it is rounding, in that all other values are hundreds of
+times further apart. Otherwise, as with timestamps in microseconds, only equal values are tied.
+Different whole numbers up to 2^53 never are.
+}
+
 \examples{
 lk_kruskal_test(choco_big)
 

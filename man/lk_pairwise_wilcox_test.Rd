@@ -92,8 +92,9 @@ In each pair the later level, which names the row of the table, is tested agains
 one. Each Wilcoxon test is exact or approximate by the rule of \code{\link[=lk_wilcox_test]{lk_wilcox_test()}}, and the
 printed method is that of the first pair.
 
-Missing values are left out, and a group that has no values is dropped with a message. There can
-be up to 2,000 groups.
+Missing values are left out, and a group that has no other values is dropped with a message.
+There can be up to 2,000 groups. Two groups with one constant value have no t test unless the
+standard deviation is pooled, and get \code{NaN}.
 }
 \examples{
 bars <- stack(choco_big)

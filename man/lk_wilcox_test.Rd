@@ -88,9 +88,8 @@ These sizes are always within the limit:\tabular{lll}{
 A two-sided exact p-value is twice the smaller tail. The exact signed rank test ranks the zeros
 and then leaves them out. The approximate one leaves them out first, so its \code{V} can be smaller.
 
-Values that differ only by the rounding error of the inputs are tied, so the result does not
-depend on the unit. If all values are tied, the p-value is 1. Missing values are left out, and
-so are the pairs that have one.
+If all values are tied, the p-value is 1. Missing values are left out, and so are the pairs that
+have one, or the same infinite value twice.
 }
 
 \section{Estimate and interval}{
@@ -100,6 +99,14 @@ averages of any two values. The interval holds the shifts that the test does not
 ends are two of those differences or averages. An exact interval reports the level that it
 achieves. If the samples are too small for \code{conf.level}, the interval is infinite. With ties, an
 exact interval runs the test again at ten or twenty shifts.
+}
+
+\section{Ties}{
+
+Values that differ only by rounding error are tied: \code{0.1 + 0.2} and \code{0.3}, or \code{88.6 - 87.9} and
+\code{66.9 - 66.2}. The data must show that it is rounding, in that all other values are hundreds of
+times further apart. Otherwise, as with timestamps in microseconds, only equal values are tied.
+Different whole numbers up to 2^53 never are.
 }
 
 \examples{

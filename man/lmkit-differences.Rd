@@ -54,7 +54,7 @@ glmnet 5.0, on every version of R.
 \item{Exact tests of large samples}{wilcox.test() gives NaN, or needs gigabytes for the rank sum. lmkit is exact, and past 200 against 200 is compared with the normal approximation.}
 \item{Very small p-values}{In R 4.6, wilcox.test() takes an upper tail from 1, which can give 0 or less. lmkit computes each tail for itself.}
 \item{A number as the argument correct}{Before R 4.6, wilcox.test() read it as TRUE or FALSE. lmkit reads it as the number of Edgeworth terms, as R 4.6 does.}
-\item{Values that differ only by rounding error}{Base R ranks them as different, so a p-value can depend on the unit. lmkit ties them.}
+\item{Values that differ only by rounding error}{Base R ranks them as different, so a p-value can depend on the unit. lmkit ties them if all other values are far further apart.}
 \item{Values that agree to 15 digits}{kruskal.test() ranks them as different but corrects for them as ties. lmkit uses one rule for both.}
 \item{All values tied}{Base R gives NaN or an obscure error. lmkit gives a p-value of 1 and a message.}
 \item{The estimate and interval of an approximate Wilcoxon test}{wilcox.test() searches for them to within 0.0001, whatever the unit. lmkit takes them from the ordered differences.}
@@ -62,7 +62,7 @@ glmnet 5.0, on every version of R.
 \item{An exact interval with ties}{In R 4.6 its level can depend on the unit, and a signed rank lower limit be too high. lmkit gives the shifts that its own exact test does not reject.}
 \item{Text or an unordered factor as the values}{kruskal.test() ranks them alphabetically. lmkit stops.}
 \item{Values and groups of different lengths}{pairwise.wilcox.test() recycles the groups. lmkit stops.}
-\item{A group without values}{Base R stops, gives NA, or drops it without a word. lmkit drops it with a message.}
+\item{A group with only missing values}{Base R stops, gives NA, or drops it without a word. lmkit drops it with a message.}
 \item{paired = TRUE with a formula}{Older versions of wilcox.test() pair the wrong rows if a value is missing. lmkit stops, as R 4.6 does.}
 \item{mu in t tests with a pooled standard deviation}{pairwise.t.test() ignores it. lmkit tests that shift.}
 \item{A group of one value in t tests with a pooled standard deviation}{Older versions of pairwise.t.test() give NA for every pair. lmkit pools the other groups, as R 4.6 does.}

@@ -1,5 +1,6 @@
-// Midranks, under the one rule for ties that all the tests share: values are tied when they differ
-// by no more than the rounding of the numbers that they were computed from.
+// Midranks, under the one rule for ties that all the tests share. Values that differ by no more
+// than their rounding error are tied, if all other values are far further apart than that. If some
+// are not, the small differences may be real too, and only equal values are tied.
 #pragma once
 
 #include "ranks/sort.h"

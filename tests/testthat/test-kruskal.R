@@ -56,7 +56,17 @@ test_that("values that differ only by rounding are tied, and whole numbers never
 test_that("an empty group is dropped with a message", {
   expect_message(test <- lk_kruskal_test(list(a = 1:3, b = NA, c = 4:6, NULL)), '"b" and "4"')
   expect_equal(test$p.value, kruskal.test(list(1:3, 4:6))$p.value)
-  expect_message(lk_kruskal_test(Sepal.Width ~ Species, iris[1:100, ]), "virginica")
+  expect_silent(lk_kruskal_test(Sepal.Width ~ Species, iris[1:100, ]))
+})
+
+test_that("a measurement given as the groups gets a warning", {
+  expect_warning(test <- lk_kruskal_test(mpg ~ wt, mtcars), "`wt` makes 29 groups of 32 values")
+  expect_equal(base_fields(test), kruskal.test(mpg ~ wt, mtcars))
+  expect_warning(lk_kruskal_test(mtcars$cyl, mtcars$mpg), class = "lmkit_many_groups")
+  expect_warning(lk_pairwise_t_test(mpg ~ wt, mtcars), "`wt` makes 29 groups")
+  expect_silent(lk_kruskal_test(mpg ~ factor(wt), mtcars))
+  expect_silent(lk_kruskal_test(mpg ~ carb, mtcars))
+  expect_silent(lk_kruskal_test(1:20, rep(1:10, 2)))
 })
 
 test_that("bad input is refused", {

@@ -77,7 +77,7 @@ test_that("empty groups are dropped and bad input is refused", {
     expect_error(test(1:6, gl(2, 3), method = "bonferroni"), "p.adjust.method")
     expect_error(test(1:6, gl(2, 3), "tukey"), "must be .*, or ")
     expect_error(test(extra ~ group, sleep, paired = TRUE), "formula")
-    expect_error(test(1:3000, 1:3000), "at most 2000")
+    expect_error(test(1:3000, factor(1:3000)), "at most 2000")
   }
   expect_error(lk_pairwise_t_test(c(1, 1, 2, 2), gl(2, 2)), "standard error")
   expect_error(lk_pairwise_t_test(c(1, Inf, 2, 3), gl(2, 2)), "infinite")
@@ -118,4 +118,26 @@ test_that("plot() draws the boxes and returns the letters", {
   result <- lk_pairwise_t_test(weight ~ group, PlantGrowth)
   expect_identical(plot(result), c(ctrl = "ab", trt1 = "a", trt2 = "b"))
   expect_identical(unname(plot(result, 0.001, horizontal = TRUE, col = 2, las = 1)), rep("a", 3))
+})
+
+test_that("two groups of zeros leave the other t tests as in base R", {
+  x <- c(0, 0, 0, 0, 0, 0, 3, 5, 4, 9, 7, 12)
+  g <- gl(4, 3)
+  for (paired in c(FALSE, TRUE)) {
+    expect_message(result <- lk_pairwise_t_test(x, g, pool.sd = FALSE, paired = paired), "no t")
+    expect_equal(base_fields(result), pairwise.t.test(x, g, pool.sd = FALSE, paired = paired))
+  }
+  expect_output(print(summary(result)), "Number of tests: 5")
+  expect_output(print(lk_explain(result)), "0.05 / 5", fixed = TRUE)
+  withr::local_pdf(NULL)
+  expect_identical(unname(plot(result, 0.2)), c("a", "a", "b", "c"))
+})
+
+test_that("a t test knows rounding error by the rule for ties", {
+  x <- c(0, 1, 0, 1, 1, 1, 0, 1)
+  g <- gl(2, 4)
+  expect_equal(lk_pairwise_t_test(4e15 + x, g)$p.value, pairwise.t.test(x, g)$p.value)
+  a <- c(87.9, 73.9, 5.8, 69.4)
+  expect_error(lk_pairwise_t_test(c(a + 0.1 - a, a + 0.3 - a), g), "standard error")
+  expect_error(lk_pairwise_t_test(c(a, a + 0.1), g, paired = TRUE), "standard error")
 })

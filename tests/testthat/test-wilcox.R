@@ -85,8 +85,8 @@ test_that("bad input is refused", {
   expect_error(lk_wilcox_test(1:6, 1:3, paired = TRUE), "Lengths differ")
   expect_error(lk_wilcox_test(1:6, paired = TRUE), "needs `y`")
   expect_error(lk_wilcox_test(c(1, NA), c(NA, 1), paired = TRUE), "no pair")
-  expect_error(lk_wilcox_test(c(1, Inf), c(2, Inf), paired = TRUE), "two infinite")
-  expect_error(lk_wilcox_test(c(1, Inf), conf.int = TRUE), "infinite")
+  expect_error(lk_wilcox_test(c(1, Inf, -Inf), conf.int = TRUE), "infinite")
+  expect_error(lk_wilcox_test(c(1, Inf), c(2, Inf), conf.int = TRUE), "infinite")
   expect_error(lk_wilcox_test(1:3, NA), "no values")
   expect_error(lk_wilcox_test(letters), "numeric vector")
   expect_error(lk_wilcox_test(1:4, gl(2, 2)), "x ~ y")
@@ -104,4 +104,23 @@ test_that("a condition that gives the groups is not taken for the second sample"
   expect_equal(
     lk_wilcox_test(mtcars$vs, manual)$p.value, lk_wilcox_test(mtcars$vs, mtcars$am)$p.value
   )
+})
+
+test_that("codes of two groups as the second sample get a warning", {
+  expect_warning(lk_wilcox_test(mtcars$mpg, mtcars$am), "only the values 0 and 1")
+  expect_silent(lk_wilcox_test(c(0:4, 0:4), rep(0:1, 5)))
+  expect_silent(lk_wilcox_test(c(1:10, rep(0:1, 5)) ~ gl(2, 10)))
+})
+
+test_that("infinite values give what wilcox.test() gives", {
+  x <- c(1.1, 2.7, 3.2, 4.9, 8.4, 9.3, Inf)
+  y <- c(0.4, 1.5, 2.1, 6.3, 0.9, 7.7, 5.2)
+  fields <- function(test) c(test$p.value, test$conf.int, test$estimate)
+  for (arguments in list(list(x), list(x, y), list(y, x), list(x, y, paired = TRUE))) {
+    arguments$conf.int <- TRUE
+    reference <- do.call(wilcox.test, arguments)
+    expect_equal(fields(do.call(lk_wilcox_test, arguments)), fields(reference))
+  }
+  y[[7]] <- Inf
+  expect_equal(base_fields(lk_wilcox_test(x, y, paired = TRUE)), wilcox.test(x, y, paired = TRUE))
 })
