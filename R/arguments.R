@@ -1,18 +1,33 @@
 # Checks of arguments that many functions share. They cost next to nothing on good input.
 
-# Refuses whatever is left in the caller's `...`, except the names in `.allow`. `.instead` maps
-# a usual slip to the argument that was meant, where spelling alone would not find it.
+# Refuses whatever the user left in the caller's `...`, except the names in `.allow`. `.instead`
+# maps a usual slip to the argument that was meant, where spelling alone would not find it.
 check_dots <- function(..., .allow = NULL, .instead = NULL) {
   if (...length() == 0L) {
     return(invisible())
   }
   given <- ...names() %||% character(...length())
   unknown <- given[!given %in% .allow]
-  if (length(unknown) == 0L) {
+  if (length(unknown) == 0L || is_forwarded()) {
     return(invisible())
   }
   known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
   stop_unknown_argument(unknown[[1L]], known, .instead)
+}
+
+# Whether the caller's `...` came from another package. Packages hand their own arguments to every
+# kind of model, and count on those that mean nothing to it being ignored.
+is_forwarded <- function() {
+  # Their loops, such as lapply(), only pass on what they were given.
+  loops <- c("base", "future.apply", "parallel", "purrr")
+  for (generation in seq_len(sys.nframe())) {
+    caller <- parent.frame(generation)
+    home <- topenv(caller)
+    is_ours <- identical(home, topenv())
+    passes_on <- if (is_ours) exists("...", caller) else environmentName(home) %in% loops
+    if (!passes_on) break
+  }
+  !is_ours && isNamespace(home)
 }
 
 stop_unknown_argument <- function(name, known, instead = NULL) {
