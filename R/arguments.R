@@ -21,13 +21,10 @@ is_forwarded <- function() {
   # Their loops, such as lapply(), only pass on what they were given.
   loops <- c("base", "future.apply", "parallel", "purrr")
   for (generation in seq_len(sys.nframe())) {
-    caller <- parent.frame(generation)
-    home <- topenv(caller)
-    is_ours <- identical(home, topenv())
-    passes_on <- if (is_ours) exists("...", caller) else environmentName(home) %in% loops
-    if (!passes_on) break
+    home <- topenv(parent.frame(generation))
+    if (!identical(home, topenv()) && !environmentName(home) %in% loops) break
   }
-  !is_ours && isNamespace(home)
+  isNamespace(home) && environmentName(home) != "lmkit"
 }
 
 stop_unknown_argument <- function(name, known, instead = NULL) {
