@@ -69,12 +69,12 @@ cpp_fold <- function(design, y, weights) {
     .Call(`_lmkit_cpp_fold`, design, y, weights)
 }
 
-cpp_merge_factors <- function(factors) {
-    .Call(`_lmkit_cpp_merge_factors`, factors)
+cpp_merge_factors <- function(triangles) {
+    .Call(`_lmkit_cpp_merge_factors`, triangles)
 }
 
-cpp_select_factor <- function(factor, columns) {
-    .Call(`_lmkit_cpp_select_factor`, factor, columns)
+cpp_select_factor <- function(triangle, columns) {
+    .Call(`_lmkit_cpp_select_factor`, triangle, columns)
 }
 
 cpp_unscaled_covariance <- function(basis) {
@@ -97,8 +97,8 @@ cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }
 
-cpp_solve_factor <- function(factor, intercept) {
-    .Call(`_lmkit_cpp_solve_factor`, factor, intercept)
+cpp_solve_factor <- function(triangle, intercept) {
+    .Call(`_lmkit_cpp_solve_factor`, triangle, intercept)
 }
 
 cpp_solution_values <- function(solutions, field) {

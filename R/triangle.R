@@ -1,4 +1,4 @@
-# Small operations on the triangular factor of src/linalg/factor.h.
+# Small operations on the triangular factor of src/linalg/triangle.h.
 
 # The factor of `rows` rows of data that have the same cross-products as the small matrix `x`.
 refold <- function(x, rows = nrow(x)) {

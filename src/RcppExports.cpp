@@ -204,23 +204,23 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_merge_factors
-Rcpp::List cpp_merge_factors(const Rcpp::List& factors);
-RcppExport SEXP _lmkit_cpp_merge_factors(SEXP factorsSEXP) {
+Rcpp::List cpp_merge_factors(const Rcpp::List& triangles);
+RcppExport SEXP _lmkit_cpp_merge_factors(SEXP trianglesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type factors(factorsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_merge_factors(factors));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangles(trianglesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_factors(triangles));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_select_factor
-Rcpp::List cpp_select_factor(const Rcpp::List& factor, const Rcpp::IntegerVector& columns);
-RcppExport SEXP _lmkit_cpp_select_factor(SEXP factorSEXP, SEXP columnsSEXP) {
+Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns);
+RcppExport SEXP _lmkit_cpp_select_factor(SEXP triangleSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_select_factor(factor, columns));
+    rcpp_result_gen = Rcpp::wrap(cpp_select_factor(triangle, columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -285,13 +285,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_solve_factor
-Rcpp::List cpp_solve_factor(const Rcpp::List& factor, bool intercept);
-RcppExport SEXP _lmkit_cpp_solve_factor(SEXP factorSEXP, SEXP interceptSEXP) {
+Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept);
+RcppExport SEXP _lmkit_cpp_solve_factor(SEXP triangleSEXP, SEXP interceptSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(factor, intercept));
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(triangle, intercept));
     return rcpp_result_gen;
 END_RCPP
 }

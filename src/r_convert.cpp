@@ -129,14 +129,15 @@ void add_columns(Design& design, SEXP values) {
   }
 }
 
-Factor as_factor(const Rcpp::List& factor) {
-  return {matrix_view(factor["r"]), vector_view(factor["shift"]), Rcpp::as<double>(factor["rows"])};
+Triangle as_triangle(const Rcpp::List& triangle) {
+  return {matrix_view(triangle["r"]), vector_view(triangle["shift"]),
+          Rcpp::as<double>(triangle["rows"])};
 }
 
-Rcpp::List factor_to_r(const Factor& factor) {
-  return Rcpp::List::create(Rcpp::Named("r") = matrix_to_r(factor.r),
-                            Rcpp::Named("shift") = vector_to_r(factor.shift),
-                            Rcpp::Named("rows") = factor.rows);
+Rcpp::List triangle_to_r(const Triangle& triangle) {
+  return Rcpp::List::create(Rcpp::Named("r") = matrix_to_r(triangle.r),
+                            Rcpp::Named("shift") = vector_to_r(triangle.shift),
+                            Rcpp::Named("rows") = triangle.rows);
 }
 
 }  // namespace lmkit

@@ -4,7 +4,7 @@
 #include <Rcpp/Lightest>
 
 #include "base/columns.h"
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 
@@ -30,8 +30,8 @@ Design as_design(const Rcpp::List& design);
 // Appends the columns of a double, integer or logical vector or matrix.
 void add_columns(Design& design, SEXP values);
 
-// A factor in R is list(r, shift, rows).
-Factor as_factor(const Rcpp::List& factor);
-Rcpp::List factor_to_r(const Factor& factor);
+// A triangle in R is list(r, shift, rows).
+Triangle as_triangle(const Rcpp::List& triangle);
+Rcpp::List triangle_to_r(const Triangle& triangle);
 
 }  // namespace lmkit

@@ -14,8 +14,8 @@ namespace {
 // Reads the list that ar1_series() in R/gls-estimated.R makes.
 Ar1Series as_series(const Rcpp::List& series) {
   Ar1Series result{vector_view(series["first"]), vector_view(series["gaps"]), {}};
-  for (SEXP factor : Rcpp::as<Rcpp::List>(series["pairs"])) {
-    result.pairs.push_back(as_factor(factor));
+  for (SEXP triangle : Rcpp::as<Rcpp::List>(series["pairs"])) {
+    result.pairs.push_back(as_triangle(triangle));
   }
   return result;
 }
@@ -60,11 +60,11 @@ Rcpp::NumericVector cpp_ar1_likelihoods(const Rcpp::List& series, const Rcpp::Nu
 Rcpp::List cpp_ar1_whiten(const Rcpp::List& series, double rho) {
   RRuntime runtime;
   const Ar1Rows rows = whiten(as_series(series), rho, runtime);
-  return Rcpp::List::create(Named("factor") = factor_to_r(rows.factor),
+  return Rcpp::List::create(Named("factor") = triangle_to_r(rows.triangle),
                             Named("log_det") = rows.log_det);
 }
 
-// The factor of the rows of [X y] beside their predecessors, and the first row, which has none.
+// The triangle of the rows of [X y] beside their predecessors, and the first row, which has none.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
   Design data = as_design(design);
@@ -76,7 +76,7 @@ Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
   RRuntime runtime;
   const FoldOptions options{optional_reals(weights), Rcpp::as<bool>(design["intercept"])};
   return Rcpp::List::create(
-      Named("factor") = factor_to_r(fold(LaggedColumns(data), options, runtime)),
+      Named("factor") = triangle_to_r(fold(LaggedColumns(data), options, runtime)),
       Named("first") = vector_to_r(first));
 }
 

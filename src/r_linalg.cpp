@@ -1,4 +1,4 @@
-// Bindings for the factor and the kernels.
+// Bindings for the triangle and the kernels.
 #include <algorithm>
 
 #include "kernels/simd.h"
@@ -20,30 +20,30 @@ void cpp_set_kernel_width(int width) {
   set_kernel_width(width);
 }
 
-// The factor of [X y].
+// The triangle of [X y].
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold(const Rcpp::List& design, SEXP y, SEXP weights) {
   Design data = as_design(design);
   add_columns(data, y);
   RRuntime runtime;
-  return factor_to_r(
+  return triangle_to_r(
       fold(data, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_merge_factors(const Rcpp::List& factors) {
-  std::vector<Factor> parts;
-  for (SEXP factor : factors) {
-    parts.push_back(as_factor(factor));
+Rcpp::List cpp_merge_factors(const Rcpp::List& triangles) {
+  std::vector<Triangle> parts;
+  for (SEXP triangle : triangles) {
+    parts.push_back(as_triangle(triangle));
   }
   RRuntime runtime;
-  return factor_to_r(merge(parts, runtime));
+  return triangle_to_r(merge(parts, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_select_factor(const Rcpp::List& factor, const Rcpp::IntegerVector& columns) {
+Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns) {
   RRuntime runtime;
-  return factor_to_r(select(as_factor(factor), as_indices(columns), runtime));
+  return triangle_to_r(select(as_triangle(triangle), as_indices(columns), runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -63,33 +63,33 @@ Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
   add_columns(data, y);
   const auto intercept = Rcpp::as<bool>(design["intercept"]);
   RRuntime runtime;
-  const Factor factor =
+  const Triangle triangle =
       fold_responses(data, predictors, {optional_reals(weights), intercept}, runtime);
-  if (!factor.r.allFinite()) {
+  if (!triangle.r.allFinite()) {
     return R_NilValue;
   }
   Rcpp::NumericVector residuals = unset_reals(Rf_xlength(y));
   Rcpp::NumericVector fitted = unset_reals(Rf_xlength(y));
   const Rows rows{data, optional_reals(weights), residuals.begin(), fitted.begin()};
-  const LeastSquares fit = solve_least_squares(factor, {predictors, intercept, &rows}, runtime);
+  const LeastSquares fit = solve_least_squares(triangle, {predictors, intercept, &rows}, runtime);
   for (Index k = 0; k < shape.size(); ++k) {
     SEXP attribute = Rf_installChar(STRING_ELT(shape.names(), k));
     Rf_setAttrib(residuals, attribute, shape[k]);
     Rf_setAttrib(fitted, attribute, shape[k]);
   }
-  return Rcpp::List::create(Named("factor") = factor_to_r(factor),
+  return Rcpp::List::create(Named("factor") = triangle_to_r(triangle),
                             Named("basis") = basis_to_r(fit.basis),
                             Named("solutions") = solutions_to_r(fit),
                             Named("residuals") = residuals, Named("fitted") = fitted);
 }
 
-// Least squares from a factor alone, whose last column is the response.
+// Least squares from a triangle alone, whose last column is the response.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_solve_factor(const Rcpp::List& factor, bool intercept) {
-  const Factor source = as_factor(factor);
+Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept) {
+  const Triangle source = as_triangle(triangle);
   RRuntime runtime;
   const LeastSquares fit = solve_least_squares(source, {source.cols() - 1, intercept}, runtime);
-  return Rcpp::List::create(Named("factor") = factor, Named("basis") = basis_to_r(fit.basis),
+  return Rcpp::List::create(Named("factor") = triangle, Named("basis") = basis_to_r(fit.basis),
                             Named("solutions") = solutions_to_r(fit));
 }
 

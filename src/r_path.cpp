@@ -43,7 +43,7 @@ PathModel as_model(const Rcpp::List& model) {
 
 Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, Runtime& runtime) {
   if (source.containsElementNamed("r")) {
-    return standardise(as_factor(source), as_model(model));
+    return standardise(as_triangle(source), as_model(model));
   }
   return standardise(RowsFromR(source).data, as_model(model), runtime);
 }
@@ -112,15 +112,15 @@ SEXP unless_out_of_range(const Work& work) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold_rows(const Rcpp::List& rows) {
   RRuntime runtime;
-  return factor_to_r(fold_data(RowsFromR(rows).data, runtime));
+  return triangle_to_r(fold_data(RowsFromR(rows).data, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fold_of) {
   RRuntime runtime;
-  const std::vector<Factor> parts = fold_groups(RowsFromR(rows).data, as_folds(fold_of), runtime);
+  const std::vector<Triangle> parts = fold_groups(RowsFromR(rows).data, as_folds(fold_of), runtime);
   Rcpp::List factors(parts.size());
-  std::transform(parts.begin(), parts.end(), factors.begin(), factor_to_r);
+  std::transform(parts.begin(), parts.end(), factors.begin(), triangle_to_r);
   return factors;
 }
 
@@ -149,9 +149,9 @@ Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model
                                  const Rcpp::List& plan) {
   const RowsFromR all(rows);
   const Vector lambda = vector_view(plan["lambda"]);
-  std::vector<Factor> parts;
+  std::vector<Triangle> parts;
   for (SEXP part : Rcpp::as<Rcpp::List>(plan["parts"])) {
-    parts.push_back(as_factor(part));
+    parts.push_back(as_triangle(part));
   }
   const bool predicts = Rcpp::as<bool>(plan["predicts"]);
   Rcpp::NumericMatrix predictions = Rcpp::no_init(predicts ? static_cast<int>(all.x->rows()) : 0,

@@ -34,7 +34,7 @@ Space as_space(const Rcpp::List& space) {
       blocks.at(assign[column])->push_back(column);
     }
   }
-  return {as_factor(space["factor"]), Rcpp::as<bool>(space["intercept"]), terms};
+  return {as_triangle(space["factor"]), Rcpp::as<bool>(space["intercept"]), terms};
 }
 
 Rcpp::List candidates_to_r(const std::vector<Candidate>& candidates) {

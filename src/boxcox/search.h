@@ -3,7 +3,7 @@
 
 #include "base/columns.h"
 #include "base/runtime.h"
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 

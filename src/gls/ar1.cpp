@@ -11,7 +11,7 @@ Ar1Rows whiten(const Ar1Series& series, double rho, Runtime& runtime) {
   const Index cols = series.first.size();
   const Vector shift = series.pairs.front().shift.head(cols);
   Index height = 1;
-  for (const Factor& pairs : series.pairs) {
+  for (const Triangle& pairs : series.pairs) {
     height += pairs.r.rows();
   }
   Matrix stacked(height, cols);
@@ -19,7 +19,7 @@ Ar1Rows whiten(const Ar1Series& series, double rho, Runtime& runtime) {
   double rows = 1;
   double log_det = 0;
   for (Index k = 0, top = 1; k < series.gaps.size(); ++k) {
-    const Factor& pairs = series.pairs[k];
+    const Triangle& pairs = series.pairs[k];
     const Matrix r = pairs.shifted_by(shift.replicate(2, 1));
     const double correlation = std::pow(rho, series.gaps[k]);
     const double variance = 1 - correlation * correlation;
@@ -33,12 +33,12 @@ Ar1Rows whiten(const Ar1Series& series, double rho, Runtime& runtime) {
 }
 
 double ar1_likelihood(const Ar1Series& series, double rho, bool restricted, Runtime& runtime) {
-  const auto [factor, log_det] = whiten(series, rho, runtime);
-  if (!factor.r.allFinite()) {
+  const auto [triangle, log_det] = whiten(series, rho, runtime);
+  if (!triangle.r.allFinite()) {
     return std::nan("");
   }
-  const Basis basis = find_basis(factor, factor.cols() - 1, runtime);
-  return gls_likelihood({basis.r, basis.residual_norms[0], factor.rows, log_det}, restricted);
+  const Basis basis = find_basis(triangle, triangle.cols() - 1, runtime);
+  return gls_likelihood({basis.r, basis.residual_norms[0], triangle.rows, log_det}, restricted);
 }
 
 }  // namespace lmkit

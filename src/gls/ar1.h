@@ -1,10 +1,10 @@
-// AR(1) errors. The rows are folded once, beside their predecessors. That gives the factor of
+// AR(1) errors. The rows are folded once, beside their predecessors. That gives the triangle of
 // row - rho * previous row for any rho, without another pass over the data.
 #pragma once
 
 #include <vector>
 
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 
@@ -25,19 +25,19 @@ class LaggedColumns : public Columns {
 };
 
 struct Ar1Series {
-  Vector first;               // The row of [X y] that has no predecessor
-  Vector gaps;                // The distinct distances in time between successive rows
-  std::vector<Factor> pairs;  // For each gap, the factor of its lagged rows
+  Vector first;                 // The row of [X y] that has no predecessor
+  Vector gaps;                  // The distinct distances in time between successive rows
+  std::vector<Triangle> pairs;  // For each gap, the triangle of its lagged rows
 };
 
 struct Ar1Rows {
-  Factor factor;   // Of the rows made uncorrelated
-  double log_det;  // Of the correlation matrix
+  Triangle triangle;  // Of the rows made uncorrelated
+  double log_det;     // Of the correlation matrix
 };
 
 Ar1Rows whiten(const Ar1Series& series, double rho, Runtime& runtime);
 
-// NaN if the factor is not finite.
+// NaN if the triangle is not finite.
 double ar1_likelihood(const Ar1Series& series, double rho, bool restricted, Runtime& runtime);
 
 }  // namespace lmkit

@@ -33,7 +33,7 @@ double weighted_mean(const Array& values, const Array& weights) {
 // Centred, so that the search does not depend on the unit of the response.
 Array log_weights(const PowerLaw& law) { return -2 * law.power * centred(law.sizes); }
 
-Array residuals_of(const Design& rows, const Factor& factor, const Basis& basis) {
+Array residuals_of(const Design& rows, const Triangle& triangle, const Basis& basis) {
   Vector multipliers(rows.cols());
   multipliers << -basis.effects, 1;
   back_substitute(basis.r, multipliers.head(basis.rank()));
@@ -42,7 +42,7 @@ Array residuals_of(const Design& rows, const Factor& factor, const Basis& basis)
   for (Index j = 0; j < rows.cols(); ++j) {
     const Eigen::Map<const Array> column(rows.read(j, {0, rows.rows()}, scratch.data()),
                                          rows.rows());
-    residuals += multipliers[j] * (column - factor.shift[j]);
+    residuals += multipliers[j] * (column - triangle.shift[j]);
   }
   return residuals;
 }
@@ -54,19 +54,19 @@ std::optional<WeightedFit> weighted_fit(const PowerData& data, const PowerLaw& l
   if (!(weights > 1e-300 && weights < 1e300).all()) {
     return {};
   }
-  const Factor factor = fold(data.rows, {weights.data(), data.intercept}, runtime);
-  if (!factor.r.allFinite()) {
+  const Triangle triangle = fold(data.rows, {weights.data(), data.intercept}, runtime);
+  if (!triangle.r.allFinite()) {
     return {};
   }
-  Basis basis = find_basis(factor, data.x.cols(), runtime);
+  Basis basis = find_basis(triangle, data.x.cols(), runtime);
   // Nearer to rounding error than this, the error itself can make the search stand still.
   constexpr double kLeastSignal = 1e3;
-  const double size = Vector(factor.unshifted().col(data.x.cols())).stableNorm();
+  const double size = Vector(triangle.unshifted().col(data.x.cols())).stableNorm();
   if (basis.rank() < data.x.cols() ||
-      basis.residual_norms[0] <= kLeastSignal * rounding_noise(size, factor.rows, false)) {
+      basis.residual_norms[0] <= kLeastSignal * rounding_noise(size, triangle.rows, false)) {
     return {};
   }
-  Array residuals = residuals_of(data.rows, factor, basis);
+  Array residuals = residuals_of(data.rows, triangle, basis);
   return WeightedFit{std::move(weights), std::move(basis), std::move(residuals)};
 }
 

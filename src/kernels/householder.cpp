@@ -3,15 +3,11 @@
 // The reflections of a panel of columns are found together and applied to the rest in one sweep.
 #include "kernels/householder.h"
 
-#include <cmath>
-
+#include "kernels/reflector.h"
 #include "kernels/simd.h"
 
 namespace lmkit {
 namespace {
-
-// What is left of a dependent column shrinks towards underflow. Below this it counts as zero.
-constexpr double kNegligibleSquare = 1e-280;
 
 struct Panel {
   double* v;  // The first column in the block
@@ -43,10 +39,10 @@ LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, const
                               double* products) {
   using P = Pack<W>;
   P sums[kPanel] = {};
-  P factors[kPanel];
+  P multipliers[kPanel];
   LMKIT_UNROLL
   for (Index k = 0; k < kPanel; ++k) {
-    factors[k] = P::all(multiples[k]);
+    multipliers[k] = P::all(multiples[k]);
   }
   double* const v = panel.v;
   const Index stride = panel.stride;
@@ -60,7 +56,7 @@ LMKIT_INLINE void sweep_panel(const Panel& panel, const double* multiples, const
     if constexpr (I > 0) {
       LMKIT_UNROLL
       for (Index k = I; k < kPanel; ++k) {
-        x[k].add_product(factors[k], x[I - 1]);
+        x[k].add_product(multipliers[k], x[I - 1]);
         x[k].store(v + k * stride + row);
       }
     }
@@ -81,13 +77,10 @@ LMKIT_INLINE void reflect_panel(Panel& panel, double* multiples, Upcoming& upcom
   double* const products = panel.gram[I];
   sweep_panel<W, I>(panel, multiples, upcoming.next_for_panel(), products);
   double* const r_row = panel.r + I * panel.order;
-  panel.head[I] = panel.tau[I] = 0;
-  if (!(products[I] < kNegligibleSquare)) {
-    const double diagonal = -std::copysign(std::sqrt(r_row[I] * r_row[I] + products[I]), r_row[I]);
-    panel.head[I] = r_row[I] - diagonal;
-    panel.tau[I] = -1 / (diagonal * panel.head[I]);
-    r_row[I] = diagonal;
-  }
+  const Reflector reflector = reflector_of(r_row[I], products[I]);
+  panel.head[I] = reflector.head;
+  panel.tau[I] = reflector.tau;
+  r_row[I] = reflector.image;
   if constexpr (I + 1 < kPanel) {
     for (Index k = I + 1; k < kPanel; ++k) {
       multiples[k] = -panel.tau[I] * (panel.head[I] * r_row[k] + products[k]);
@@ -119,7 +112,7 @@ LMKIT_INLINE void reflect_tile(const Panel& panel, Index offset, const double* u
 
   // Each reflection sees the tile as the earlier ones left it; the Gram matrix accounts for that.
   Pack<C> multiples[kPanel];
-  P factors[kPanel][C];
+  P multipliers[kPanel][C];
   LMKIT_UNROLL
   for (Index i = 0; i < kPanel; ++i) {
     double* const r_row = panel.r + i * panel.order + offset;
@@ -139,7 +132,7 @@ LMKIT_INLINE void reflect_tile(const Panel& panel, Index offset, const double* u
     r_entries.store(r_row);
     LMKIT_UNROLL
     for (Index c = 0; c < C; ++c) {
-      factors[i][c] = P::all(multiples[i].lanes[c]);
+      multipliers[i][c] = P::all(multiples[i].lanes[c]);
     }
   }
 
@@ -155,7 +148,7 @@ LMKIT_INLINE void reflect_tile(const Panel& panel, Index offset, const double* u
       P x = P::load(tile + c * stride + row);
       LMKIT_UNROLL
       for (Index i = 0; i < kPanel; ++i) {
-        x.add_product(factors[i][c], reflectors[i]);
+        x.add_product(multipliers[i][c], reflectors[i]);
       }
       x.store(tile + c * stride + row);
     }

@@ -1,4 +1,4 @@
-// fold() of factor.h: the one pass over the rows.
+// fold() of triangle.h: the one pass over the rows.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include "base/chunks.h"
 #include "kernels/householder.h"
 #include "kernels/vectors.h"
-#include "linalg/factor.h"
 #include "linalg/reflect.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 namespace {
@@ -177,7 +177,7 @@ bool rescale_extremes(Source& source, const Matrix& r, Runtime& runtime) {
 
 }  // namespace
 
-Factor fold(const Columns& data, const FoldOptions& options, Runtime& runtime) {
+Triangle fold(const Columns& data, const FoldOptions& options, Runtime& runtime) {
   const double* const weights = options.weights;
   const Index rows = weights == nullptr
                          ? data.rows()
@@ -186,10 +186,10 @@ Factor fold(const Columns& data, const FoldOptions& options, Runtime& runtime) {
                 options.intercept ? typical_values(data, weights) : Vector::Zero(data.cols()),
                 Vector::Ones(data.cols())};
   const bool is_wide = 8 * data.rows() < data.cols();
-  const auto triangle = is_wide ? fold_at_once : fold_in_blocks;
-  Matrix r = data.cols() == 0 ? Matrix() : triangle(source, runtime);
+  const auto fold_rows = is_wide ? fold_at_once : fold_in_blocks;
+  Matrix r = data.cols() == 0 ? Matrix() : fold_rows(source, runtime);
   if (rescale_extremes(source, r, runtime)) {
-    r = triangle(source, runtime) * source.scale.cwiseInverse().asDiagonal();
+    r = fold_rows(source, runtime) * source.scale.cwiseInverse().asDiagonal();
   }
   return {std::move(r), source.shift, static_cast<double>(rows)};
 }

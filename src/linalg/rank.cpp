@@ -9,21 +9,21 @@
 namespace lmkit {
 namespace {
 
-// The factor with columns of about unit length, reduced one column at a time. The kept columns
+// The triangle with columns of about unit length, reduced one column at a time. The kept columns
 // move to the front, where they form a triangle.
 class Reduction {
  public:
-  explicit Reduction(const Factor& factor)
-      : work_(factor.r),
-        scale_(factor.cols()),
-        shift_(factor.cols()),
-        norms_(factor.cols()),
-        shifted_norms_(factor.cols()),
-        rows_(factor.rows) {
-    for (Index j = 0; j < factor.cols(); ++j) {
+  explicit Reduction(const Triangle& triangle)
+      : work_(triangle.r),
+        scale_(triangle.cols()),
+        shift_(triangle.cols()),
+        norms_(triangle.cols()),
+        shifted_norms_(triangle.cols()),
+        rows_(triangle.rows) {
+    for (Index j = 0; j < triangle.cols(); ++j) {
       scale_[j] = unit_scale(work_.col(j).lpNorm<Eigen::Infinity>());
       work_.col(j) *= scale_[j];
-      shift_[j] = factor.shift[j] * scale_[j] / scale_[0];
+      shift_[j] = triangle.shift[j] * scale_[j] / scale_[0];
       shifted_norms_[j] = work_.col(j).norm();
       norms_[j] = std::hypot(work_(0, j) + shift_[j] * work_(0, 0),
                              work_.col(j).tail(work_.rows() - 1).norm());
@@ -60,7 +60,7 @@ class Reduction {
     basis.condition = std::max(basis.condition, shifted_size / left);
   }
 
-  void finish(const Factor& factor, Index responses, Basis& basis) const {
+  void finish(const Triangle& triangle, Index responses, Basis& basis) const {
     const Index rank = basis.rank();
     const Vector unscale = scale_.cwiseInverse();
     basis.r = work_.topLeftCorner(rank, rank) * unscale.head(rank).asDiagonal();
@@ -70,7 +70,7 @@ class Reduction {
     basis.residual_norms.array() *= unscale.tail(responses).array();
     basis.shift.resize(rank);
     for (Index k = 0; k < rank; ++k) {
-      basis.shift[k] = factor.shift[basis.kept[k]];
+      basis.shift[k] = triangle.shift[basis.kept[k]];
     }
     basis.dependencies.setZero(rank, count(dependencies_));
     for (Index k = 0; k < count(dependencies_); ++k) {
@@ -96,15 +96,15 @@ class Reduction {
 // The constant allows for data kept as text with 15 digits, and the root for the fold's own error.
 double rank_tolerance(double rows) { return kEpsilon * (256 + std::sqrt(rows)); }
 
-Basis find_basis(const Factor& factor, Index predictors, Runtime& runtime) {
+Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime) {
   Basis basis;
-  Reduction reduction(factor);
+  Reduction reduction(triangle);
   runtime.begin_stage(static_cast<double>(predictors));
   for (Index j = 0; j < predictors; ++j) {
     reduction.take(j, basis);
     runtime.advance(1);
   }
-  reduction.finish(factor, factor.cols() - predictors, basis);
+  reduction.finish(triangle, triangle.cols() - predictors, basis);
   return basis;
 }
 

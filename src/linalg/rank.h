@@ -1,8 +1,8 @@
-// Which columns are combinations of earlier ones, and the factor of the others.
+// Which columns are combinations of earlier ones, and the triangle of the others.
 #pragma once
 
 #include "base/runtime.h"
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 
@@ -11,7 +11,7 @@ namespace lmkit {
 // That sum is the size of the numbers that cancel, so what is left is rounding error.
 double rank_tolerance(double rows);
 
-// The factor of [X Y], reduced to the columns of X that are not aliased.
+// The triangle of [X Y], reduced to the columns of X that are not aliased.
 struct Basis {
   Indices kept;
   Indices aliased;
@@ -26,7 +26,7 @@ struct Basis {
   Index rank() const { return count(kept); }
 };
 
-// Takes the first `predictors` columns of the factor from left to right. The rest are responses.
-Basis find_basis(const Factor& factor, Index predictors, Runtime& runtime);
+// Takes the first `predictors` columns of the triangle from left to right. The rest are responses.
+Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime);
 
 }  // namespace lmkit

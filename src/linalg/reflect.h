@@ -1,10 +1,11 @@
-// Householder reflections and scaling for matrices of the factor's size.
+// Householder reflections and scaling for matrices of the triangle's size.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/types.h"
+#include "kernels/reflector.h"
 #include "kernels/vectors.h"
 
 namespace lmkit {
@@ -21,18 +22,18 @@ inline double unit_scale(double size) {
 // Reflects the rows of `part` so that its first column is zero below its first entry.
 inline void reflect_first_column(Eigen::Ref<Matrix> part) {
   const Index height = part.rows();
-  if (height < 2 || part.col(0).tail(height - 1).squaredNorm() < 1e-280) {
+  if (height < 2) {
     return;
   }
-  const double diagonal = -std::copysign(part.col(0).norm(), part(0, 0));
-  part(0, 0) -= diagonal;
-  const double* const u = &part(0, 0);
-  for (Index j = 1; j < part.cols(); ++j) {
+  double* const u = &part(0, 0);
+  const Reflector reflector = reflector_of(u[0], dot(height - 1, u + 1, u + 1));
+  u[0] = reflector.head;
+  for (Index j = 1; reflector.tau != 0 && j < part.cols(); ++j) {
     double* const column = &part(0, j);
-    add_multiple(height, u, 0, dot(height, u, column) / (diagonal * u[0]), column);
+    add_multiple(height, u, 0, -reflector.tau * dot(height, u, column), column);
   }
   part.col(0).setZero();
-  part(0, 0) = diagonal;
+  u[0] = reflector.image;
 }
 
 }  // namespace lmkit

@@ -11,31 +11,31 @@
 
 namespace lmkit {
 
-SubsetFactor::SubsetFactor(const Factor& factor, bool intercept) {
-  Matrix r = factor.unshifted();
+SubsetTriangle::SubsetTriangle(const Triangle& triangle, bool intercept) {
+  Matrix r = triangle.unshifted();
   double scale = 1;
   for (Index j = 0; j < r.cols(); ++j) {
     scale = unit_scale(r.col(j).lpNorm<Eigen::Infinity>());
     r.col(j) *= scale;
   }
   const double variation = r.col(r.cols() - 1).tail(r.rows() - (intercept ? 1 : 0)).norm();
-  source_ =
-      std::make_shared<const Source>(Source{r, r.colwise().norm(), 1 / scale, variation,
-                                            factor.rows, rank_tolerance(factor.rows), intercept});
+  source_ = std::make_shared<const Source>(Source{r, r.colwise().norm(), 1 / scale, variation,
+                                                  triangle.rows, rank_tolerance(triangle.rows),
+                                                  intercept});
   if (intercept) {
     kept_.push_back(0);
   }
   rebuild();
 }
 
-void SubsetFactor::add(const Indices& columns) {
+void SubsetTriangle::add(const Indices& columns) {
   sums_.reset();
   for (const Index column : columns) {
     take(column);
   }
 }
 
-void SubsetFactor::remove(const Indices& columns) {
+void SubsetTriangle::remove(const Indices& columns) {
   // A dual that was once this much larger, in squares, has lost three digits.
   constexpr double kMaxShrinkage = 1e6;
   constexpr Index kMinRemovals = 32;
@@ -60,7 +60,7 @@ void SubsetFactor::remove(const Indices& columns) {
   }
 }
 
-void SubsetFactor::rebuild() {
+void SubsetTriangle::rebuild() {
   work_ = source_->r;
   duals_.setZero(work_.rows(), work_.cols());
   largest_duals_.setZero(work_.cols());
@@ -72,7 +72,7 @@ void SubsetFactor::rebuild() {
 }
 
 // The rank rule of rank.h decides whether the column joins the triangle.
-void SubsetFactor::take(Index column) {
+void SubsetTriangle::take(Index column) {
   const Index top = rank();
   if (is_saturated(top) || top == work_.rows()) {
     aliased_.push_back(column);
@@ -84,15 +84,15 @@ void SubsetFactor::take(Index column) {
     aliased_.push_back(column);
     return;
   }
-  reflect(column, left);
+  reflect(column);
   const double inverse = 1 / work_(top, column);
   duals_.row(top) = -inverse * coefficients;
   duals_(top, column) = inverse;
   kept_.push_back(column);
 }
 
-// Makes the column zero below the triangle's next row. `left` is its length from that row down.
-void SubsetFactor::reflect(Index column, double left) {
+// Makes the column zero below the triangle's next row.
+void SubsetTriangle::reflect(Index column) {
   const Index top = rank();
   Index end = work_.rows();
   while (work_(end - 1, column) == 0) {
@@ -102,22 +102,22 @@ void SubsetFactor::reflect(Index column, double left) {
     return;
   }
   Vector u = work_.col(column).segment(top, end - top);
-  const double diagonal = -std::copysign(left, u[0]);
-  u[0] -= diagonal;
+  const Reflector reflector = reflector_of(u[0], u.tail(u.size() - 1).squaredNorm());
+  u[0] = reflector.head;
   Vector products = Vector::Zero(work_.cols());
   for (Index i = top; i < end; ++i) {
     add_multiple(work_.cols(), &work_(i, 0), 0, u[i - top], products.data());
   }
-  products /= diagonal * u[0];
+  products *= -reflector.tau;
   for (Index i = top; i < end; ++i) {
     add_multiple(work_.cols(), products.data(), 0, u[i - top], &work_(i, 0));
     work_(i, column) = 0;
   }
-  work_(top, column) = diagonal;
+  work_(top, column) = reflector.image;
 }
 
 // Without the column, each later one has an entry below the diagonal, which a rotation clears.
-void SubsetFactor::rotate_out(Index position) {
+void SubsetTriangle::rotate_out(Index position) {
   const Index column = kept_[position];
   kept_.erase(kept_.begin() + position);
   for (Index i = position; i < rank(); ++i) {
@@ -134,7 +134,7 @@ void SubsetFactor::rotate_out(Index position) {
   ++removals_;
 }
 
-Vector SubsetFactor::dual_squares() const {
+Vector SubsetTriangle::dual_squares() const {
   Vector squares = Vector::Zero(work_.cols());
   for (Index i = 0; i < rank(); ++i) {
     add_squares(work_.cols(), &duals_(i, 0), squares.data());
@@ -143,7 +143,7 @@ Vector SubsetFactor::dual_squares() const {
 }
 
 // On the kept columns, with 0 for all others.
-Vector SubsetFactor::coefficients_of(Index column) const {
+Vector SubsetTriangle::coefficients_of(Index column) const {
   Vector coefficients = Vector::Zero(work_.cols());
   for (Index i = 0; i < rank(); ++i) {
     add_multiple(work_.cols(), &duals_(i, 0), 0, work_(i, column), coefficients.data());
@@ -152,12 +152,12 @@ Vector SubsetFactor::coefficients_of(Index column) const {
 }
 
 // How much rounding alone would leave of a column that the kept ones give.
-double SubsetFactor::rounding_of(Index column, const Vector& coefficients) const {
+double SubsetTriangle::rounding_of(Index column, const Vector& coefficients) const {
   const Vector& norms = source_->norms;
   return source_->tolerance * (norms[column] + coefficients.cwiseAbs().dot(norms));
 }
 
-Vector SubsetFactor::leading_residual_norms() const {
+Vector SubsetTriangle::leading_residual_norms() const {
   Vector squares(rank() + 1);
   squares[rank()] = work_.col(response()).tail(work_.rows() - rank()).squaredNorm();
   for (Index k = rank() - 1; k >= 0; --k) {
@@ -166,7 +166,7 @@ Vector SubsetFactor::leading_residual_norms() const {
   return squares.cwiseSqrt() * source_->response_unit;
 }
 
-Matrix SubsetFactor::remainders(const Indices& columns) const {
+Matrix SubsetTriangle::left_of(const Indices& columns) const {
   const Index height = work_.rows() - rank();
   Matrix part(height, count(columns) + 1);
   for (Index k = 0; k < part.cols(); ++k) {

@@ -1,10 +1,10 @@
-// The factor of a subset of the columns, kept up to date as columns enter and leave.
+// The triangle of a subset of the columns, kept up to date as columns enter and leave.
 #pragma once
 
 #include <memory>
 #include <optional>
 
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 
@@ -16,12 +16,12 @@ struct SubsetFit {
 // Holds Q'[X y] for all the columns, where Q makes a triangle R of the subset's independent ones.
 // A column enters by a Householder reflection and leaves by Givens rotations. The same rotations
 // keep the duals, the columns of R'^-1, which tell what a column's leaving would cost. Before
-// rounding error can add up, all of it is built again from the original factor.
-class SubsetFactor {
+// rounding error can add up, all of it is built again from the original triangle.
+class SubsetTriangle {
  public:
-  // The factor's last column is the response. An intercept is in the subset from the start, and
+  // The triangle's last column is the response. An intercept is in the subset from the start, and
   // must stay.
-  SubsetFactor(const Factor& factor, bool intercept);
+  SubsetTriangle(const Triangle& triangle, bool intercept);
 
   void add(const Indices& columns);
   void remove(const Indices& columns);
@@ -36,12 +36,12 @@ class SubsetFactor {
   Vector leading_residual_norms() const;
 
   // What the subset leaves of other columns and, last, of the response, each in a unit of its own.
-  Matrix remainders(const Indices& columns) const;
+  Matrix left_of(const Indices& columns) const;
 
  private:
   using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-  // The factor without its shift, and with columns of about unit length.
+  // The triangle without its shift, and with columns of about unit length.
   struct Source {
     RowMatrix r;
     Vector norms;
@@ -70,7 +70,7 @@ class SubsetFactor {
   bool is_saturated(Index rank) const { return static_cast<double>(rank) >= source_->rows; }
 
   void take(Index column);
-  void reflect(Index column, double left);
+  void reflect(Index column);
   void rotate_out(Index position);
   void rebuild();
   Vector dual_squares() const;

@@ -17,7 +17,7 @@ bool contains(const Indices& columns, Index column) {
 
 }  // namespace
 
-const SubsetFactor::Sums& SubsetFactor::sums() const {
+const SubsetTriangle::Sums& SubsetTriangle::sums() const {
   if (sums_) {
     return *sums_;
   }
@@ -43,7 +43,7 @@ const SubsetFactor::Sums& SubsetFactor::sums() const {
 }
 
 // Without column j, |c_j| / |dual_j| would be left of an aliased column with coefficients c.
-std::vector<bool> SubsetFactor::find_stand_ins(const Vector& dual_squares) const {
+std::vector<bool> SubsetTriangle::find_stand_ins(const Vector& dual_squares) const {
   constexpr double kSafety = 16;
   std::vector<bool> found(work_.cols());
   for (const Index column : aliased_) {
@@ -58,9 +58,9 @@ std::vector<bool> SubsetFactor::find_stand_ins(const Vector& dual_squares) const
   return found;
 }
 
-SubsetFit SubsetFactor::fit() const { return {rank(), sums().residual * source_->response_unit}; }
+SubsetFit SubsetTriangle::fit() const { return {rank(), sums().residual * source_->response_unit}; }
 
-SubsetFit SubsetFactor::fit_with(const Indices& columns) const {
+SubsetFit SubsetTriangle::fit_with(const Indices& columns) const {
   if (is_saturated(rank())) {
     return fit();
   }
@@ -71,13 +71,13 @@ SubsetFit SubsetFactor::fit_with(const Indices& columns) const {
   if (residual) {
     return {rank() + count(columns), *residual * source_->response_unit};
   }
-  SubsetFactor trial = *this;
+  SubsetTriangle trial = *this;
   trial.add(columns);
   return trial.fit();
 }
 
 // From the sums alone, unless the subtraction would lose digits.
-std::optional<double> SubsetFactor::residual_with(Index column) const {
+std::optional<double> SubsetTriangle::residual_with(Index column) const {
   constexpr double kMinShareLeft = 1e-2;
   const Sums& known = sums();
   const double doubt = source_->tolerance * known.growth;
@@ -95,9 +95,9 @@ std::optional<double> SubsetFactor::residual_with(Index column) const {
 }
 
 // From a QR decomposition of what is left of the columns and the response.
-std::optional<double> SubsetFactor::residual_with(const Indices& columns) const {
+std::optional<double> SubsetTriangle::residual_with(const Indices& columns) const {
   const Index width = count(columns);
-  Matrix part = remainders(columns);
+  Matrix part = left_of(columns);
   if (width > part.rows() || is_saturated(rank() + width - 1)) {
     return std::nullopt;
   }
@@ -120,12 +120,12 @@ std::optional<double> SubsetFactor::residual_with(const Indices& columns) const 
   return left;
 }
 
-SubsetFit SubsetFactor::fit_without(const Indices& columns) const {
+SubsetFit SubsetTriangle::fit_without(const Indices& columns) const {
   const Sums& known = sums();
   Indices kept;
   for (const Index column : columns) {
     if (known.has_stand_in[column]) {
-      SubsetFactor trial = *this;
+      SubsetTriangle trial = *this;
       trial.remove(columns);
       return trial.fit();
     }
@@ -139,7 +139,7 @@ SubsetFit SubsetFactor::fit_without(const Indices& columns) const {
 }
 
 // The length of the response's projection on the columns' duals: the part that only they explain.
-double SubsetFactor::loss_without(const Indices& kept) const {
+double SubsetTriangle::loss_without(const Indices& kept) const {
   const Index width = count(kept);
   if (width == 1) {
     return std::abs(sums().coefficients[kept[0]]) / std::sqrt(sums().dual_squares[kept[0]]);

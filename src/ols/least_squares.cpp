@@ -10,17 +10,17 @@
 namespace lmkit {
 namespace {
 
-// The solve from the factor of one response: column `column` of the factor.
+// The solve from the triangle of one response: column `column` of the triangle.
 class ResponseSolver {
  public:
-  ResponseSolver(const Factor& factor, const LeastSquaresOptions& options, Index column,
+  ResponseSolver(const Triangle& triangle, const LeastSquaresOptions& options, Index column,
                  Runtime& runtime)
-      : factor_(factor), options_(options), column_(column), runtime_(runtime) {}
+      : triangle_(triangle), options_(options), column_(column), runtime_(runtime) {}
 
   Solution solve(const Basis& basis) const {
     Solution solution = fit(basis, column_ - options_.predictors);
     const double noise = noise_of(basis, solution);
-    const bool is_saturated = static_cast<double>(basis.rank()) >= factor_.rows;
+    const bool is_saturated = static_cast<double>(basis.rank()) >= triangle_.rows;
     solution.exact = !is_saturated && is_exact(solution, noise);
     if (solution.exact) {
       remove_noise(basis, noise, solution);
@@ -41,8 +41,8 @@ class ResponseSolver {
     add_shifted(solution.coefficients, shifted, basis.shift);
     const double explained = solution.effects.stableNorm();
     if (options_.intercept) {
-      solution.coefficients[0] = solution.coefficients[0] + DoubleDouble{factor_.shift[column_]};
-      solution.effects[0] += factor_.shift[column_] * basis.r(0, 0);
+      solution.coefficients[0] = solution.coefficients[0] + DoubleDouble{triangle_.shift[column_]};
+      solution.effects[0] += triangle_.shift[column_] * basis.r(0, 0);
     }
     if (options_.rows == nullptr) {
       return solution;
@@ -53,7 +53,7 @@ class ResponseSolver {
                                 output(options_.rows->fitted)};
     if (gains_from_refinement(basis, explained, solution.residual_norm)) {
       const double norm = refine(regression, basis, solution.coefficients, runtime_);
-      // Its squares can leave the range of doubles, which those in the factor cannot.
+      // Its squares can leave the range of doubles, which those in the triangle cannot.
       if (std::isfinite(norm) && explained + solution.residual_norm > 1e-100) {
         solution.residual_norm = norm;
       }
@@ -69,8 +69,8 @@ class ResponseSolver {
     constexpr double kLittleData = 2e4;
     constexpr double kWellConditioned = 200;
     constexpr double kCloseFit = 1e4;
-    const Index responses = factor_.cols() - options_.predictors;
-    return factor_.rows * static_cast<double>(basis.rank() * responses) < kLittleData ||
+    const Index responses = triangle_.cols() - options_.predictors;
+    return triangle_.rows * static_cast<double>(basis.rank() * responses) < kLittleData ||
            basis.condition > kWellConditioned || explained > kCloseFit * residual_norm;
   }
 
@@ -79,7 +79,7 @@ class ResponseSolver {
     for (Index j = 0; j < basis.rank(); ++j) {
       size += std::abs(solution.coefficients[j].high) * basis.norms[j];
     }
-    return rounding_noise(size, factor_.rows, options_.rows != nullptr);
+    return rounding_noise(size, triangle_.rows, options_.rows != nullptr);
   }
 
   bool is_exact(const Solution& solution, double noise) const {
@@ -115,8 +115,9 @@ class ResponseSolver {
   Solution fit_only(const Indices& predictors) const {
     LeastSquaresOptions options = options_;
     options.intercept = options_.intercept && !predictors.empty() && predictors[0] == 0;
-    const Factor source =
-        options.intercept ? factor_ : Factor{factor_.unshifted(), 0 * factor_.shift, factor_.rows};
+    const Triangle source =
+        options.intercept ? triangle_
+                          : Triangle{triangle_.unshifted(), 0 * triangle_.shift, triangle_.rows};
     Indices columns = predictors;
     columns.push_back(column_);
     Basis basis = find_basis(select(source, columns, runtime_), count(predictors), runtime_);
@@ -142,7 +143,7 @@ class ResponseSolver {
     return matrix + (column_ - options_.predictors) * options_.rows->data.rows();
   }
 
-  const Factor& factor_;
+  const Triangle& triangle_;
   LeastSquaresOptions options_;
   Index column_;
   Runtime& runtime_;
@@ -150,12 +151,12 @@ class ResponseSolver {
 
 }  // namespace
 
-LeastSquares solve_least_squares(const Factor& factor, const LeastSquaresOptions& options,
+LeastSquares solve_least_squares(const Triangle& triangle, const LeastSquaresOptions& options,
                                  Runtime& runtime) {
-  LeastSquares result{find_basis(factor, options.predictors, runtime), {}};
-  for (Index column = options.predictors; column < factor.cols(); ++column) {
+  LeastSquares result{find_basis(triangle, options.predictors, runtime), {}};
+  for (Index column = options.predictors; column < triangle.cols(); ++column) {
     result.solutions.push_back(
-        ResponseSolver(factor, options, column, runtime).solve(result.basis));
+        ResponseSolver(triangle, options, column, runtime).solve(result.basis));
   }
   return result;
 }

@@ -22,7 +22,7 @@ struct LeastSquares {
   std::vector<Solution> solutions;  // One for each response
 };
 
-// The rows [X Y] behind a factor, and where the results for each row go: a column per response.
+// The rows [X Y] behind a triangle, and where the results for each row go: a column per response.
 struct Rows {
   const Design& data;
   const double* weights;
@@ -31,13 +31,13 @@ struct Rows {
 };
 
 struct LeastSquaresOptions {
-  Index predictors;  // The factor's other columns are responses
+  Index predictors;  // The triangle's other columns are responses
   bool intercept;
   const Rows* rows = nullptr;  // Without them there are no residuals and no refinement
 };
 
-// The factor must be finite and have at least one row.
-LeastSquares solve_least_squares(const Factor& factor, const LeastSquaresOptions& options,
+// The triangle must be finite and have at least one row.
+LeastSquares solve_least_squares(const Triangle& triangle, const LeastSquaresOptions& options,
                                  Runtime& runtime);
 
 }  // namespace lmkit

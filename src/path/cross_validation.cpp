@@ -11,7 +11,7 @@ namespace {
 struct Validator {
   const PathData& data;
   const std::vector<Indices>& folds;
-  const std::vector<Factor>& parts;
+  const std::vector<Triangle>& parts;
   const PathModel& model;
   const CrossValidationOptions& options;
   const PathGrid& grid;
@@ -74,7 +74,7 @@ struct Validator {
 
   // `outside` holds the factor of all but the folds first, ..., last - 1, if there are any. Each
   // half of these gets the other half merged in, so K training sets take K log K merges.
-  void validate_half(Index first, Index last, Index half, std::vector<Factor> outside,
+  void validate_half(Index first, Index last, Index half, std::vector<Triangle> outside,
                      Runtime& runtime) {
     const Index cuts[] = {first, (first + last) / 2, last};
     outside.insert(outside.end(), parts.begin() + cuts[1 - half], parts.begin() + cuts[2 - half]);
@@ -91,7 +91,7 @@ struct Validator {
 }  // namespace
 
 CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& folds,
-                               const std::vector<Factor>& parts, const PathModel& model,
+                               const std::vector<Triangle>& parts, const PathModel& model,
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime) {
   const Index size = count(folds);

@@ -20,7 +20,7 @@ struct CrossValidation {
 // `parts` has the factor of each fold, or is empty, and then each training set is fitted from its
 // rows. Every training set must have a row of positive weight.
 CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& folds,
-                               const std::vector<Factor>& parts, const PathModel& model,
+                               const std::vector<Triangle>& parts, const PathModel& model,
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime);
 

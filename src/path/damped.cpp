@@ -4,7 +4,7 @@
 
 #include "kernels/products.h"
 #include "kernels/vectors.h"
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 namespace {

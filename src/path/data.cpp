@@ -66,14 +66,14 @@ const double* RowSubset::read(Index column, RowRange range, double* scratch) con
   return scratch;
 }
 
-Factor fold_data(const PathData& data, Runtime& runtime) {
+Triangle fold_data(const PathData& data, Runtime& runtime) {
   return fold(Augmented(data), {data.weights, true}, runtime);
 }
 
-std::vector<Factor> fold_groups(const PathData& data, const std::vector<Indices>& groups,
-                                Runtime& runtime) {
+std::vector<Triangle> fold_groups(const PathData& data, const std::vector<Indices>& groups,
+                                  Runtime& runtime) {
   const Augmented all(data);
-  std::vector<Factor> parts(groups.size());
+  std::vector<Triangle> parts(groups.size());
   const auto cols = static_cast<double>(all.cols());
   const double operations = static_cast<double>(all.rows()) * cols * (cols / 8 + 4);
   runtime.for_each(count(groups), operations, [&](Index k) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "linalg/factor.h"
+#include "linalg/triangle.h"
 
 namespace lmkit {
 
@@ -52,10 +52,10 @@ struct PathData {
 };
 
 // The factor of [1 X y].
-Factor fold_data(const PathData& data, Runtime& runtime);
+Triangle fold_data(const PathData& data, Runtime& runtime);
 
 // That factor for each group of rows.
-std::vector<Factor> fold_groups(const PathData& data, const std::vector<Indices>& groups,
-                                Runtime& runtime);
+std::vector<Triangle> fold_groups(const PathData& data, const std::vector<Indices>& groups,
+                                  Runtime& runtime);
 
 }  // namespace lmkit

@@ -71,7 +71,7 @@ Matrix PathPredictor::predict(const Columns& x, const Indices& rows, Runtime& ru
   return out;
 }
 
-Vector PathPredictor::squared_errors(const Factor& factor) const {
+Vector PathPredictor::squared_errors(const Triangle& factor) const {
   const Matrix& r = factor.r;
   const Index y = r.cols() - 1;
   std::vector<const double*> columns;

@@ -191,7 +191,7 @@ Residual Problem::residual_at(const Indices& columns, const VectorView& c) const
   return residual;
 }
 
-Problem standardise(const Factor& factor, const PathModel& model) {
+Problem standardise(const Triangle& factor, const PathModel& model) {
   const Matrix& r = factor.r;
   const Index cols = r.cols() - 2;
   const double root = r(0, 0);

@@ -56,7 +56,7 @@ struct Problem {
 };
 
 // From the factor of [1 X y].
-Problem standardise(const Factor& factor, const PathModel& model);
+Problem standardise(const Triangle& factor, const PathModel& model);
 
 // From the rows, of which it makes a copy. Sparse data stay sparse.
 Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime);

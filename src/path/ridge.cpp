@@ -141,7 +141,7 @@ Solutions Ridge::solve_near_zero(const Vector& mu) {
   }
   all.block(1, 1, rows, cols) = penalised();
   all.col(cols + 1).tail(rows) = response_.tail(rows);
-  Factor factor = fold(Design(all), {}, runtime_);
+  Triangle factor = fold(Design(all), {}, runtime_);
   factor.rows = dimensions_left() + 1;
   const Basis basis = find_basis(factor, cols + 1, runtime_);
   const Index rank = basis.rank() - 1;

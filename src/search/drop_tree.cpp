@@ -13,8 +13,8 @@
 #include <numeric>
 #include <utility>
 
-#include "linalg/factor.h"
 #include "linalg/solve.h"
+#include "linalg/triangle.h"
 #include "search/elimination.h"
 
 namespace lmkit {

@@ -70,8 +70,8 @@ class TermTree {
 
   // None while there are terms enough to fit every row.
   std::optional<Model> find_ceiling(const Model& model, const Indices& rest) const {
-    if (static_cast<double>(model.fit().rank + count(rest)) > search_.space.factor.rows &&
-        search_.space.factor.r.rows() < search_.space.factor.cols()) {
+    if (static_cast<double>(model.fit().rank + count(rest)) > search_.space.triangle.rows &&
+        search_.space.triangle.r.rows() < search_.space.triangle.cols()) {
       return std::nullopt;
     }
     Model ceiling = model;
@@ -132,10 +132,10 @@ std::optional<Indices> plain_columns(const SubsetSearch& search) {
   return columns;
 }
 
-// The drop tree only picks the subsets. Their residuals come from the factor.
+// The drop tree only picks the subsets. Their residuals come from the triangle.
 bool search_plain_columns(const SubsetSearch& search) {
   const std::optional<Indices> columns = plain_columns(search);
-  const SubsetFactor& base = search.base.subset();
+  const SubsetTriangle& base = search.base.subset();
   const Index rank = base.fit().rank;
   if (!columns) {
     return false;
@@ -146,7 +146,7 @@ bool search_plain_columns(const SubsetSearch& search) {
   }
   BestSubsets found(1, std::min(search.best.largest() - rank, count(*columns)),
                     search.best.capacity());
-  if (!search_drop_tree(base.remainders(*columns), found, search.runtime)) {
+  if (!search_drop_tree(base.left_of(*columns), found, search.runtime)) {
     return false;
   }
   for (Index size = 1; size <= found.largest(); ++size) {

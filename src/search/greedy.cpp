@@ -150,7 +150,7 @@ void search_forward(const SubsetSearch& search) { grow(search, false); }
 void search_with_replacement(const SubsetSearch& search) { grow(search, true); }
 
 void search_backward(const SubsetSearch& search) {
-  Model model = add_in_order(search, search.free, search.space.factor.cols(), false);
+  Model model = add_in_order(search, search.free, search.space.triangle.cols(), false);
   search.runtime.begin_stage(static_cast<double>(model.terms().size()));
   while (model.terms().size() > search.base.terms().size()) {
     search.offer(model);

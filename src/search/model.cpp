@@ -17,8 +17,8 @@ Indices without(Indices items, Index item) {
 
 }  // namespace
 
-Space::Space(Factor factor, bool intercept, std::vector<Term> terms)
-    : factor(std::move(factor)), intercept(intercept), terms(std::move(terms)) {
+Space::Space(Triangle triangle, bool intercept, std::vector<Term> terms)
+    : triangle(std::move(triangle)), intercept(intercept), terms(std::move(terms)) {
   for (Term& term : this->terms) {
     has_varying_coding = has_varying_coding || !term.varying.empty();
     for (Index k = 0; term.variables.size() > 1 && k < count(this->terms); ++k) {
@@ -34,7 +34,7 @@ Model::Model(const Space& space, Order order)
     : space_(&space),
       order_(order),
       coding_(space.terms.size(), kAbsent),
-      subset_(space.factor, space.intercept) {}
+      subset_(space.triangle, space.intercept) {}
 
 Indices Model::columns() const { return change_to(Indices(coding_.size(), kAbsent)).leaving; }
 
@@ -133,7 +133,7 @@ SubsetFit Model::fit_of(const Indices& terms) const {
   if (change.entering.empty()) {
     return subset_.fit_without(change.leaving);
   }
-  SubsetFactor trial = subset_;
+  SubsetTriangle trial = subset_;
   trial.remove(change.leaving);
   return trial.fit_with(change.entering);
 }

@@ -1,4 +1,4 @@
-// A model as a list of terms, each of which is a block of the factor's columns.
+// A model as a list of terms, each of which is a block of the triangle's columns.
 #pragma once
 
 #include <vector>
@@ -19,9 +19,9 @@ struct Term {
 
 // All that a search may choose from.
 struct Space {
-  Space(Factor factor, bool intercept, std::vector<Term> terms);
+  Space(Triangle triangle, bool intercept, std::vector<Term> terms);
 
-  Factor factor;
+  Triangle triangle;
   bool intercept;
   std::vector<Term> terms;
   bool has_varying_coding = false;
@@ -54,7 +54,7 @@ class Model {
   SubsetFit fit_with(Index term) const;
   SubsetFit fit_without(Index term) const;
 
-  const SubsetFactor& subset() const { return subset_; }
+  const SubsetTriangle& subset() const { return subset_; }
 
  private:
   static constexpr Index kAbsent = -1;
@@ -76,7 +76,7 @@ class Model {
   Order order_;
   Indices terms_;
   Indices coding_;  // For each term of the space
-  SubsetFactor subset_;
+  SubsetTriangle subset_;
 };
 
 }  // namespace lmkit

@@ -55,7 +55,7 @@ class Stepwise {
       : options_(options),
         runtime_(runtime),
         model_(space, Model::Order::kByArrival),
-        criterion_(options, space.factor.rows, model_.fit()),
+        criterion_(options, space.triangle.rows, model_.fit()),
         stays_(space.terms.size()) {
     for (const Index term : options.lower) {
       stays_[term] = true;

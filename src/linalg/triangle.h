@@ -11,9 +11,9 @@ namespace lmkit {
 // R'R = Z'WZ, where Z is the data with `shift` taken from each column and W holds the weights.
 //
 // A shift needs an intercept as the first column, and changes only the first row of R. The other
-// rows are then the factor of the centred columns. Rows of R have either sign, and a dependent
+// rows are then the triangle of the centred columns. Rows of R have either sign, and a dependent
 // column may leave a zero on the diagonal above a row that is not zero: see rank.h.
-struct Factor {
+struct Triangle {
   Matrix r;         // Upper triangular. Very wide data gets only as many rows as it has.
   Vector shift;     // All zero without an intercept
   double rows = 0;  // Those with positive weight
@@ -29,18 +29,19 @@ struct FoldOptions {
   bool intercept = false;           // Whether the first column is all ones
 };
 
-// One pass over the rows. A value that is not finite gives a factor that is not.
-Factor fold(const Columns& data, const FoldOptions& options, Runtime& runtime);
+// One pass over the rows. A value that is not finite gives a triangle that is not.
+Triangle fold(const Columns& data, const FoldOptions& options, Runtime& runtime);
 
 // As fold() for [X Y], but where Y is wide its columns' products with each other are left out, so
-// that the work grows only linearly with them. X and any one response still give their own factor.
-Factor fold_responses(const Design& data, Index predictors, const FoldOptions& options,
-                      Runtime& runtime);
+// that the work grows only linearly with them. X and any one response still give their own
+// triangle.
+Triangle fold_responses(const Design& data, Index predictors, const FoldOptions& options,
+                        Runtime& runtime);
 
-// The factor of the rows of all the parts, which have the same columns.
-Factor merge(const std::vector<Factor>& parts, Runtime& runtime);
+// The triangle of the rows of all the parts, which have the same columns.
+Triangle merge(const std::vector<Triangle>& parts, Runtime& runtime);
 
-// The factor of some of the columns, in the order given. An intercept must stay first.
-Factor select(const Factor& factor, const Indices& columns, Runtime& runtime);
+// The triangle of some of the columns, in the order given. An intercept must stay first.
+Triangle select(const Triangle& triangle, const Indices& columns, Runtime& runtime);
 
 }  // namespace lmkit
