@@ -117,8 +117,8 @@ cpp_fold_rows <- function(rows) {
     .Call(`_lmkit_cpp_fold_rows`, rows)
 }
 
-cpp_fold_groups <- function(rows, fold_of) {
-    .Call(`_lmkit_cpp_fold_groups`, rows, fold_of)
+cpp_fold_groups <- function(rows, group_of) {
+    .Call(`_lmkit_cpp_fold_groups`, rows, group_of)
 }
 
 cpp_path <- function(source, model, grid) {

@@ -344,13 +344,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fold_groups
-Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fold_of);
-RcppExport SEXP _lmkit_cpp_fold_groups(SEXP rowsSEXP, SEXP fold_ofSEXP) {
+Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& group_of);
+RcppExport SEXP _lmkit_cpp_fold_groups(SEXP rowsSEXP, SEXP group_ofSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type fold_of(fold_ofSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fold_groups(rows, fold_of));
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group_of(group_ofSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_groups(rows, group_of));
     return rcpp_result_gen;
 END_RCPP
 }

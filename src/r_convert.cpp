@@ -1,13 +1,8 @@
 #include "r_convert.h"
 
 #include <algorithm>
-#include <memory>
 
 #include "r_runtime.h"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace lmkit {
 namespace {
@@ -80,15 +75,6 @@ Indices as_indices(const Rcpp::IntegerVector& positions) {
   Indices indices(positions.size());
   std::transform(positions.begin(), positions.end(), indices.begin(), [](int k) { return k - 1; });
   return indices;
-}
-
-void expect_writes([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{1} << 21;
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 Rcpp::NumericVector unset_reals(Index size) {

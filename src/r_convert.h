@@ -4,6 +4,7 @@
 #include <Rcpp/Lightest>
 
 #include "base/columns.h"
+#include "base/memory.h"
 #include "linalg/triangle.h"
 
 namespace lmkit {
@@ -16,9 +17,7 @@ const double* optional_reals(SEXP x);
 // From R's positions, which start at 1.
 Indices as_indices(const Rcpp::IntegerVector& positions);
 
-// For a new vector that is about to be filled. Asks Linux for large pages, because faulting in
-// small ones takes longer than a pass over the rows.
-void expect_writes(void* start, std::size_t bytes);
+// For a new vector that is about to be filled: see expect_writes().
 Rcpp::NumericVector unset_reals(Index size);
 
 Rcpp::NumericMatrix matrix_to_r(const MatrixView& x);

@@ -54,13 +54,13 @@ PathGrid as_grid(const Rcpp::List& grid) {
           Rcpp::as<Index>(grid["dfmax"]),  Rcpp::as<Index>(grid["pmax"])};
 }
 
-// The folds are numbered from 1, and none is empty.
-std::vector<Indices> as_folds(const Rcpp::IntegerVector& fold_of) {
-  std::vector<Indices> folds(*std::max_element(fold_of.begin(), fold_of.end()));
-  for (Index i = 0; i < fold_of.size(); ++i) {
-    folds[fold_of[i] - 1].push_back(i);
+// The groups are numbered from 1, and none is empty.
+std::vector<Indices> as_groups(const Rcpp::IntegerVector& group_of) {
+  std::vector<Indices> groups(*std::max_element(group_of.begin(), group_of.end()));
+  for (Index i = 0; i < group_of.size(); ++i) {
+    groups[group_of[i] - 1].push_back(i);
   }
-  return folds;
+  return groups;
 }
 
 // The coefficients come from fields that the user can change.
@@ -116,12 +116,13 @@ Rcpp::List cpp_fold_rows(const Rcpp::List& rows) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& fold_of) {
+Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& group_of) {
   RRuntime runtime;
-  const std::vector<Triangle> parts = fold_groups(RowsFromR(rows).data, as_folds(fold_of), runtime);
-  Rcpp::List factors(parts.size());
-  std::transform(parts.begin(), parts.end(), factors.begin(), triangle_to_r);
-  return factors;
+  const std::vector<Triangle> parts =
+      fold_groups(RowsFromR(rows).data, as_groups(group_of), runtime);
+  Rcpp::List triangles(parts.size());
+  std::transform(parts.begin(), parts.end(), triangles.begin(), triangle_to_r);
+  return triangles;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -158,7 +159,7 @@ Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model
                                                   static_cast<int>(lambda.size()));
   return unless_out_of_range([&](Runtime& runtime) {
     const CrossValidation result = cross_validate(
-        all.data, as_folds(plan["fold_of"]), parts, as_model(model), lambda,
+        all.data, as_groups(plan["fold_of"]), parts, as_model(model), lambda,
         {Rcpp::as<bool>(plan["absolute"]), predicts ? predictions.begin() : nullptr}, runtime);
     return Rcpp::List::create(Named("errors") = matrix_to_r(result.errors),
                               Named("predictions") = predictions,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "linalg/groups.h"
 #include "path/predict.h"
 
 namespace lmkit {
@@ -10,7 +11,7 @@ namespace {
 
 struct Validator {
   const PathData& data;
-  const std::vector<Indices>& folds;
+  const std::vector<Indices>& groups;
   const std::vector<Triangle>& parts;
   const PathModel& model;
   const CrossValidationOptions& options;
@@ -19,15 +20,15 @@ struct Validator {
   Matrix& errors;
   std::atomic<Index> unconverged{0};
 
-  // The progress is counted in folds, so the work within one gets a runtime of its own, which
+  // The progress is counted in groups, so the work within one gets a runtime of its own, which
   // passes on only the chance to cancel.
   Runtime quiet_runtime() const {
     return Runtime(1, [this](double /*share*/) { overall.advance(); });
   }
 
-  void score_rows(Index fold, const PathPredictor& predictor, Runtime& runtime) {
+  void score_rows(Index group, const PathPredictor& predictor, Runtime& runtime) {
     constexpr Index kRowsAtOnce = 2048;
-    const Indices& all = folds[fold];
+    const Indices& all = groups[group];
     for (Index first = 0; first < count(all); first += kRowsAtOnce) {
       const Indices rows(all.begin() + first,
                          all.begin() + std::min(count(all), first + kRowsAtOnce));
@@ -40,7 +41,7 @@ struct Validator {
       }
       for (Index point = 0; point < predictions.cols(); ++point) {
         const auto error = predictions.col(point).array() - y;
-        errors(fold, point) +=
+        errors(group, point) +=
             options.absolute ? (weights * error.abs()).sum() : (weights * error.square()).sum();
         for (Index i = 0; options.predictions != nullptr && i < count(rows); ++i) {
           options.predictions[rows[i] + point * data.x.rows()] = predictions(i, point);
@@ -49,56 +50,41 @@ struct Validator {
     }
   }
 
-  void validate(Index fold, Problem problem, Runtime& runtime) {
+  void validate(Index group, Problem problem, Runtime& runtime) {
     const Path path = solve_path(problem, grid, runtime);
     unconverged += path.unconverged;
     const PathPredictor predictor(path, data.x.cols());
     if (parts.empty() || options.absolute || options.predictions != nullptr) {
-      score_rows(fold, predictor, runtime);
+      score_rows(group, predictor, runtime);
     } else {
-      errors.row(fold) = predictor.squared_errors(parts[fold]);
+      errors.row(group) = predictor.squared_errors(parts[group]);
     }
     overall.advance(1);
   }
 
-  void validate_from_rows(Index fold, Runtime& runtime) {
+  void validate_from_rows(Index group, Runtime& runtime) {
     Vector weights(data.x.rows());
     for (Index i = 0; i < weights.size(); ++i) {
       weights[i] = data.weight(i);
     }
-    for (const Index i : folds[fold]) {
+    for (const Index i : groups[group]) {
       weights[i] = 0;
     }
-    validate(fold, standardise({data.x, data.y, weights.data()}, model, runtime), runtime);
-  }
-
-  // `outside` holds the factor of all but the folds first, ..., last - 1, if there are any. Each
-  // half of these gets the other half merged in, so K training sets take K log K merges.
-  void validate_half(Index first, Index last, Index half, std::vector<Triangle> outside,
-                     Runtime& runtime) {
-    const Index cuts[] = {first, (first + last) / 2, last};
-    outside.insert(outside.end(), parts.begin() + cuts[1 - half], parts.begin() + cuts[2 - half]);
-    outside = {merge(outside, runtime)};
-    if (cuts[half + 1] - cuts[half] == 1) {
-      validate(cuts[half], standardise(outside[0], model), runtime);
-      return;
-    }
-    validate_half(cuts[half], cuts[half + 1], 0, outside, runtime);
-    validate_half(cuts[half], cuts[half + 1], 1, std::move(outside), runtime);
+    validate(group, standardise({data.x, data.y, weights.data()}, model, runtime), runtime);
   }
 };
 
 }  // namespace
 
-CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& folds,
+CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& groups,
                                const std::vector<Triangle>& parts, const PathModel& model,
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime) {
-  const Index size = count(folds);
+  const Index size = count(groups);
   PathGrid grid;
   grid.lambda = lambda;
   Matrix errors = Matrix::Zero(size, lambda.size());
-  Validator validator{data, folds, parts, model, options, grid, runtime, errors};
+  Validator validator{data, groups, parts, model, options, grid, runtime, errors};
   const auto cols = static_cast<double>(data.x.cols());
   const double operations = static_cast<double>(size * lambda.size()) * cols * (cols + 100);
   runtime.begin_stage(static_cast<double>(size));
@@ -107,7 +93,9 @@ CrossValidation cross_validate(const PathData& data, const std::vector<Indices>&
     if (parts.empty()) {
       validator.validate_from_rows(task, quiet);
     } else {
-      validator.validate_half(0, size, task, {}, quiet);
+      for_each_complement(parts, task, quiet, [&](Index group, const Triangle& training) {
+        validator.validate(group, standardise(training, model), quiet);
+      });
     }
   });
   return {std::move(errors), validator.unconverged};

@@ -1,4 +1,4 @@
-// Cross-validation: the path of each training set, and its errors on the fold that was left out.
+// Cross-validation: the path of each training set, and its errors on the group that was left out.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,13 @@ struct CrossValidationOptions {
 };
 
 struct CrossValidation {
-  Matrix errors;  // Weighted sums: a row for each fold and a column for each lambda
+  Matrix errors;  // Weighted sums: a row for each group and a column for each lambda
   Index unconverged = 0;
 };
 
-// `parts` has the factor of each fold, or is empty, and then each training set is fitted from its
-// rows. Every training set must have a row of positive weight.
-CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& folds,
+// `parts` has the triangle of each group, or is empty, and then each training set is fitted from
+// its rows. Every training set must have a row of positive weight.
+CrossValidation cross_validate(const PathData& data, const std::vector<Indices>& groups,
                                const std::vector<Triangle>& parts, const PathModel& model,
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime);

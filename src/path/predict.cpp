@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/chunks.h"
+#include "base/row_subset.h"
 #include "kernels/products.h"
 
 namespace lmkit {

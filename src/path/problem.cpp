@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/row_subset.h"
 #include "kernels/vectors.h"
 #include "linalg/rank.h"
 
