@@ -113,6 +113,10 @@ cpp_check_fitted <- function(design, state, fitted, offset, with_variances) {
     .Call(`_lmkit_cpp_check_fitted`, design, state, fitted, offset, with_variances)
 }
 
+cpp_prefers_triangle <- function(rows, alpha, grid, groups) {
+    .Call(`_lmkit_cpp_prefers_triangle`, rows, alpha, grid, groups)
+}
+
 cpp_fold_rows <- function(rows) {
     .Call(`_lmkit_cpp_fold_rows`, rows)
 }

@@ -52,6 +52,9 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
   )
   if (is.null(foldid)) foldid <- draw_folds(nfolds, task$nobs)
   plan <- fold_plan(foldid, task$rows, grouped)
+  if (prefers_factor(task$rows, task$model$alpha, task$grid, length(plan$weights))) {
+    plan$parts <- cpp_fold_groups(task$rows, plan$fold_of)
+  }
   plan[c("absolute", "predicts")] <- list(measure == "mae", keep || !plan$grouped)
 
   call <- match.call()
@@ -103,8 +106,7 @@ fold_plan <- function(foldid, rows, grouped) {
     warn_user("With fewer than 3 rows in a fold, {.code grouped = FALSE} is used.")
     grouped <- FALSE
   }
-  parts <- if (prefers_factor(rows)) cpp_fold_groups(rows, fold_of) else list()
-  list(fold_of = fold_of, weights = weights, grouped = grouped, parts = parts)
+  list(fold_of = fold_of, weights = weights, grouped = grouped, parts = list())
 }
 
 validate_folds <- function(rows, model, plan) {

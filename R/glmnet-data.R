@@ -47,17 +47,12 @@ stop_out_of_range <- function(x = NULL) {
   ))
 }
 
-# Whether the rows are best folded into a factor. For sparse data that pays with few columns only.
-prefers_factor <- function(rows) {
-  if (!isS4(rows$x)) {
-    return(rows$x$rows > length(rows$x$columns %||% rows$x$names))
-  }
-  size <- as.double(dim(rows$x))
-  size[[1L]] > size[[2L]] && size[[1L]] * size[[2L]]^2 <= 1e4 * length(rows$x@x) &&
-    size[[2L]] <= 2000
+# Whether the rows are best folded into a triangle, by default for ridge. src/path/choice.h decides.
+prefers_factor <- function(rows, alpha = 0, grid = given_grid(0), groups = 0L) {
+  cpp_prefers_triangle(rows, alpha, grid, groups)
 }
 
-path_source <- function(rows) if (prefers_factor(rows)) cpp_fold_rows(rows) else rows
+path_source <- function(rows, ...) if (prefers_factor(rows, ...)) cpp_fold_rows(rows) else rows
 
 # `model` has the `names` of a formula's columns, and says whether the first is an `intercept`.
 slope_layout <- function(model) {

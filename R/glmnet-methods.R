@@ -144,10 +144,7 @@ points_at <- function(fit, s) {
     return(points)
   }
   check_lambda(s)
-  if (!all(s %in% fit$lambda)) {
-    state <- fit_state(fit)
-    points <- solve_points(state$source, state$model, given_grid(distinct_decreasing(s)))
-  }
+  if (!all(s %in% fit$lambda)) points <- solve_off_path(fit_state(fit), points, s)
   k <- match(s, points$lambda)
   entries <- point_entries(points, k)
   list(
@@ -155,6 +152,21 @@ points_at <- function(fit, s) {
     columns = points$columns[entries], slopes = points$slopes[entries],
     names = names(s) %||% paste0("s=", format(s))
   )
+}
+
+# The solver starts from the last of the path's `points` that lies above every `s`.
+solve_off_path <- function(state, points, s) {
+  grid <- given_grid(distinct_decreasing(s))
+  k <- sum(points$lambda >= max(s))
+  if (k > 0L) {
+    entries <- point_entries(points, k)
+    slopes <- numeric(length(state$layout$names))
+    slopes[points$columns[entries] + 1L] <- points$slopes[entries]
+    grid$start <- list(lambda = points$lambda[[k]], slopes = slopes)
+  }
+  source <- state$source
+  if (is.null(source[["r"]])) source <- path_source(source, state$model$alpha, grid)
+  solve_points(source, state$model, grid)
 }
 
 #' @rdname lk_glmnet-methods

@@ -84,7 +84,8 @@ lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
     x, y, family, weights, offset, alpha, nlambda, lambda.min.ratio, lambda, standardize,
     intercept, dfmax, pmax, exclude, penalty.factor, lower.limits, upper.limits, relax, control
   )
-  fit_path(task, task$source %||% path_source(task$rows), match.call())
+  source <- task$source %||% path_source(task$rows, task$model$alpha, task$grid)
+  fit_path(task, source, match.call())
 }
 
 # The checked arguments of lk_glmnet(): `layout`, `model`, `grid`, and `rows` or `source`.
@@ -148,7 +149,7 @@ fit_path <- function(task, source, call) {
   )
   attr(fit, "lmkit") <- list(
     version = format_version, source = source, rows = task$rows, layout = task$layout,
-    model = task$model, grid = task$grid
+    model = task$model, grid = task$grid, solvers = points$solvers
   )
   class(fit) <- c("lk_glmnet", "elnet", "glmnet")
   fit

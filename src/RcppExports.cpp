@@ -333,6 +333,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_prefers_triangle
+bool cpp_prefers_triangle(const Rcpp::List& rows, double alpha, const Rcpp::List& grid, int groups);
+RcppExport SEXP _lmkit_cpp_prefers_triangle(SEXP rowsSEXP, SEXP alphaSEXP, SEXP gridSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grid(gridSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_prefers_triangle(rows, alpha, grid, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fold_rows
 Rcpp::List cpp_fold_rows(const Rcpp::List& rows);
 RcppExport SEXP _lmkit_cpp_fold_rows(SEXP rowsSEXP) {
@@ -596,6 +609,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_check_fitted", (DL_FUNC) &_lmkit_cpp_check_fitted, 5},
+    {"_lmkit_cpp_prefers_triangle", (DL_FUNC) &_lmkit_cpp_prefers_triangle, 4},
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
     {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
     {"_lmkit_cpp_path", (DL_FUNC) &_lmkit_cpp_path, 3},

@@ -1,9 +1,11 @@
 // Bindings for penalised paths. R/glmnet-data.R describes `rows` and `source`. A result of NULL
 // means that the data were not finite, or too extreme to compute with.
+#include <array>
 #include <memory>
 #include <numeric>
 
 #include "path/accuracy.h"
+#include "path/choice.h"
 #include "path/cross_validation.h"
 #include "path/predict.h"
 #include "path/ridge.h"
@@ -54,6 +56,31 @@ PathGrid as_grid(const Rcpp::List& grid) {
           Rcpp::as<Index>(grid["dfmax"]),  Rcpp::as<Index>(grid["pmax"])};
 }
 
+// In the order of Solver.
+constexpr std::array<const char*, 5> kSolverNames{"direct", "krylov", "active set", "descent",
+                                                  "batched descent"};
+
+// A grid may also have `start`, which is list(lambda, slopes), and the name of a `solver`.
+PathOptions as_options(const Rcpp::List& grid, Index cols) {
+  PathOptions options;
+  if (grid.containsElementNamed("start")) {
+    const Rcpp::List start = grid["start"];
+    options.start = {Rcpp::as<double>(start["lambda"]), vector_view(start["slopes"])};
+    if (options.start->slopes.size() != cols) {
+      Rcpp::stop("The start does not match the columns.");
+    }
+  }
+  if (grid.containsElementNamed("solver")) {
+    const auto name = Rcpp::as<std::string>(grid["solver"]);
+    const auto place = std::find(kSolverNames.begin(), kSolverNames.end(), name);
+    if (place == kSolverNames.end()) {
+      Rcpp::stop("There is no such solver.");
+    }
+    options.solver = static_cast<Solver>(place - kSolverNames.begin());
+  }
+  return options;
+}
+
 // The groups are numbered from 1, and none is empty.
 std::vector<Indices> as_groups(const Rcpp::IntegerVector& group_of) {
   std::vector<Indices> groups(*std::max_element(group_of.begin(), group_of.end()));
@@ -82,9 +109,13 @@ Rcpp::List path_to_r(const Path& path, const Problem& problem) {
   if (path.starts.back() > std::numeric_limits<int>::max()) {
     Rcpp::stop("The path has more coefficients than a sparse matrix can hold.");
   }
+  Rcpp::CharacterVector solvers(path.size());
+  for (Index k = 0; k < path.size(); ++k) {
+    solvers[k] = kSolverNames[static_cast<int>(path.solvers[k])];
+  }
   return Rcpp::List::create(
-      Named("lambda") = path.lambda, Named("intercepts") = path.intercepts,
-      Named("explained") = path.explained,
+      Named("lambda") = path.lambda, Named("solvers") = solvers,
+      Named("intercepts") = path.intercepts, Named("explained") = path.explained,
       Named("starts") = Rcpp::IntegerVector(path.starts.begin(), path.starts.end()),
       Named("columns") = path.columns, Named("slopes") = path.slopes,
       Named("unconverged") = static_cast<double>(path.unconverged),
@@ -110,6 +141,12 @@ SEXP unless_out_of_range(const Work& work) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
+bool cpp_prefers_triangle(const Rcpp::List& rows, double alpha, const Rcpp::List& grid,
+                          int groups) {
+  return prefers_triangle(RowsFromR(rows).data, alpha, as_grid(grid), groups);
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold_rows(const Rcpp::List& rows) {
   RRuntime runtime;
   return triangle_to_r(fold_data(RowsFromR(rows).data, runtime));
@@ -129,7 +166,8 @@ Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& gr
 Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
   return unless_out_of_range([&](Runtime& runtime) {
     Problem problem = as_problem(source, model, runtime);
-    return path_to_r(solve_path(problem, as_grid(grid), runtime), problem);
+    const PathOptions options = as_options(grid, problem.cols());
+    return path_to_r(solve_path(problem, as_grid(grid), options, runtime), problem);
   });
 }
 

@@ -129,7 +129,7 @@ struct Correlate {
   }
 };
 
-struct Coast {
+struct Momentum {
   template <int W>
   LMKIT_INLINE static void run(Index size, const double* shares, double* earlier, double* x) {
     using V = Wide<W>;
@@ -174,8 +174,8 @@ Lanes correlate_lanes(const LaneColumn& column, const LaneVectors& residual) {
   return products;
 }
 
-void coast_lanes(const Lanes& share, LaneVectors& earlier, LaneVectors& x) {
-  dispatch<Coast>(x.all().size(), share.data(), earlier.all().data(), x.all().data());
+void add_momentum(const Lanes& share, LaneVectors& earlier, LaneVectors& x) {
+  dispatch<Momentum>(x.all().size(), share.data(), earlier.all().data(), x.all().data());
 }
 
 }  // namespace lmkit

@@ -57,6 +57,6 @@ void subtract_lanes(const std::vector<LaneColumn>& columns, const LaneVectors& c
 Lanes correlate_lanes(const LaneColumn& column, const LaneVectors& residual);
 
 // `earlier` becomes x, and x goes on by `share` of its move from there.
-void coast_lanes(const Lanes& share, LaneVectors& earlier, LaneVectors& x);
+void add_momentum(const Lanes& share, LaneVectors& earlier, LaneVectors& x);
 
 }  // namespace lmkit

@@ -17,8 +17,8 @@ class Accuracy {
   Accuracy(const Problem& problem, Runtime& runtime);
 
   const Vector& gradient_at_zero() const { return gradient_; }
-  // For each column, this share of the largest gradient at zero.
-  Vector tolerances(double share) const { return share * sizes_; }
+  // The largest of those, on the scale of each column. Tolerances are shares of it.
+  const Vector& sizes() const { return sizes_; }
   // Whether violations that were computed at c keep the promise of 1e-9, with room for the
   // rounding of the data and of c.
   bool accepts(const Vector& violations, const VectorView& c) const;

@@ -1,11 +1,11 @@
-// The exact solver, for a set of columns whose products it holds.
+// The active-set solver, for a working set whose products it holds. It is exact but for rounding.
 //
 // Coordinate descent lets in the coefficients that break their optimality condition. With the
 // signs then fixed the objective is quadratic, and one linear solve gives its minimum; a
 // coefficient that reaches 0 or a limit on the way there is held, and the rest are solved again.
 // Every step lowers the objective.
 //
-// The elastic net's ridge changes with lambda. A factor with an earlier ridge then serves as the
+// The elastic net's ridge changes with lambda. A triangle with an earlier ridge then serves as the
 // preconditioner of conjugate gradients, until that has cost as much as a new one.
 #pragma once
 
@@ -16,19 +16,15 @@
 
 namespace lmkit {
 
-// How many sweeps of descent over sparse columns take as long as this solver at one lambda.
-double sweeps_per_exact_solve(const Problem& problem, Index members);
-
 class ActiveSet {
  public:
   ActiveSet(const Problem& problem, Runtime& runtime);
 
-  // Minimises over `members`, from c. Between calls, members may be appended, and any other
-  // change to c needs update_gradient(). False if the conditions could not be met.
-  bool solve(const Indices& members, const Penalty& penalty, Vector& c);
-  void update_gradient(const Vector& c);
+  // Minimises over the working set, from c. Between calls, columns may be appended to that set.
+  // False if the conditions could not be met.
+  bool solve(const Indices& working, const Penalty& penalty, Vector& c);
   // |r - Z c|^2 at the last solution
-  double residual_squares(const Vector& c) const;
+  double residual_squares() const;
 
  private:
   // A free coefficient that a step would take past 0 or a limit.
@@ -38,9 +34,11 @@ class ActiveSet {
     double back;  // From the end of the step to the edge
   };
 
-  void extend(const Indices& members);
-  bool is_worn(const Penalty& penalty) const;
-  void update_factor(const Penalty& penalty, const Vector& c);
+  void extend(const Indices& working);
+  bool has_moved(const Vector& c) const;
+  void update_gradient(const Vector& c);
+  bool is_stale(const Penalty& penalty) const;
+  void update_cholesky(const Penalty& penalty, const Vector& c);
   void release_held(const Penalty& penalty, const Vector& c);
   void solve_free(const Penalty& penalty, Vector& c);
   double loss_from_holding(const std::vector<Crossing>& crossings, const Penalty& penalty) const;
@@ -49,17 +47,18 @@ class ActiveSet {
 
   const Problem& problem_;
   Runtime& runtime_;
-  // All that follows is indexed by the place among the members.
-  Indices members_;
+  // All that follows is indexed by the place in the working set.
+  Indices working_;
   Matrix gram_;
   Vector gradient_at_zero_;
   Vector gradient_;
-  Indices free_;  // In the order of the factor
-  std::vector<char> is_factored_;
-  Cholesky factor_;
-  Vector factored_ridge_;
-  double factored_l2_ = 0;
-  Index extra_solves_ = 0;  // Those that a factor with the right ridge would have spared
+  Vector gradient_at_;  // The coefficients at which it was last computed
+  Indices free_;        // In the order of the triangle
+  std::vector<char> is_in_cholesky_;
+  Cholesky cholesky_;
+  Vector cholesky_ridge_;
+  double cholesky_l2_ = 0;
+  Index extra_solves_ = 0;  // Those that a triangle with the right ridge would have spared
 
   Vector slopes_, step_, multiples_;
   std::vector<const double*> columns_;

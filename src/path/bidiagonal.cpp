@@ -4,22 +4,21 @@
 #include <cmath>
 
 #include "kernels/products.h"
+#include "kernels/reflector.h"
 #include "kernels/vectors.h"
 
 namespace lmkit {
+namespace {
 
-Reflection make_reflection(Eigen::Ref<Vector> x) {
-  const double squares = x.squaredNorm();
-  if (squares < 1e-280) {
-    x.setZero();
-    return {0, 0};
-  }
-  const double image = -std::copysign(std::sqrt(squares), x[0]);
-  x[0] -= image;
-  const double scale = 1 / std::sqrt(-image * x[0]);
-  x *= scale;
-  return {image, scale};
+// x becomes the u of its reflection, scaled so that this is I - u u'.
+Reflector make_reflector(Eigen::Ref<Vector> x) {
+  const Reflector reflector = reflector_of(x[0], x.tail(x.size() - 1).squaredNorm());
+  x[0] = reflector.head;
+  x *= std::sqrt(reflector.tau);
+  return reflector;
 }
+
+}  // namespace
 
 Bidiagonal Bidiagonal::damped(double mu, Vector* right) const {
   Bidiagonal t{Vector(diagonal.size()), Vector(diagonal.size())};
@@ -80,7 +79,7 @@ Bidiagonalisation::Bidiagonalisation(Matrix a, Vector* left, Runtime& runtime)
     const Index height = a.rows() - k;
     auto u = a.col(k).tail(height);
     u -= v[k] * image.tail(height);
-    b_.diagonal[k] = make_reflection(u).image;
+    b_.diagonal[k] = make_reflector(u).image;
     if (left != nullptr) {
       left->tail(height) -= u.dot(left->tail(height)) * u;
     }
@@ -103,9 +102,9 @@ Bidiagonalisation::Bidiagonalisation(Matrix a, Vector* left, Runtime& runtime)
       add_combination(height, {group, size}, &v[first], &next_image[k]);
     }
     if (k + 1 < cols) {
-      const Reflection reflection = make_reflection(v.tail(cols - k - 1));
-      b_.above[k] = reflection.image;
-      image = (next_image - reflection.image * a.col(k + 1)) * reflection.scale;
+      const Reflector reflector = make_reflector(v.tail(cols - k - 1));
+      b_.above[k] = reflector.image;
+      image = (next_image - reflector.image * a.col(k + 1)) * std::sqrt(reflector.tau);
       a.col(k).segment(k + 1, cols - k - 1) = v.tail(cols - k - 1);
     }
     runtime.advance(1);

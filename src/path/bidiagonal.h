@@ -6,15 +6,6 @@
 
 namespace lmkit {
 
-// I - v v' takes x to `image` times the first axis, where v = (x - image * axis) * scale.
-struct Reflection {
-  double image;
-  double scale;
-};
-
-// x becomes v.
-Reflection make_reflection(Eigen::Ref<Vector> x);
-
 struct Bidiagonal {
   Vector diagonal;
   Vector above;  // above[k] is in row k and column k + 1; the last is 0

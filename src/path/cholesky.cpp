@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.h"
 #include "kernels/products.h"
 #include "kernels/simd.h"
 
@@ -22,7 +23,7 @@ void Cholesky::reserve(Index size) {
   }
   // An odd number of cache lines keeps the entries of a row out of each other's cache sets.
   const Index capacity = (size + size / 2 + 48) / 16 * 16 + 8;
-  Matrix larger(capacity, capacity);
+  Matrix larger = unset_matrix(capacity, capacity);
   columns_.resize(capacity);
   for (Index j = 0; j < capacity; ++j) {
     std::copy_n(columns_[j], j < size_ ? j + 1 : 0, &larger(0, j));
@@ -40,7 +41,7 @@ void Cholesky::append(Index columns, const std::function<void(Index, double*)>& 
     for (Index j = size_; j < last; ++j) {
       fill(j, columns_[j]);
     }
-    factor_columns(size_, last);
+    decompose(size_, last);
     size_ = last;
     if (size_ < end) {
       runtime.advance();
@@ -49,7 +50,7 @@ void Cholesky::append(Index columns, const std::function<void(Index, double*)>& 
 }
 
 // Forward substitution for all the new columns, a few rows at a time.
-void Cholesky::factor_columns(Index first, Index last) {
+void Cholesky::decompose(Index first, Index last) {
   Eigen::Matrix<double, kRows, kColumns> above;
   for (Index top = 0; top < last; top += kRows) {
     const Index bottom = std::min(last, top + kRows);

@@ -24,7 +24,7 @@ class Cholesky {
  private:
   double& at(Index i, Index j) const { return columns_[j][i]; }
   void reserve(Index size);
-  void factor_columns(Index first, Index last);
+  void decompose(Index first, Index last);
 
   Matrix storage_;
   std::vector<double*> columns_;  // Those of U, which lie in the storage in any order

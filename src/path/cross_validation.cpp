@@ -51,7 +51,7 @@ struct Validator {
   }
 
   void validate(Index group, Problem problem, Runtime& runtime) {
-    const Path path = solve_path(problem, grid, runtime);
+    const Path path = solve_path(problem, grid, {}, runtime);
     unconverged += path.unconverged;
     const PathPredictor predictor(path, data.x.cols());
     if (parts.empty() || options.absolute || options.predictions != nullptr) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/products.h"
-#include "kernels/vectors.h"
 #include "linalg/triangle.h"
 
 namespace lmkit {
@@ -88,36 +87,6 @@ Solutions DampedSystem::solve(const Vector& mu) const {
       runtime_.advance();
     });
   }
-  return solutions;
-}
-
-// With A' = Q T, the solution is Q times that for the square matrix T'.
-Solutions solve_damped_orthogonally(const MatrixView& a, const VectorView& r, const Vector& mu,
-                                    Runtime& runtime) {
-  const Index order = a.rows();
-  Matrix work = a.transpose();
-  const auto reflect = [&](Index k, Matrix& target, Index first) {
-    const Index height = work.rows() - k;
-    const auto operations = static_cast<double>(height * (target.cols() - first));
-    runtime.for_each(target.cols() - first, operations, [&](Index j) {
-      double* const column = &target(k, first + j);
-      add_multiple(height, &work(k, k), 0, -dot(height, &work(k, k), column), column);
-    });
-    runtime.advance();
-  };
-  Matrix square = Matrix::Zero(order, order);
-  for (Index k = 0; k < order; ++k) {
-    square.row(k).head(k) = work.col(k).head(k);
-    square(k, k) = make_reflection(work.col(k).tail(work.rows() - k)).image;
-    reflect(k, work, k + 1);
-  }
-  Solutions solutions = DampedSystem(square, r, runtime).solve(mu);
-  Matrix c = Matrix::Zero(a.cols(), mu.size());
-  c.topRows(order) = solutions.coefficients;
-  for (Index k = order - 1; k >= 0; --k) {
-    reflect(k, c, 0);
-  }
-  solutions.coefficients = std::move(c);
   return solutions;
 }
 

@@ -59,10 +59,10 @@ class SplitHessian {
 
 }  // namespace
 
-Descent::Descent(const Problem& problem, const Indices& members, const Penalty& penalty, Vector& c,
+Descent::Descent(const Problem& problem, const Indices& working, const Penalty& penalty, Vector& c,
                  Residual& residual, Runtime& runtime)
     : problem_(problem),
-      members_(members),
+      working_(working),
       penalty_(penalty),
       c_(c),
       residual_(residual),
@@ -72,9 +72,9 @@ Descent::Descent(const Problem& problem, const Indices& members, const Penalty& 
 // Returns the largest violation that it met, in units of the tolerance.
 double Descent::sweep() {
   const double noise = gradient_noise(c_);
-  ++steps_;
+  ++passes_;
   double worst = 0;
-  for (const Index j : members_) {
+  for (const Index j : working_) {
     const double g = problem_.z->correlate(j, residual_);
     const double excess = penalty_.violation(j, c_[j], g) / (penalty_.tolerance(j) + noise);
     worst = std::max(worst, excess);
@@ -90,8 +90,8 @@ double Descent::sweep() {
 
 bool Descent::is_optimal() {
   const double noise = gradient_noise(c_);
-  problem_.z->correlate_all(members_, residual_, gradient_, runtime_);
-  return std::all_of(members_.begin(), members_.end(), [&](Index j) {
+  problem_.z->correlate_all(working_, residual_, gradient_, runtime_);
+  return std::all_of(working_.begin(), working_.end(), [&](Index j) {
     return penalty_.violation(j, c_[j], gradient_[j]) <= penalty_.tolerance(j) + noise;
   });
 }
@@ -112,28 +112,28 @@ bool Descent::sweep_while_fast() {
   return is_optimal();
 }
 
-bool Descent::solve(double max_steps) {
+bool Descent::solve(double max_passes) {
   constexpr int kMaxRounds = 1000;
   for (int round = 0; round < kMaxRounds; ++round) {
     if (sweep_while_fast()) {
       return true;
     }
-    if (steps_ > max_steps) {
+    if (passes_ > max_passes) {
       return false;
     }
     Indices free;
-    std::copy_if(members_.begin(), members_.end(), std::back_inserter(free),
+    std::copy_if(working_.begin(), working_.end(), std::back_inserter(free),
                  [&](Index j) { return penalty_.is_free(j, c_[j]); });
     std::sort(free.begin(), free.end());
-    move_along(free, conjugate_gradients(free, max_steps - steps_));
+    move_along(free, conjugate_gradients(free, max_passes - passes_));
   }
   return false;
 }
 
 // A step towards the minimum with the signs fixed. It stops early, as the signs may be wrong.
-Vector Descent::conjugate_gradients(const Indices& free, double max_steps) {
+Vector Descent::conjugate_gradients(const Indices& free, double max_passes) {
   const Index size = count(free);
-  const auto iterations = static_cast<Index>(std::min(max_steps, static_cast<double>(20 + size)));
+  const auto iterations = static_cast<Index>(std::min(max_passes, static_cast<double>(20 + size)));
   Vector slope(size), enough(size), least(size), most(size);
   for (Index k = 0; k < size; ++k) {
     const Index j = free[k];
@@ -148,7 +148,7 @@ Vector Descent::conjugate_gradients(const Indices& free, double max_steps) {
   Vector direction = slope.cwiseProduct(hessian.diagonal);
   double progress = slope.dot(direction);
   for (Index iteration = 0; iteration < iterations && progress > 0; ++iteration) {
-    ++steps_;
+    ++passes_;
     const Vector move = hessian.solve(direction, true);
     const Vector curved = hessian.product(direction, move, runtime_);
     const double length = progress / std::max(direction.dot(curved), 1e-14 * move.squaredNorm());

@@ -1,218 +1,177 @@
 #include "path/elastic_net.h"
 
 #include <limits>
+#include <utility>
+
+#include "path/descent.h"
 
 namespace lmkit {
-namespace {
 
-constexpr double kSmallestAlpha = 1e-3;
-
-// The most members whose products are held, for sparse data and for wide data.
-constexpr Index kMaxSparseMembers = 2500;
-Index max_dense_members(const Problem& problem) {
-  return problem.alpha == 1 ? problem.cols() : std::max<Index>(3 * problem.z->rows(), 600);
-}
-
-}  // namespace
-
-ElasticNet::ElasticNet(const Problem& problem, const Accuracy& accuracy, Runtime& runtime)
+ElasticNet::ElasticNet(const Problem& problem, const Accuracy& accuracy, SolverChoice& choice,
+                       Runtime& runtime)
     : problem_(problem),
       accuracy_(accuracy),
+      choice_(choice),
       runtime_(runtime),
+      inactive_(problem, accuracy.gradient_at_zero(), runtime),
+      active_set_(problem, runtime),
+      mu_(std::numeric_limits<double>::infinity()),
       c_(Vector::Zero(problem.cols())),
-      gradient_(accuracy.gradient_at_zero()),
-      residual_{problem.response},
-      is_member_(problem.cols(), 0),
-      exact_tolerance_(accuracy.tolerances(kExactTolerance)),
-      iterative_tolerance_(accuracy.tolerances(kIterativeTolerance)),
-      mu_(std::numeric_limits<double>::infinity()) {
-  if (problem.dense() != nullptr) {
-    exact_.emplace(problem, runtime);
-  }
-  for (const Index j : outsiders()) {
+      residual_(Residual{problem.response}) {
+  Indices penalised;
+  for (const Index j : problem.used_columns()) {
     if (problem.l1[j] == 0) {
-      add_member(j);
+      admit({j});
+    } else {
+      penalised.push_back(j);
     }
   }
-  if (!members_.empty()) {
-    solve_members(penalty_at(0, 0));
-    residual_ = problem.residual_at(members_, c_);
-    problem.z->correlate_all(outsiders(), residual_, gradient_, runtime);
+  if (!working_.empty()) {
+    solve_working_set(penalty_at(0));
+    inactive_.update(penalised, residual());
   }
-  for (const Index j : outsiders()) {
-    entry_ = std::max(entry_, std::abs(gradient_[j]) / problem.l1[j]);
+  for (const Index j : penalised) {
+    entry_ = std::max(entry_, std::abs(inactive_.gradient(j)) / problem.l1[j]);
   }
 }
 
-double ElasticNet::largest_mu() const { return entry_ / std::max(problem_.alpha, kSmallestAlpha); }
+double ElasticNet::largest_mu() const {
+  constexpr double kSmallestAlpha = 1e-3;
+  return entry_ / std::max(problem_.alpha, kSmallestAlpha);
+}
 
 double ElasticNet::residual_squares() const {
-  return exact_ ? exact_->residual_squares(c_) : std::max(residual_.squared_norm(), 0.0);
+  return std::max(residual_ ? residual_->squared_norm() : active_set_.residual_squares(), 0.0);
+}
+
+Penalty ElasticNet::penalty_at(double mu) const { return {problem_, accuracy_, mu}; }
+
+const Residual& ElasticNet::residual() {
+  return residual_ ? *residual_ : residual_.emplace(problem_.residual_at(working_, c_));
+}
+
+void ElasticNet::admit(const Indices& columns) {
+  for (const Index j : columns) {
+    working_.push_back(j);
+    inactive_.remove(j);
+  }
 }
 
 void ElasticNet::start_from(double mu, const Vector& c) {
-  c_ = c;
+  for (Index j = 0; j < c.size(); ++j) {
+    if (c[j] != 0 && inactive_.contains(j)) {
+      admit({j});
+    }
+  }
   mu_ = mu;
-  earlier_mu_ = 0;
-  for (const Index j : outsiders()) {
-    if (c[j] != 0) {
-      add_member(j);
-    }
-  }
-  if (exact_) {
-    exact_->update_gradient(c_);
-  }
-  residual_ = problem_.residual_at(members_, c_);
-  problem_.z->correlate_all(outsiders(), residual_, gradient_, runtime_);
+  c_ = c;
+  residual_.reset();
+  earlier_.reset();
+  inactive_.update_near(problem_.alpha * mu, residual());
 }
 
-Penalty ElasticNet::penalty_at(double l1, double l2) const {
-  return {problem_, l1, l2, exact_ ? exact_tolerance_ : iterative_tolerance_};
-}
-
-void ElasticNet::add_member(Index j) {
-  members_.push_back(j);
-  is_member_[j] = 1;
-}
-
-Indices ElasticNet::outsiders() const {
-  Indices columns;
-  for (Index j = 0; j < problem_.cols(); ++j) {
-    if (is_member_[j] == 0 && problem_.is_used(j)) {
-      columns.push_back(j);
-    }
-  }
-  return columns;
-}
-
-// The outsiders that may break their condition, with their exact gradients.
-Indices ElasticNet::suspects(const Penalty& penalty) {
-  Indices columns = outsiders();
-  const double error = problem_.z->estimate_all(columns, residual_, gradient_, runtime_);
-  const auto is_clear = [&](Index j) { return std::abs(gradient_[j]) + error < penalty.l1(j); };
-  columns.erase(std::remove_if(columns.begin(), columns.end(), is_clear), columns.end());
-  if (error > 0) {
-    problem_.z->correlate_all(columns, residual_, gradient_, runtime_);
-  }
-  return columns;
-}
-
-bool ElasticNet::admit_violators(const Indices& candidates, const Penalty& penalty) {
+// Once the worst have entered, most of the others no longer want to. Each column costs the
+// active-set solver its products with all the rest, so it gets only a share of them at a time.
+Indices ElasticNet::worst_violators(const Indices& candidates, const Penalty& penalty) const {
   const double noise = gradient_noise(c_);
   const auto excess = [&](Index j) {
-    return penalty.violation(j, 0, gradient_[j]) - penalty.tolerance(j) - noise;
+    return penalty.violation(j, 0, inactive_.gradient(j)) - penalty.tolerance(j) - noise;
   };
   Indices violators;
   std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(violators),
-               [&](Index j) { return is_member_[j] == 0 && excess(j) > 0; });
-  // Once the worst have entered, most of the others no longer want to.
-  const Index room = 32 + count(members_) / 4;
-  if (exact_ && count(violators) > room) {
+               [&](Index j) { return excess(j) > 0; });
+  const Index room = 32 + count(working_) / 4;
+  if (solver_ == Solver::kActiveSet && count(violators) > room) {
     std::stable_sort(violators.begin(), violators.end(),
                      [&](Index a, Index b) { return excess(a) > excess(b); });
     violators.resize(room);
   }
-  for (const Index j : violators) {
-    add_member(j);
-  }
-  return !violators.empty();
+  return violators;
 }
 
-// Dense data start with the exact solver and leave it when the members become too many. Sparse
-// data start with descent, and take up the exact solver if it is faster and they are few.
-bool ElasticNet::solve_members(const Penalty& penalty) {
-  const Index limit = problem_.dense() != nullptr ? max_dense_members(problem_) : kMaxSparseMembers;
-  const bool can_hold = problem_.from_factor || count(members_) <= limit;
-  if (exact_ && !can_hold) {
-    exact_.reset();
-    residual_ = problem_.residual_at(members_, c_);
-  }
-  if (!exact_) {
-    Descent descent(problem_, members_, penalty, c_, residual_, runtime_);
-    if (!can_hold) {
-      return descent.solve(std::numeric_limits<double>::infinity());
+// The choice is made anew, as the working set has grown since the path last made it.
+bool ElasticNet::solve_working_set(const Penalty& penalty) {
+  const Index columns = problem_.from_triangle ? (c_.array() != 0).count() : count(working_);
+  const Work work{penalty.mu(), 1, columns};
+  solver_ = choice_.choose({Solver::kActiveSet, Solver::kDescent}, work);
+  if (solver_ == Solver::kDescent) {
+    const double max_passes = choice_.max_passes(Solver::kDescent, work);
+    residual_ = residual();
+    Descent descent(problem_, working_, penalty.with_tolerance(kIterativeTolerance), c_, *residual_,
+                    runtime_);
+    const bool converged = descent.solve(max_passes);
+    if (converged || !std::isfinite(max_passes)) {
+      return converged;
     }
-    if (descent.solve(sweeps_per_exact_solve(problem_, count(members_)))) {
-      return true;
-    }
-    exact_.emplace(problem_, runtime_);
+    choice_.note_failure(Solver::kDescent, work);
+    solver_ = Solver::kActiveSet;
   }
-  return exact_->solve(members_, penalty, c_);
+  residual_.reset();
+  return active_set_.solve(working_, penalty, c_);
 }
 
-// Between changes of sign the lasso's path is a straight line, which gives iterations their start.
-void ElasticNet::extrapolate(double mu, const Penalty& penalty) {
-  const Vector last = c_;
-  if (earlier_mu_ > mu_ && std::isfinite(earlier_mu_)) {
-    const double share = std::min((mu_ - mu) / (earlier_mu_ - mu_), 1.0);
-    for (const Index j : members_) {
+bool ElasticNet::solve_and_check(const Penalty& penalty) {
+  while (true) {
+    const bool converged = solve_working_set(penalty);
+    if (inactive_.is_empty()) {
+      return converged;
+    }
+    const Indices near = inactive_.update_near(problem_.alpha * penalty.mu(), residual());
+    const Indices violators = worst_violators(near, penalty);
+    if (violators.empty()) {
+      return converged;
+    }
+    admit(violators);
+  }
+}
+
+// Between changes of sign the lasso's path is a straight line. Going on along it gives the solver
+// its start, and shows which of the columns that the strong rule keeps (Tibshirani et al. 2012) are
+// about to enter.
+void ElasticNet::look_ahead(double mu) {
+  constexpr double kNearly = 0.98;
+  const Penalty penalty = penalty_at(mu);
+  Point last{mu_, c_, residual()};
+  Residual ahead = last.residual;
+  if (earlier_ && earlier_->mu > mu_ && mu_ > mu && std::isfinite(earlier_->mu)) {
+    const double share = std::min((mu_ - mu) / (earlier_->mu - mu_), 1.0);
+    for (const Index j : working_) {
       if (penalty.is_free(j, c_[j])) {
-        c_[j] = std::clamp(c_[j] + share * (c_[j] - earlier_c_[j]), penalty.floor(j, c_[j]),
+        c_[j] = std::clamp(c_[j] + share * (c_[j] - earlier_->c[j]), penalty.floor(j, c_[j]),
                            penalty.ceiling(j, c_[j]));
       }
     }
-    residual_ = problem_.residual_at(members_, c_);
-    if (exact_) {
-      exact_->update_gradient(c_);
-    }
+    residual_.reset();
+    ahead.values += share * (ahead.values - earlier_->residual.values);
+    ahead.level += share * (ahead.level - earlier_->residual.level);
   }
-  earlier_c_ = last;
-  earlier_mu_ = mu_;
-}
-
-bool ElasticNet::step_to(double mu) {
+  earlier_ = std::move(last);
   const double alpha = problem_.alpha;
-  const Penalty penalty = penalty_at(alpha * mu, (1 - alpha) * mu);
-  // The exact solver gains from a start only where it iterates, and after a short step.
-  const bool looks_ahead = !exact_ || (alpha < 1 && !problem_.from_factor && mu > 0.8 * mu_);
-  if (looks_ahead) {
-    extrapolate(mu, penalty);
-  }
-  const double threshold = 2 * alpha * mu - std::min(alpha * mu_, entry_);
-  mu_ = mu;
-  Indices likely;
-  for (const Index j : outsiders()) {
-    const bool is_likely = std::abs(gradient_[j]) >= threshold * problem_.l1[j];
-    if (problem_.from_factor || (is_likely && !exact_)) {
-      add_member(j);
-    } else if (is_likely) {
-      likely.push_back(j);
-    }
-  }
-  if (looks_ahead) {
-    problem_.z->correlate_all(likely, residual_, gradient_, runtime_);
-    admit_violators(likely, penalty);
-  }
-  return solve_all(likely, penalty);
+  const Indices strong = inactive_.reaching(2 * alpha * mu - std::min(alpha * mu_, entry_));
+  inactive_.update(strong, ahead);
+  admit(worst_violators(strong, penalty_at(kNearly * mu)));
 }
 
-bool ElasticNet::solve_all(const Indices& likely, const Penalty& penalty) {
-  while (true) {
-    const bool converged = solve_members(penalty);
-    if (problem_.from_factor) {
-      return converged;
-    }
-    if (exact_) {
-      residual_ = problem_.residual_at(members_, c_);
-    }
-    problem_.z->correlate_all(likely, residual_, gradient_, runtime_);
-    if (admit_violators(likely, penalty)) {
-      continue;
-    }
-    if (!admit_violators(suspects(penalty), penalty)) {
-      return converged;
-    }
+// A triangle has so few rows that the products of all its columns cost less than the KKT checks.
+bool ElasticNet::step_to(double mu) {
+  if (!problem_.from_triangle) {
+    look_ahead(mu);
+  } else if (!inactive_.is_empty()) {
+    admit(inactive_.reaching(0));
   }
+  mu_ = mu;
+  return solve_and_check(penalty_at(mu));
 }
 
 // From the data, and without the least ridge.
 Vector ElasticNet::violations(const Penalty& penalty) {
   const Indices used = problem_.used_columns();
   const Penalty stated = penalty.with_least_ridge(0);
-  problem_.z->correlate_all(used, problem_.residual_at(members_, c_), gradient_, runtime_);
   Vector found = Vector::Zero(problem_.cols());
+  residual_.reset();
+  problem_.z->correlate_all(used, residual(), found, runtime_);
   for (const Index j : used) {
-    found[j] = stated.violation(j, c_[j], gradient_[j]);
+    found[j] = stated.violation(j, c_[j], found[j]);
   }
   return found;
 }
@@ -222,14 +181,12 @@ Vector ElasticNet::violations(const Penalty& penalty) {
 bool ElasticNet::refine(const Penalty& penalty) {
   const Vector safe = c_;
   for (double ridge = kLeastRidge / 4; !accuracy_.accepts(violations(penalty), c_); ridge /= 4) {
-    if (!exact_ || ridge < kEpsilon / 4 || !accuracy_.accepts(0, 0, c_)) {
+    if (solver_ != Solver::kActiveSet || ridge < kEpsilon / 4 || !accuracy_.accepts(0, 0, c_)) {
       c_ = safe;
-      if (exact_) {
-        exact_->update_gradient(c_);
-      }
+      residual_ = problem_.residual_at(working_, c_);
       return false;
     }
-    solve_all({}, penalty.with_least_ridge(ridge));
+    solve_and_check(penalty.with_least_ridge(ridge));
   }
   return true;
 }
@@ -246,10 +203,9 @@ bool ElasticNet::solve(double mu) {
     }
   }
   const bool converged = step_to(mu);
-  const Penalty penalty = penalty_at(problem_.alpha * mu, (1 - problem_.alpha) * mu);
   const double unseen = gradient_noise(c_) + kLeastRidge * c_.lpNorm<Eigen::Infinity>();
-  const double share = exact_ ? kExactTolerance : kIterativeTolerance;
-  return (converged && accuracy_.accepts(share, unseen, c_)) || refine(penalty);
+  const double share = solver_ == Solver::kActiveSet ? kExactTolerance : kIterativeTolerance;
+  return (converged && accuracy_.accepts(share, unseen, c_)) || refine(penalty_at(mu));
 }
 
 }  // namespace lmkit

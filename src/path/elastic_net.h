@@ -1,58 +1,67 @@
-// The lasso, the elastic net, and any problem with limits, along a decreasing lambda.
+// The lasso, the elastic net, and any problem with limits, at one mu after another.
 //
-// The solvers work on the members, a set of columns that only grows. The optimality conditions of
-// the others are checked afterwards, first for those that the strong rule expects to enter.
+// Each step guesses which columns will enter, solves on the working set, a set of columns that only
+// grows, and ends with the KKT check of the inactive set. Violators join, and it solves again.
 #pragma once
 
 #include <optional>
 
 #include "path/active_set.h"
-#include "path/descent.h"
+#include "path/choice.h"
+#include "path/inactive_set.h"
 
 namespace lmkit {
 
 class ElasticNet {
  public:
   // Starts at the fit of the unpenalised columns.
-  ElasticNet(const Problem& problem, const Accuracy& accuracy, Runtime& runtime);
+  ElasticNet(const Problem& problem, const Accuracy& accuracy, SolverChoice& choice,
+             Runtime& runtime);
 
   // glmnet's first mu: the smallest at which no penalised column enters, if alpha >= 0.001.
   double largest_mu() const;
+  // Goes on from coefficients within the limits that are near the solution at `mu`.
+  void start_from(double mu, const Vector& c);
   // False if the conditions could not be met.
   bool solve(double mu);
-  // Goes on from a solution that another solver found.
-  void start_from(double mu, const Vector& c);
 
+  // These three describe the last solution.
   const Vector& coefficients() const { return c_; }
   double residual_squares() const;
+  Solver solver() const { return solver_; }
 
  private:
-  Penalty penalty_at(double l1, double l2) const;
-  void add_member(Index j);
-  Indices outsiders() const;
-  Indices suspects(const Penalty& penalty);
-  bool admit_violators(const Indices& candidates, const Penalty& penalty);
-  bool solve_members(const Penalty& penalty);
-  void extrapolate(double mu, const Penalty& penalty);
-  bool solve_all(const Indices& likely, const Penalty& penalty);
+  // A point of the path, from which the next is extrapolated.
+  struct Point {
+    double mu;
+    Vector c;
+    Residual residual;
+  };
+
+  Penalty penalty_at(double mu) const;
+  const Residual& residual();
+  void admit(const Indices& columns);
+  Indices worst_violators(const Indices& candidates, const Penalty& penalty) const;
+  bool solve_working_set(const Penalty& penalty);
+  bool solve_and_check(const Penalty& penalty);
+  void look_ahead(double mu);
   bool step_to(double mu);
   Vector violations(const Penalty& penalty);
   bool refine(const Penalty& penalty);
 
   const Problem& problem_;
   const Accuracy& accuracy_;
+  SolverChoice& choice_;
   Runtime& runtime_;
-  Vector c_;
-  Vector gradient_;  // Of the outsiders, as last computed or estimated
-  Residual residual_;
-  Indices members_;
-  std::vector<char> is_member_;
-  std::optional<ActiveSet> exact_;
-  Vector exact_tolerance_, iterative_tolerance_;
+  Indices working_;
+  InactiveSet inactive_;
+  ActiveSet active_set_;
+  Solver solver_ = Solver::kActiveSet;
   double entry_ = 0;  // alpha * mu at which the first penalised column enters
   double mu_;
-  Vector earlier_c_;
-  double earlier_mu_ = 0;
+  Vector c_;
+  std::optional<Residual> residual_;  // Empty if c_ has changed since it was computed
+  std::optional<Point> earlier_;
 };
 
 }  // namespace lmkit

@@ -16,7 +16,7 @@ class ShiftedSystems {
         problem_(problem),
         used_(problem.used_columns()),
         mu_(mu),
-        tolerances_(accuracy.tolerances(kTolerance).cwiseMax(1e-300)),
+        tolerances_((kTolerance * accuracy.sizes()).cwiseMax(1e-300)),
         inverse_penalty_((problem.l2.array() > 0).select(problem.l2.cwiseInverse(), 0)),
         gradient_(accuracy.gradient_at_zero()),
         scaled_(gradient_.cwiseProduct(inverse_penalty_)),
@@ -74,10 +74,13 @@ class ShiftedSystems {
 
 }  // namespace
 
-Solutions solve_by_krylov(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
-                          Index max_steps, Runtime& runtime) {
+Solutions solve_shifted(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
+                        double max_steps, Runtime& runtime) {
   ShiftedSystems systems(problem, accuracy, mu);
-  for (Index step = 0; step < max_steps && systems.step(runtime); ++step) {
+  // Without rounding, there would be no more steps than the order.
+  const auto order = static_cast<double>(std::min(problem.z->rows(), problem.cols()));
+  const auto steps = static_cast<Index>(std::min(max_steps, 100 + 2 * order));
+  for (Index step = 0; step < steps && systems.step(runtime); ++step) {
   }
   // The recurrences can drift, so each solution is checked against the data.
   const Indices used = problem.used_columns();

@@ -9,7 +9,7 @@ namespace lmkit {
 
 // Every column in use must be penalised and without limits, and mu must decrease. Returns, without
 // df, the solutions for as many of the first values as reach rounding level in `max_steps`.
-Solutions solve_by_krylov(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
-                          Index max_steps, Runtime& runtime);
+Solutions solve_shifted(const Problem& problem, const Accuracy& accuracy, const Vector& mu,
+                        double max_steps, Runtime& runtime);
 
 }  // namespace lmkit

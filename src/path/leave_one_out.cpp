@@ -65,7 +65,7 @@ Vector Ridge::leave_one_out(const PathData& data, const Vector& mu) {
     return std::sqrt(data.weight(i) / problem_.total_weight);
   };
   const DampedSystem& damped = system();
-  if (!problem_.from_factor && damped.is_wide()) {
+  if (!problem_.from_triangle && damped.is_wide()) {
     Vector q(z_.rows());
     for (Index i = 0, kept = 0; i < data.x.rows(); ++i) {
       if (data.weight(i) > 0) {

@@ -3,7 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "path/abreast.h"
+#include "path/batched_descent.h"
+#include "path/choice.h"
 #include "path/elastic_net.h"
 #include "path/krylov.h"
 #include "path/recorder.h"
@@ -11,9 +12,6 @@
 
 namespace lmkit {
 namespace {
-
-// Past this, a larger penalty changes no digit that matters, and its square could overflow.
-constexpr double kLargestMu = 1e150;
 
 Vector make_grid(double largest, const PathGrid& grid) {
   const double ratio = std::max(grid.smallest_ratio, 1e-6);
@@ -25,105 +23,119 @@ Vector make_grid(double largest, const PathGrid& grid) {
   return lambda;
 }
 
-bool has_limits(const Problem& problem) {
-  for (Index j = 0; j < problem.cols(); ++j) {
-    if (problem.is_used(j) &&
-        (std::isfinite(problem.lower[j]) || std::isfinite(problem.upper[j]))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// How many steps of conjugate gradients to try on ridge. For dense data they must cost less than
-// the direct solver, which is slow only once its square matrix has outgrown the cache.
-Index krylov_steps(const Problem& problem) {
-  constexpr Index kCachedOrder = 1200;
-  const Index order = std::min(problem.z->rows(), problem.cols());
-  const bool has_unpenalised = (problem.l2.array() > 0).count() < count(problem.used_columns());
-  if (problem.alpha > 0 || has_unpenalised || has_limits(problem)) {
-    return 0;
-  }
-  if (problem.dense() == nullptr) {
-    return 100 + 2 * order;
-  }
-  return order > kCachedOrder ? order / 4 : 0;
-}
-
-// Tries the solvers in turn. Each goes on from where the last one stopped.
+// Each solver goes on from where the last one stopped.
 class PathSolver {
  public:
-  PathSolver(Problem& problem, const PathGrid& grid, Runtime& runtime)
+  PathSolver(Problem& problem, const PathGrid& grid, const PathOptions& options, Runtime& runtime)
       : problem_(problem),
         runtime_(runtime),
         accuracy_(problem, runtime),
+        choice_(problem, options.solver),
         lambda_(grid.lambda.size() > 0 ? grid.lambda
                                        : make_grid(net().largest_mu() * problem.y_scale, grid)),
-        mu_((lambda_ / (problem.y_scale > 0 ? problem.y_scale : 1)).cwiseMin(kLargestMu)),
-        recorder_(problem, grid, lambda_) {}
+        mu_(lambda_.unaryExpr([&](double lambda) { return problem.mu_of(lambda); })),
+        recorder_(problem, grid, lambda_) {
+    if (options.start) {
+      start_ = {problem.mu_of(options.start->lambda), problem.standardised(options.start->slopes)};
+    }
+  }
 
   Path solve() {
-    const Index positive = (mu_.array() > 0).count();
-    if (const Index steps = krylov_steps(problem_); steps > 0 && positive > 0) {
-      recorder_.add_all(solve_by_krylov(problem_, accuracy_, mu_.head(positive), steps, runtime_));
-    }
     runtime_.begin_stage(static_cast<double>(mu_.size()));
-    if (suits_abreast(problem_)) {
-      step_until(done() + 1);
-      go_abreast();
+    while (recorder_.wants_more()) {
+      const Index before = done();
+      switch (choice_.choose(candidates(), work())) {
+        case Solver::kDirect:
+          solve_directly();
+          break;
+        case Solver::kKrylov:
+          solve_by_krylov();
+          break;
+        case Solver::kBatchedDescent:
+          solve_batches();
+          break;
+        case Solver::kActiveSet:
+        case Solver::kDescent:
+          solve_next_point();
+      }
+      runtime_.advance(static_cast<double>(done() - before));
     }
-    if (problem_.dense() == nullptr || has_limits(problem_)) {
-      step_until(mu_.size());
-    } else if (problem_.alpha > 0) {
-      // Without a penalty, alpha means nothing.
-      step_until(positive);
-    }
-    net_.reset();
-    finish_directly();
     return std::move(recorder_.path);
   }
 
  private:
+  struct Start {
+    double mu;
+    Vector c;
+  };
+
   Index done() const { return recorder_.path.size(); }
   VectorView mu_left() const { return mu_.tail(mu_.size() - done()); }
-  ElasticNet& net() { return net_ ? *net_ : net_.emplace(problem_, accuracy_, runtime_); }
+  ElasticNet& net() { return net_ ? *net_ : net_.emplace(problem_, accuracy_, choice_, runtime_); }
 
-  void step_until(Index points) {
-    while (done() < points && recorder_.wants_more()) {
-      const bool is_accurate = net().solve(mu_[done()]);
-      recorder_.add(net().coefficients(), net().residual_squares(), is_accurate);
-      runtime_.advance(1);
+  // A batch starts from the solution before it.
+  std::vector<Solver> candidates() const {
+    std::vector<Solver> all{Solver::kDirect, Solver::kKrylov, Solver::kActiveSet, Solver::kDescent};
+    if (done() > 0) {
+      all.push_back(Solver::kBatchedDescent);
+    }
+    return all;
+  }
+
+  Work work() const {
+    const Index columns = problem_.alpha == 0 ? problem_.cols() : recorder_.path.last_nonzeros();
+    return {mu_[done()], mu_.size() - done(), columns};
+  }
+
+  void solve_next_point() {
+    if (start_) {
+      net().start_from(start_->mu, start_->c);
+      start_.reset();
+    }
+    const bool is_accurate = net().solve(mu_[done()]);
+    recorder_.add(net().solver(), net().coefficients(), net().residual_squares(), is_accurate);
+  }
+
+  // From a solver other than net(), which is told only if it is needed again.
+  void record(Solver solver, const Solutions& accurate) {
+    const Index before = done();
+    recorder_.add_all(solver, accurate, [](const VectorView& /*c*/) { return true; });
+    if (done() > before) {
+      start_ = {mu_[done() - 1], accurate.coefficients.col(done() - before - 1)};
     }
   }
 
-  // From the point that net() has just solved. It gets back what is left.
-  void go_abreast() {
-    if (!recorder_.wants_more()) {
-      return;
+  void solve_by_krylov() {
+    const Work asked = work();
+    const Vector mu = mu_left().head((mu_left().array() > 0).count());
+    const double max_passes = choice_.max_passes(Solver::kKrylov, asked);
+    const Solutions solutions = solve_shifted(problem_, accuracy_, mu, max_passes, runtime_);
+    record(Solver::kKrylov, solutions);
+    if (solutions.coefficients.cols() < mu.size()) {
+      choice_.note_failure(Solver::kKrylov, asked);
     }
-    Vector c = net().coefficients();
-    for (bool is_complete = true; is_complete && recorder_.wants_more();) {
-      for (const AbreastGroup& group : solve_abreast(problem_, accuracy_, mu_left(), c, runtime_)) {
-        const Matrix& found = group.solutions.coefficients;
-        recorder_.add_all(group.solutions);
-        runtime_.advance(static_cast<double>(found.cols()));
-        if (found.cols() > 0) {
-          c = found.rightCols<1>();
-        }
-        is_complete = group.is_complete;
+  }
+
+  void solve_batches() {
+    const Work asked = work();
+    const auto max_passes = [&](Index columns) {
+      return choice_.max_passes(Solver::kBatchedDescent, {asked.mu, asked.points, columns});
+    };
+    const Vector c = start_ ? start_->c : net().coefficients();
+    for (const Batch& batch :
+         descend_in_batches(problem_, accuracy_, mu_left(), c, max_passes, runtime_)) {
+      record(Solver::kBatchedDescent, batch.solutions);
+      if (!batch.is_complete) {
+        choice_.note_failure(Solver::kBatchedDescent, {asked.mu, asked.points, batch.columns});
       }
     }
-    if (recorder_.wants_more()) {
-      net().start_from(mu_[done() - 1], c);
-    }
   }
 
-  void finish_directly() {
-    if (!recorder_.wants_more()) {
-      return;
-    }
+  // It serves all that is left, and uses up the problem's matrix.
+  void solve_directly() {
+    net_.reset();
     Ridge ridge(problem_, runtime_);
-    recorder_.add_all(ridge.solve(mu_left()), [&](const VectorView& c) {
+    recorder_.add_all(Solver::kDirect, ridge.solve(mu_left()), [&](const VectorView& c) {
       return accuracy_.accepts(0, ridge.neglected(), c);
     });
     Path& path = recorder_.path;
@@ -133,34 +145,18 @@ class PathSolver {
   Problem& problem_;
   Runtime& runtime_;
   const Accuracy accuracy_;
+  SolverChoice choice_;
   std::optional<ElasticNet> net_;
   const Vector lambda_, mu_;
   Recorder recorder_;
+  std::optional<Start> start_;  // The latest point, if net() has not seen it
 };
 
 }  // namespace
 
-void Path::add(const Problem& problem, double at, const VectorView& c, double residual_squares) {
-  double intercept = problem.y_mean;
-  for (Index j = 0; j < c.size(); ++j) {
-    if (c[j] != 0) {
-      columns.push_back(static_cast<int>(j));
-      slopes.push_back(c[j] * problem.y_scale / problem.scales[j]);
-      intercept -= slopes.back() * problem.means[j];
-    }
-  }
-  if (!std::isfinite(intercept)) {
-    throw OutOfRange();
-  }
-  const bool is_null = count(slopes) == starts.back();
-  lambda.push_back(at);
-  intercepts.push_back(intercept);
-  explained.push_back(is_null ? 0 : 1 - residual_squares);
-  starts.push_back(count(slopes));
-}
-
-Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime) {
-  return PathSolver(problem, grid, runtime).solve();
+Path solve_path(Problem& problem, const PathGrid& grid, const PathOptions& options,
+                Runtime& runtime) {
+  return PathSolver(problem, grid, options, runtime).solve();
 }
 
 }  // namespace lmkit

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "path/problem.h"
+#include "path/solutions.h"
 
 namespace lmkit {
 
@@ -17,9 +19,23 @@ struct PathGrid {
   Index max_entered = std::numeric_limits<Index>::max();
 };
 
+// The solution of a neighbouring problem, with the same columns. Its lambda, weights and response
+// may all be others, so a sequence of weighted problems, as in iteratively reweighted least
+// squares, is a loop of standardise() and solve_path(). The slopes are on the original scale.
+struct WarmStart {
+  double lambda;
+  Vector slopes;
+};
+
+struct PathOptions {
+  std::optional<WarmStart> start;
+  std::optional<Solver> solver;  // For tests and benchmarks: it serves wherever it can
+};
+
 // On the original scale, with the slopes as compressed sparse columns.
 struct Path {
   std::vector<double> lambda, intercepts, explained;
+  std::vector<Solver> solvers;
   Indices starts{0};
   std::vector<int> columns;
   std::vector<double> slopes;
@@ -29,12 +45,12 @@ struct Path {
   bool is_unique = true;      // False if lambda = 0 was asked for and has many solutions
 
   Index size() const { return count(lambda); }
-  // Appends the point that has the coefficients c in the standard form.
-  void add(const Problem& problem, double at, const VectorView& c, double residual_squares);
+  Index last_nonzeros() const { return size() > 0 ? starts[size()] - starts[size() - 1] : 0; }
 };
 
 // The path is empty if the grid is ours and no penalised column can enter. It may use up the
 // problem's matrix. A constant response gives slopes of 0.
-Path solve_path(Problem& problem, const PathGrid& grid, Runtime& runtime);
+Path solve_path(Problem& problem, const PathGrid& grid, const PathOptions& options,
+                Runtime& runtime);
 
 }  // namespace lmkit

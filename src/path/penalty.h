@@ -15,16 +15,25 @@ inline constexpr double kLeastRidge = 2e-14;
 
 class Penalty {
  public:
-  // An optimality condition counts as met when it is off by at most its `tolerance`.
-  Penalty(const Problem& problem, double l1, double l2, const Vector& tolerance)
-      : problem_(problem), l1_(l1), l2_(l2), tolerance_(tolerance) {}
+  Penalty(const Problem& problem, const Accuracy& accuracy, double mu)
+      : problem_(problem),
+        accuracy_(accuracy),
+        mu_(mu),
+        l1_(problem.alpha * mu),
+        l2_((1 - problem.alpha) * mu) {}
 
+  Penalty with_tolerance(double share) const {
+    Penalty other = *this;
+    other.tolerance_ = share;
+    return other;
+  }
   Penalty with_least_ridge(double ridge) const {
     Penalty other = *this;
     other.least_ridge_ = ridge;
     return other;
   }
 
+  double mu() const { return mu_; }
   double l1(Index j) const { return l1_ * problem_.l1[j]; }
   double l2(Index j) const { return std::max(l2_ * problem_.l2[j], least_ridge_); }
   double l2_multiplier() const { return l2_; }
@@ -43,7 +52,8 @@ class Penalty {
     const double down = c > problem_.lower[j] ? -slope - (c <= 0 ? l1(j) : -l1(j)) : 0;
     return std::max(up, down);
   }
-  double tolerance(Index j) const { return tolerance_[j]; }
+  // An optimality condition counts as met when it is off by at most this.
+  double tolerance(Index j) const { return tolerance_ * accuracy_.sizes()[j]; }
 
   // The objective is smooth in a free coefficient, from floor() to ceiling().
   bool is_free(Index j, double c) const {
@@ -57,10 +67,12 @@ class Penalty {
 
  private:
   const Problem& problem_;
+  const Accuracy& accuracy_;
+  double mu_;
   double l1_;
   double l2_;
   double least_ridge_ = kLeastRidge;
-  const Vector& tolerance_;
+  double tolerance_ = kExactTolerance;
 };
 
 }  // namespace lmkit

@@ -72,19 +72,19 @@ Matrix PathPredictor::predict(const Columns& x, const Indices& rows, Runtime& ru
   return out;
 }
 
-Vector PathPredictor::squared_errors(const Triangle& factor) const {
-  const Matrix& r = factor.r;
+Vector PathPredictor::squared_errors(const Triangle& triangle) const {
+  const Matrix& r = triangle.r;
   const Index y = r.cols() - 1;
   std::vector<const double*> columns;
   Vector shift(count(used_));
   for (const Index j : used_) {
-    shift[count(columns)] = factor.shift[j + 1];
+    shift[count(columns)] = triangle.shift[j + 1];
     columns.push_back(r.col(j + 1).data());
   }
   Matrix errors = -r.col(y).replicate(1, intercepts_.size());
   add_product(columns, slopes_, errors);
   for (Index point = 0; point < intercepts_.size(); ++point) {
-    const double level = intercepts_[point] + shift.dot(slopes_.col(point)) - factor.shift[y];
+    const double level = intercepts_[point] + shift.dot(slopes_.col(point)) - triangle.shift[y];
     errors(0, point) += r(0, 0) * level;
   }
   return errors.colwise().squaredNorm();

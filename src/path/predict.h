@@ -11,8 +11,8 @@ class PathPredictor {
 
   // For some rows of x, in increasing order: one row of the result for each.
   Matrix predict(const Columns& x, const Indices& rows, Runtime& runtime) const;
-  // The weighted sums of squared errors on the rows behind a factor of [1 X y].
-  Vector squared_errors(const Triangle& factor) const;
+  // The weighted sums of squared errors on the rows behind a triangle of [1 X y].
+  Vector squared_errors(const Triangle& triangle) const;
 
  private:
   void add_sparse(const SparseColumns& x, const Indices& rows, Matrix& out) const;

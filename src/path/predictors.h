@@ -6,7 +6,7 @@
 
 #include "base/runtime.h"
 #include "base/types.h"
-#include "kernels/rough.h"
+#include "kernels/bfloat16.h"
 
 namespace lmkit {
 
@@ -51,16 +51,22 @@ class Predictors {
   // The same, as fast as can be. Returns a bound on the errors.
   virtual double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
                               Runtime& runtime);
+  // Those that are stored and not known to be zero.
+  virtual double entries() const = 0;
+
+ private:
   // The cost of one column's product, in dense entries.
   virtual double entries_per_column() const = 0;
 };
 
 class DensePredictors : public Predictors {
  public:
-  // If `is_factor`, column j is zero below row j + 1.
-  DensePredictors(Matrix columns, bool is_factor) : z(std::move(columns)), is_factor_(is_factor) {}
+  // If `is_triangle`, column j is zero below row j + 1.
+  DensePredictors(Matrix columns, bool is_triangle)
+      : z(std::move(columns)), is_triangle_(is_triangle) {}
 
   Index rows() const override { return z.rows(); }
+  double entries() const override { return static_cast<double>(z.size()) / (is_triangle_ ? 2 : 1); }
   double correlate(Index j, const Residual& residual) const override;
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
@@ -73,10 +79,10 @@ class DensePredictors : public Predictors {
 
  private:
   double entries_per_column() const override { return static_cast<double>(z.rows()); }
-  Index height(Index j) const { return is_factor_ ? std::min(j + 2, z.rows()) : z.rows(); }
+  Index height(Index j) const { return is_triangle_ ? std::min(j + 2, z.rows()) : z.rows(); }
 
-  bool is_factor_;
-  std::optional<RoughColumns> rough_;
+  bool is_triangle_;
+  std::optional<Bfloat16Columns> screen_;
 };
 
 // z_j is the stored column less levels[j] * q.
@@ -85,6 +91,7 @@ class SparsePredictors final : public Predictors {
   explicit SparsePredictors(Index rows) : rows_(rows) {}
 
   Index rows() const override { return rows_; }
+  double entries() const override { return static_cast<double>(values.size()); }
   double correlate(Index j, const Residual& residual) const override;
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
@@ -101,7 +108,7 @@ class SparsePredictors final : public Predictors {
 
  private:
   double entries_per_column() const override {
-    return 4 * static_cast<double>(values.size()) / static_cast<double>(levels.size());
+    return 4 * entries() / static_cast<double>(levels.size());
   }
 
   Index rows_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.h"
 #include "base/row_subset.h"
 #include "kernels/vectors.h"
 #include "linalg/rank.h"
@@ -97,11 +98,11 @@ struct WeightedRows {
   }
 
   // Turns what centre() wrote into the column of the problem.
-  void finish(const Problem& problem, double mean, double factor, double* out) const {
+  void finish(const Problem& problem, double mean, double multiple, double* out) const {
     if (!problem.intercept) {
       add_multiple(size(), q.data(), 0, mean, out);
     }
-    shift_and_scale(size(), out, 0, factor, nullptr, out);
+    shift_and_scale(size(), out, 0, multiple, nullptr, out);
   }
 
   void load(const Columns& x, Index j, const PathModel& model, Problem& problem,
@@ -120,7 +121,7 @@ struct WeightedRows {
 std::unique_ptr<Predictors> dense_predictors(const Columns& x, const WeightedRows& rows,
                                              const PathModel& model, Problem& problem,
                                              Runtime& runtime) {
-  Matrix z(rows.size(), x.cols());
+  Matrix z = unset_matrix(rows.size(), x.cols());
   for_each_column(x.cols(), 2 * static_cast<double>(rows.size()), runtime,
                   [&](Index j) { rows.load(x, j, model, problem, z.col(j).data()); });
   return std::make_unique<DensePredictors>(std::move(z), false);
@@ -163,9 +164,9 @@ std::unique_ptr<Predictors> sparse_predictors(const SparseColumns& x, const Weig
       const Index size = count(z->values) - first;
       const double length = length_of(size, values);
       const double sd = length == 0 ? 0 : length * std::sqrt(1 - std::pow(mean / length, 2));
-      const double factor = record_column(problem, model, j, {mean, sd});
-      shift_and_scale(size, values, 0, factor, nullptr, values);
-      level = problem.means[j] * factor;
+      const double multiple = record_column(problem, model, j, {mean, sd});
+      shift_and_scale(size, values, 0, multiple, nullptr, values);
+      level = problem.means[j] * multiple;
     }
     z->levels.push_back(level);
     z->starts.push_back(count(z->values));
@@ -186,23 +187,38 @@ Indices Problem::used_columns() const {
   return columns;
 }
 
+double Problem::mu_of(double lambda) const {
+  // Past this, a larger penalty changes no digit that matters, and its square could overflow.
+  constexpr double kLargestMu = 1e150;
+  return std::min(lambda / (y_scale > 0 ? y_scale : 1), kLargestMu);
+}
+
+Vector Problem::standardised(const Vector& slopes) const {
+  Vector c = Vector::Zero(cols());
+  for (const Index j : used_columns()) {
+    const double value = slopes[j] * scales[j] / y_scale;
+    c[j] = std::isfinite(value) ? std::clamp(value, lower[j], upper[j]) : 0;
+  }
+  return c;
+}
+
 Residual Problem::residual_at(const Indices& columns, const VectorView& c) const {
   Residual residual{response};
   z->subtract_all(columns, c, residual);
   return residual;
 }
 
-Problem standardise(const Triangle& factor, const PathModel& model) {
-  const Matrix& r = factor.r;
+Problem standardise(const Triangle& triangle, const PathModel& model) {
+  const Matrix& r = triangle.r;
   const Index cols = r.cols() - 2;
   const double root = r(0, 0);
-  Problem problem = new_problem(model, factor.rows, root * root);
-  problem.from_factor = true;
-  // Below its first row the factor is that of the centred columns.
+  Problem problem = new_problem(model, triangle.rows, root * root);
+  problem.from_triangle = true;
+  // Below its first row the triangle is that of the centred columns.
   const Index top = model.intercept ? 0 : 1;
   const Index height = r.rows() - 1;
   const auto load = [&](Index column, const auto& record, Eigen::Ref<Vector> out) {
-    const Moments moments{factor.shift[column] + r(0, column) / root,
+    const Moments moments{triangle.shift[column] + r(0, column) / root,
                           length_of(height, r.col(column).data() + 1) / std::abs(root)};
     const double scale = record(moments);
     out.head(top).setConstant(moments.mean * scale);

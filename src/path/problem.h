@@ -3,7 +3,7 @@
 //   |r - Z c|^2 / 2 + mu * sum_j (alpha * l1_j |c_j| + (1 - alpha) * l2_j c_j^2 / 2)
 //
 // within the limits, where r and the columns of Z are centred, weighted and of length 1. Only the
-// products of these columns matter, so the rows of a factor serve as well as those of the data.
+// products of these columns matter, so the rows of a triangle serve as well as those of the data.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,7 @@ struct PathModel {
   double alpha = 1;
   bool standardize = true;
   bool intercept = true;
-  Vector penalty;  // A factor for each column
+  Vector penalty;  // A multiple of lambda for each column
   Vector lower;    // On the original scale. With both limits at 0 a column is left out.
   Vector upper;
 };
@@ -31,7 +31,7 @@ struct OutOfRange : std::runtime_error {
 struct Problem {
   std::unique_ptr<Predictors> z;
   Vector response;  // Zero if y is constant
-  bool from_factor = false;
+  bool from_triangle = false;
 
   double alpha = 1;
   Vector l1, l2, lower, upper;
@@ -47,6 +47,9 @@ struct Problem {
   Index cols() const { return l1.size(); }
   bool is_used(Index j) const { return lower[j] < upper[j]; }
   Indices used_columns() const;
+  double mu_of(double lambda) const;
+  // The coefficients c for slopes on the original scale, moved to within the limits.
+  Vector standardised(const Vector& slopes) const;
   // r - Z c, where c is zero outside `columns`.
   Residual residual_at(const Indices& columns, const VectorView& c) const;
   // Null for sparse data.
@@ -55,8 +58,8 @@ struct Problem {
   const SparsePredictors* sparse() const { return dynamic_cast<SparsePredictors*>(z.get()); }
 };
 
-// From the factor of [1 X y].
-Problem standardise(const Triangle& factor, const PathModel& model);
+// From the triangle of [1 X y].
+Problem standardise(const Triangle& triangle, const PathModel& model);
 
 // From the rows, of which it makes a copy. Sparse data stay sparse.
 Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime);

@@ -141,11 +141,11 @@ Solutions Ridge::solve_near_zero(const Vector& mu) {
   }
   all.block(1, 1, rows, cols) = penalised();
   all.col(cols + 1).tail(rows) = response_.tail(rows);
-  Triangle factor = fold(Design(all), {}, runtime_);
-  factor.rows = dimensions_left() + 1;
-  const Basis basis = find_basis(factor, cols + 1, runtime_);
+  Triangle triangle = fold(Design(all), {}, runtime_);
+  triangle.rows = dimensions_left() + 1;
+  const Basis basis = find_basis(triangle, cols + 1, runtime_);
   const Index rank = basis.rank() - 1;
-  const auto triangle = basis.r.bottomRightCorner(rank, rank);
+  const auto kept = basis.r.bottomRightCorner(rank, rank);
   Vector effects = basis.effects.col(0).tail(rank);
   const double unexplained = basis.residual_norms.squaredNorm();
 
@@ -153,7 +153,7 @@ Solutions Ridge::solve_near_zero(const Vector& mu) {
     return system().solve(mu);
   }
   if (rank == cols) {
-    back_substitute(triangle, effects);
+    back_substitute(kept, effects);
     return {effects.replicate(1, mu.size()), Vector::Constant(mu.size(), unexplained),
             Vector::Constant(mu.size(), static_cast<double>(rank))};
   }

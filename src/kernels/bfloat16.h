@@ -1,5 +1,5 @@
-// Columns at 16 bits a value. A pass over them reads a quarter of the memory, and gives products
-// that are good enough to tell which of the exact ones are needed.
+// Columns in bfloat16, the upper half of a float. A pass over them reads a quarter of the memory,
+// and gives products that are good enough to tell which of the exact ones are needed.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,9 @@
 
 namespace lmkit {
 
-class RoughColumns {
+class Bfloat16Columns {
  public:
-  RoughColumns(Index rows, Index cols);
+  Bfloat16Columns(Index rows, Index cols);
 
   // The values must be within the range of a float. Threads may store different columns at once.
   void store(Index column, const double* values);

@@ -1,0 +1,66 @@
+// Which solver serves a problem, and whether its rows are folded first. Both follow from one
+// estimate of cost, which depends on sizes alone and never on the machine or the threads.
+//
+//   direct           dense ridge, and least squares            path/ridge.h
+//   Krylov           sparse or large ridge                     path/krylov.h
+//   active set       the lasso, the elastic net, limits        path/active_set.h
+//   descent          the same, with too many columns for that  path/descent.h
+//   batched descent  the same, along the path of sparse data   path/batched_descent.h
+//
+// The direct and active-set solvers are finite: their cost is known beforehand. That of the
+// others is a guess, so they may run only until they have cost as much as a finite one would.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "path/path.h"
+
+namespace lmkit {
+
+// The matrix that a path is solved from.
+struct Shape {
+  double rows;
+  double cols;
+  double entries;  // Those that a pass reads
+  bool is_sparse;
+};
+
+// What a solver is asked for.
+struct Work {
+  double mu;      // The next value
+  Index points;   // The values of mu that it may take at once
+  Index columns;  // About how many coefficients are not zero
+};
+
+class SolverChoice {
+ public:
+  // A `forced` solver takes all the work that it can serve, until it gives up.
+  SolverChoice(const Problem& problem, std::optional<Solver> forced);
+
+  // The cheapest of the candidates that can serve. Descent always can.
+  Solver choose(std::vector<Solver> candidates, const Work& work) const;
+  // How many passes over its columns an iterative solver may make. Infinite if there is no other.
+  double max_passes(Solver solver, const Work& work) const;
+  // It is then chosen again only for work that makes the others twice as costly.
+  void note_failure(Solver solver, const Work& work);
+
+ private:
+  bool can_serve(Solver solver, const Work& work) const;
+  double cost_per_pass(Solver solver, const Work& work) const;
+  double cost(Solver solver, const Work& work) const;
+
+  const Problem& problem_;
+  const Shape shape_;
+  bool has_limits_ = false;
+  bool has_unpenalised_ = false;
+  std::optional<Solver> forced_;
+  std::map<Solver, double> passes_;  // The guess for each iterative solver
+};
+
+// Whether it costs less to fold the rows and solve from the triangle. With `groups` above 0, that
+// is for their cross-validation too.
+bool prefers_triangle(const PathData& data, double alpha, const PathGrid& grid, Index groups);
+
+}  // namespace lmkit
