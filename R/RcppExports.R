@@ -73,6 +73,10 @@ cpp_merge_factors <- function(triangles) {
     .Call(`_lmkit_cpp_merge_factors`, triangles)
 }
 
+cpp_merge_recoded <- function(triangles, codings, cols) {
+    .Call(`_lmkit_cpp_merge_recoded`, triangles, codings, cols)
+}
+
 cpp_select_factor <- function(triangle, columns) {
     .Call(`_lmkit_cpp_select_factor`, triangle, columns)
 }

@@ -48,7 +48,7 @@ keyed_design <- function(variables, terms, rows) {
   keys <- lapply(seq_len(ncol(pattern)), function(j) column_keys(own[pattern[, j] > 0L]))
   intercept <- attr(terms, "intercept") == 1L
   keys <- c(if (intercept) "1", as.character(unlist(keys)))
-  new_design(rows, design$terms, intercept, keys, design$assign)
+  c(new_design(rows, design$terms, intercept, keys, design$assign), is_piece = TRUE)
 }
 
 variable_keys <- function(x, name) {

@@ -7,7 +7,7 @@ lm_differences <- function() {
     rank = difference(
       tr("Nearly dependent columns, such as timestamps or powers of a year"),
       tr("lm() drops a column when less than 1e-7 of its length is its own."),
-      tr("lmkit drops it only when what is left of it is rounding error.")
+      tr("lmkit keeps it if an offset, a power or the digits show that what is left is real.")
     ),
     accuracy = difference(
       tr("Ill-conditioned data"),

@@ -3,6 +3,7 @@
 report_fit <- function(fit, response, singular.ok = TRUE) {
   state <- attr(fit, "lmkit")
   if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok)
+  if (length(state$basis$rescued) > 0L) report_rescued(state)
   solution <- state$solutions[[1L]]
   if (length(state$solutions) > 1L || !solution$exact) {
     return(invisible())
@@ -30,8 +31,8 @@ report_aliased <- function(state, singular.ok) {
     ), class = "lmkit_aliased"))
   }
   shown <- seq_len(min(length(aliased), 10L))
-  reasons <- vapply(shown, describe_aliased, "", state)
-  bullets <- setNames(sprintf("{reasons[[%d]]}", shown), rep("*", length(shown)))
+  bullets <- setNames(sprintf("{describe_aliased(%dL, state)}", shown), rep("*", length(shown)))
+  if (any(state$basis$slack > 0)) bullets <- c(bullets, i = "{describe_near_dependence()}")
   if (!singular.ok) {
     stop_user(c(
       "The fit is singular: {.var {aliased}} cannot be estimated.", bullets,
@@ -52,4 +53,16 @@ describe_aliased <- function(k, state) {
   } else {
     format_text("{.var {name}} is a linear combination of {.var {others}}.")
   }
+}
+
+describe_near_dependence <- function() {
+  tr("The little that is left over may be rounding. If it is real, fit the difference itself.")
+}
+
+report_rescued <- function(state) {
+  rescued <- state$names[state$basis$rescued]
+  tell_user(c(
+    "{.fn lm} would drop {.var {rescued}}, which the other columns nearly determine.",
+    i = "What they leave is more than rounding, so it is fitted. Centring the variables helps."
+  ), class = "lmkit_nearly_aliased")
 }

@@ -9,6 +9,15 @@ refold <- function(x, rows = nrow(x)) {
   factor
 }
 
+# Column `from` of a triangle, times `multiplier`, goes into the new column `to`.
+column_coding <- function(to, from = seq_along(to), multiplier = rep.int(1, length(to))) {
+  list(from = from, to = to, multiplier = multiplier)
+}
+
+recode_triangle <- function(triangle, coding, width) {
+  cpp_merge_recoded(list(triangle), list(coding), width)
+}
+
 # The triangle of the design's columns less `shift`, with the given weights.
 columns_triangle <- function(design, weights, shift) {
   factor <- cpp_fold(design, matrix(0, design$rows, 0L), weights)

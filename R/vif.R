@@ -67,9 +67,10 @@ vif_columns <- function(fit) {
   if (is.null(stand_in)) {
     return(list(basis = state$basis, assign = fit$assign, intercept = intercept))
   }
-  r <- state$factor$r[, seq_len(length(state$names) + 1L), drop = FALSE]
-  ones <- rowSums(r[, which(fit$assign == stand_in), drop = FALSE])
-  basis <- cpp_solve_factor(refold(cbind(ones, r), state$factor$rows), TRUE)$basis
+  cells <- which(fit$assign == stand_in)
+  own <- seq_len(length(state$names) + 1L)
+  coding <- column_coding(from = c(cells, own), to = c(rep.int(1L, length(cells)), own + 1L))
+  basis <- cpp_solve_factor(recode_triangle(state$factor, coding, max(own) + 1L), TRUE)$basis
   list(basis = basis, assign = c(0L, fit$assign), intercept = TRUE)
 }
 

@@ -12,7 +12,7 @@ when it shows in a result. Where versions of a reference differ, lmkit follows R
 glmnet 5.0, on every version of R.
 }
 \section{Linear models}{\describe{
-\item{Nearly dependent columns, such as timestamps or powers of a year}{lm() drops a column when less than 1e-7 of its length is its own. lmkit drops it only when what is left of it is rounding error.}
+\item{Nearly dependent columns, such as timestamps or powers of a year}{lm() drops a column when less than 1e-7 of its length is its own. lmkit keeps it if an offset, a power or the digits show that what is left is real.}
 \item{Ill-conditioned data}{lm() loses digits to collinearity and to large offsets. lmkit shifts the columns and refines the solution in twice the precision.}
 \item{An offset}{Before R 4.3, summary() counted the offset as explained variation. lmkit leaves it out of R-squared and F, as newer versions of R do.}
 \item{A constant response}{lm() computes R-squared from rounding error. lmkit gives slopes of exactly 0, an undefined R-squared and a message.}

@@ -213,6 +213,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_merge_recoded
+Rcpp::List cpp_merge_recoded(const Rcpp::List& triangles, const Rcpp::List& codings, int cols);
+RcppExport SEXP _lmkit_cpp_merge_recoded(SEXP trianglesSEXP, SEXP codingsSEXP, SEXP colsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangles(trianglesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type codings(codingsSEXP);
+    Rcpp::traits::input_parameter< int >::type cols(colsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_recoded(triangles, codings, cols));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_select_factor
 Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns);
 RcppExport SEXP _lmkit_cpp_select_factor(SEXP triangleSEXP, SEXP columnsSEXP) {
@@ -599,6 +611,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_set_kernel_width", (DL_FUNC) &_lmkit_cpp_set_kernel_width, 1},
     {"_lmkit_cpp_fold", (DL_FUNC) &_lmkit_cpp_fold, 3},
     {"_lmkit_cpp_merge_factors", (DL_FUNC) &_lmkit_cpp_merge_factors, 1},
+    {"_lmkit_cpp_merge_recoded", (DL_FUNC) &_lmkit_cpp_merge_recoded, 3},
     {"_lmkit_cpp_select_factor", (DL_FUNC) &_lmkit_cpp_select_factor, 2},
     {"_lmkit_cpp_unscaled_covariance", (DL_FUNC) &_lmkit_cpp_unscaled_covariance, 1},
     {"_lmkit_cpp_row_variances", (DL_FUNC) &_lmkit_cpp_row_variances, 2},

@@ -61,6 +61,34 @@ void add_term(Design& design, SEXP term) {
   }
 }
 
+// In R each ColumnProfile is a column of a matrix.
+constexpr Index kProfileFields = 7;
+
+Profile as_profile(const Rcpp::List& profile) {
+  const Eigen::Map<const Matrix> fields = matrix_view(profile["columns"]);
+  std::vector<ColumnProfile> columns(fields.cols());
+  for (Index j = 0; j < fields.cols(); ++j) {
+    const auto f = fields.col(j);
+    columns[j] = {f[0], f[1], f[2], f[3], f[4], static_cast<int>(f[5]), f[6] != 0};
+  }
+  return {std::move(columns), matrix_view(profile["probes"]), Rcpp::as<double>(profile["weight"])};
+}
+
+Rcpp::RObject profile_to_r(const Profile& profile) {
+  if (profile.empty()) {
+    return R_NilValue;
+  }
+  Matrix fields(kProfileFields, count(profile.columns));
+  for (Index j = 0; j < fields.cols(); ++j) {
+    const ColumnProfile& c = profile.columns[j];
+    fields.col(j) << c.count, c.squares, c.smallest, c.largest, c.single_gap, c.digits,
+        static_cast<double>(c.whole);
+  }
+  return Rcpp::List::create(Rcpp::Named("columns") = matrix_to_r(fields),
+                            Rcpp::Named("probes") = matrix_to_r(profile.probes),
+                            Rcpp::Named("weight") = profile.weight);
+}
+
 }  // namespace
 
 Eigen::Map<const Matrix> matrix_view(SEXP x) {
@@ -116,14 +144,19 @@ void add_columns(Design& design, SEXP values) {
 }
 
 Triangle as_triangle(const Rcpp::List& triangle) {
-  return {matrix_view(triangle["r"]), vector_view(triangle["shift"]),
-          Rcpp::as<double>(triangle["rows"])};
+  Triangle result{matrix_view(triangle["r"]), vector_view(triangle["shift"]),
+                  Rcpp::as<double>(triangle["rows"])};
+  if (triangle.containsElementNamed("profile") && !Rf_isNull(triangle["profile"])) {
+    result.profile = as_profile(triangle["profile"]);
+  }
+  return result;
 }
 
 Rcpp::List triangle_to_r(const Triangle& triangle) {
   return Rcpp::List::create(Rcpp::Named("r") = matrix_to_r(triangle.r),
                             Rcpp::Named("shift") = vector_to_r(triangle.shift),
-                            Rcpp::Named("rows") = triangle.rows);
+                            Rcpp::Named("rows") = triangle.rows,
+                            Rcpp::Named("profile") = profile_to_r(triangle.profile));
 }
 
 }  // namespace lmkit

@@ -29,7 +29,7 @@ Design as_design(const Rcpp::List& design);
 // Appends the columns of a double, integer or logical vector or matrix.
 void add_columns(Design& design, SEXP values);
 
-// A triangle in R is list(r, shift, rows).
+// A triangle in R is list(r, shift, rows, profile), where the profile may be NULL or absent.
 Triangle as_triangle(const Rcpp::List& triangle);
 Rcpp::List triangle_to_r(const Triangle& triangle);
 

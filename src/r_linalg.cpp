@@ -20,14 +20,22 @@ void cpp_set_kernel_width(int width) {
   set_kernel_width(width);
 }
 
-// The triangle of [X y].
+// The triangle of [X y]. A piece always gets its profile, since it cannot know what the whole
+// needs.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fold(const Rcpp::List& design, SEXP y, SEXP weights) {
   Design data = as_design(design);
+  const Index predictors = data.cols();
   add_columns(data, y);
+  const FoldOptions options{optional_reals(weights), Rcpp::as<bool>(design["intercept"])};
   RRuntime runtime;
-  return triangle_to_r(
-      fold(data, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])}, runtime));
+  Triangle triangle = fold(data, options, runtime);
+  if (design.containsElementNamed("is_piece")) {
+    triangle.profile = profile_of(data, options.weights, runtime);
+  } else {
+    profile_if_needed(triangle, data, predictors, options.weights, runtime);
+  }
+  return triangle_to_r(triangle);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -35,6 +43,26 @@ Rcpp::List cpp_merge_factors(const Rcpp::List& triangles) {
   std::vector<Triangle> parts;
   for (SEXP triangle : triangles) {
     parts.push_back(as_triangle(triangle));
+  }
+  RRuntime runtime;
+  return triangle_to_r(merge(parts, runtime));
+}
+
+// As cpp_merge_factors(), after each triangle has been recoded to `cols` columns. A coding is
+// list(from, to, multiplier).
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_merge_recoded(const Rcpp::List& triangles, const Rcpp::List& codings, int cols) {
+  std::vector<Triangle> parts;
+  for (Index k = 0; k < triangles.size(); ++k) {
+    const Rcpp::List coding = codings[k];
+    const Indices from = as_indices(coding["from"]);
+    const Indices to = as_indices(coding["to"]);
+    const Rcpp::NumericVector multiplier = coding["multiplier"];
+    std::vector<Coding> entries(from.size());
+    for (Index i = 0; i < count(entries); ++i) {
+      entries[i] = {from[i], to[i], multiplier[i]};
+    }
+    parts.push_back(recode(as_triangle(triangles[k]), entries, cols));
   }
   RRuntime runtime;
   return triangle_to_r(merge(parts, runtime));

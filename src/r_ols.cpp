@@ -15,6 +15,7 @@ Rcpp::List basis_to_r(const Basis& basis) {
       Named("kept") = indices_to_r(basis.kept), Named("aliased") = indices_to_r(basis.aliased),
       Named("r") = matrix_to_r(basis.r), Named("shift") = vector_to_r(basis.shift),
       Named("dependencies") = matrix_to_r(basis.dependencies),
+      Named("slack") = vector_to_r(basis.slack), Named("rescued") = indices_to_r(basis.rescued),
       Named("condition") = basis.condition);
 }
 
@@ -58,37 +59,34 @@ Coefficients as_coefficients(const Rcpp::NumericVector& high, const Rcpp::Numeri
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
                                 const Rcpp::List& shape) {
-  Design data = as_design(design);
-  const Index predictors = data.cols();
-  add_columns(data, y);
-  const auto intercept = Rcpp::as<bool>(design["intercept"]);
-  RRuntime runtime;
-  const Triangle triangle =
-      fold_responses(data, predictors, {optional_reals(weights), intercept}, runtime);
-  if (!triangle.r.allFinite()) {
-    return R_NilValue;
-  }
+  const Design x = as_design(design);
+  Design responses(x.rows());
+  add_columns(responses, y);
   Rcpp::NumericVector residuals = unset_reals(Rf_xlength(y));
   Rcpp::NumericVector fitted = unset_reals(Rf_xlength(y));
-  const Rows rows{data, optional_reals(weights), residuals.begin(), fitted.begin()};
-  const LeastSquares fit = solve_least_squares(triangle, {predictors, intercept, &rows}, runtime);
+  RRuntime runtime;
+  const std::optional<LeastSquares> fit =
+      least_squares(x, responses, {optional_reals(weights), Rcpp::as<bool>(design["intercept"])},
+                    {residuals.begin(), fitted.begin()}, runtime);
+  if (!fit) {
+    return R_NilValue;
+  }
   for (Index k = 0; k < shape.size(); ++k) {
     SEXP attribute = Rf_installChar(STRING_ELT(shape.names(), k));
     Rf_setAttrib(residuals, attribute, shape[k]);
     Rf_setAttrib(fitted, attribute, shape[k]);
   }
-  return Rcpp::List::create(Named("factor") = triangle_to_r(triangle),
-                            Named("basis") = basis_to_r(fit.basis),
-                            Named("solutions") = solutions_to_r(fit),
+  return Rcpp::List::create(Named("factor") = triangle_to_r(fit->triangle),
+                            Named("basis") = basis_to_r(fit->basis),
+                            Named("solutions") = solutions_to_r(*fit),
                             Named("residuals") = residuals, Named("fitted") = fitted);
 }
 
 // Least squares from a triangle alone, whose last column is the response.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept) {
-  const Triangle source = as_triangle(triangle);
   RRuntime runtime;
-  const LeastSquares fit = solve_least_squares(source, {source.cols() - 1, intercept}, runtime);
+  const LeastSquares fit = least_squares(as_triangle(triangle), intercept, runtime);
   return Rcpp::List::create(Named("factor") = triangle, Named("basis") = basis_to_r(fit.basis),
                             Named("solutions") = solutions_to_r(fit));
 }

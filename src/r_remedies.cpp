@@ -12,9 +12,7 @@ namespace {
 
 // `level` has been taken from the response.
 Rcpp::List lad_solution_to_r(const LadSolution& solution, const VectorView& shift, double level) {
-  Coefficients b(shift.size());
-  add_shifted(b, solution.coefficients, shift);
-  b[0] = b[0] + DoubleDouble{level, 0};
+  const Coefficients b = unshifted(solution.coefficients, shift, level);
   Rcpp::NumericVector high(b.size());
   Rcpp::NumericVector low(b.size());
   for (Index j = 0; j < count(b); ++j) {

@@ -73,7 +73,7 @@ Rcpp::List subsets_to_r(const Model& base, const BestSubsets& best) {
 }
 
 Model model_of(const Space& space, const Indices& terms, Runtime& runtime) {
-  Model model(space, Model::Order::kAsInSpace);
+  Model model(space, Model::Order::kAsInTriangle);
   for (const Index term : terms) {
     model.add(term);
     runtime.advance();

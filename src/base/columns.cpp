@@ -29,6 +29,10 @@ Design::Design(const Matrix& matrix) : rows_(matrix.rows()) {
   }
 }
 
+void Design::append(const Design& more) {
+  products_.insert(products_.end(), more.products_.begin(), more.products_.end());
+}
+
 Design Design::select(const Indices& columns) const {
   Design selected(rows_);
   for (const Index j : columns) {

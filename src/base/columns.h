@@ -46,6 +46,7 @@ class Design : public Columns {
   explicit Design(const Matrix& matrix);
 
   void add(Product product) { products_.push_back(std::move(product)); }
+  void append(const Design& more);
   Design select(const Indices& columns) const;
 
   Index rows() const override { return rows_; }

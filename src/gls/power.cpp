@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "gls/likelihood.h"
-#include "linalg/exact.h"
 #include "linalg/rank.h"
 #include "linalg/solve.h"
 
@@ -58,14 +57,15 @@ std::optional<WeightedFit> weighted_fit(const PowerData& data, const PowerLaw& l
   if (!triangle.r.allFinite()) {
     return {};
   }
-  Basis basis = find_basis(triangle, data.x.cols(), runtime);
+  // The rank has been decided, so only the shifted columns' arithmetic is in question.
+  Basis basis = find_basis({triangle.r, 0 * triangle.shift, triangle.rows}, data.x.cols(), runtime);
   // Nearer to rounding error than this, the error itself can make the search stand still.
   constexpr double kLeastSignal = 1e3;
-  const double size = Vector(triangle.unshifted().col(data.x.cols())).stableNorm();
-  if (basis.rank() < data.x.cols() ||
-      basis.residual_norms[0] <= kLeastSignal * rounding_noise(size, triangle.rows, false)) {
+  const double noise = fold_error(triangle.rows) * basis.sizes.back().norm;
+  if (basis.rank() < data.x.cols() || basis.residual_norms[0] <= kLeastSignal * noise) {
     return {};
   }
+  basis.shift = triangle.shift.head(basis.rank());
   Array residuals = residuals_of(data.rows, triangle, basis);
   return WeightedFit{std::move(weights), std::move(basis), std::move(residuals)};
 }

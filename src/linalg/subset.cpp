@@ -6,32 +6,38 @@
 #include <utility>
 
 #include "kernels/rotation.h"
-#include "linalg/rank.h"
 #include "linalg/reflect.h"
 
 namespace lmkit {
 
-SubsetTriangle::SubsetTriangle(const Triangle& triangle, bool intercept) {
-  Matrix r = triangle.unshifted();
-  double scale = 1;
-  for (Index j = 0; j < r.cols(); ++j) {
-    scale = unit_scale(r.col(j).lpNorm<Eigen::Infinity>());
-    r.col(j) *= scale;
-  }
-  const double variation = r.col(r.cols() - 1).tail(r.rows() - (intercept ? 1 : 0)).norm();
-  source_ = std::make_shared<const Source>(Source{r, r.colwise().norm(), 1 / scale, variation,
-                                                  triangle.rows, rank_tolerance(triangle.rows),
-                                                  intercept});
+SubsetTriangle::Source::Source(const Triangle& triangle, bool intercept, Order order)
+    : rule(triangle),
+      r(triangle.r * rule.scales().asDiagonal()),
+      norms(Vector::NullaryExpr(r.cols(), [&](Index j) { return rule.sizes()[j].norm; })),
+      response_unit(1 / rule.scales()[r.cols() - 1]),
+      variation(r.col(r.cols() - 1).tail(r.rows() - (intercept ? 1 : 0)).norm()),
+      rows(triangle.rows),
+      tolerance(rank_tolerance(rows)),
+      intercept(intercept),
+      order(order) {}
+
+SubsetTriangle::SubsetTriangle(const Triangle& triangle, bool intercept, Order order)
+    : source_(std::make_shared<const Source>(triangle, intercept, order)) {
   if (intercept) {
     kept_.push_back(0);
   }
   rebuild();
 }
 
+// As in find_basis(), the columns that are not clear are judged after all those that are.
 void SubsetTriangle::add(const Indices& columns) {
   sums_.reset();
+  release_rescued();
   for (const Index column : columns) {
-    take(column);
+    take_if_clear(column);
+  }
+  for (const Index column : Indices(aliased_)) {
+    take_if_real(column);
   }
 }
 
@@ -41,6 +47,7 @@ void SubsetTriangle::remove(const Indices& columns) {
   constexpr Index kMinRemovals = 32;
   largest_duals_ = largest_duals_.cwiseMax(sums_ ? sums_->dual_squares : dual_squares());
   sums_.reset();
+  release_rescued();
   for (const Index column : columns) {
     const auto at = std::find(kept_.begin(), kept_.end(), column);
     if (at == kept_.end()) {
@@ -71,24 +78,57 @@ void SubsetTriangle::rebuild() {
   add(columns);
 }
 
-// The rank rule of rank.h decides whether the column joins the triangle.
-void SubsetTriangle::take(Index column) {
+// The order can matter only if little is left of the largest term.
+bool SubsetTriangle::is_clear(const Projection& projection) const {
+  const RankRule& rule = source_->rule;
+  const double size = projection.cancelled([&](Index j) { return source_->norms[j]; });
+  return source_->order == Order::kAsInTriangle && projection.left < rule.least_share() * size
+             ? rule.is_clear_in_order(projection, of_kept(dual_squares()).cwiseSqrt())
+             : rule.is_clear(projection);
+}
+
+void SubsetTriangle::take_if_clear(Index column) {
+  if (!is_saturated(rank()) && rank() < work_.rows()) {
+    if (const Projection projection = project(column); is_clear(projection)) {
+      take(projection);
+      return;
+    }
+  }
+  aliased_.push_back(column);
+}
+
+void SubsetTriangle::take_if_real(Index column) {
+  if (is_saturated(rank()) || !source_->rule.may_be_real(column, left_norm(column))) {
+    return;
+  }
+  const Projection projection = project(column);
+  if (source_->rule.is_real(projection, of_kept(dual_squares()).cwiseSqrt(), aliased_)) {
+    take(projection);
+    aliased_.erase(std::find(aliased_.begin(), aliased_.end(), column));
+    ++rescued_;
+  }
+}
+
+void SubsetTriangle::take(const Projection& projection) {
   const Index top = rank();
-  if (is_saturated(top) || top == work_.rows()) {
-    aliased_.push_back(column);
-    return;
-  }
-  const double left = work_.col(column).tail(work_.rows() - top).norm();
-  const Vector coefficients = coefficients_of(column);
-  if (left <= rounding_of(column, coefficients)) {
-    aliased_.push_back(column);
-    return;
-  }
+  const Index column = projection.column;
   reflect(column);
   const double inverse = 1 / work_(top, column);
-  duals_.row(top) = -inverse * coefficients;
+  duals_.row(top).setZero();
+  for (Index k = 0; k < top; ++k) {
+    duals_(top, kept_[k]) = -inverse * projection.coefficients[k];
+  }
   duals_(top, column) = inverse;
   kept_.push_back(column);
+}
+
+void SubsetTriangle::release_rescued() {
+  aliased_.insert(aliased_.begin(), kept_.end() - rescued_, kept_.end());
+  for (; rescued_ > 0; --rescued_) {
+    duals_.col(kept_.back()).setZero();
+    largest_duals_[kept_.back()] = 0;
+    kept_.pop_back();
+  }
 }
 
 // Makes the column zero below the triangle's next row.
@@ -151,10 +191,16 @@ Vector SubsetTriangle::coefficients_of(Index column) const {
   return coefficients;
 }
 
-// How much rounding alone would leave of a column that the kept ones give.
-double SubsetTriangle::rounding_of(Index column, const Vector& coefficients) const {
-  const Vector& norms = source_->norms;
-  return source_->tolerance * (norms[column] + coefficients.cwiseAbs().dot(norms));
+Vector SubsetTriangle::of_kept(const Vector& values) const {
+  return Vector::NullaryExpr(rank(), [&](Index k) { return values[kept_[k]]; });
+}
+
+double SubsetTriangle::left_norm(Index column) const {
+  return work_.col(column).tail(work_.rows() - rank()).norm();
+}
+
+Projection SubsetTriangle::project(Index column) const {
+  return {column, kept_, of_kept(coefficients_of(column)), left_norm(column)};
 }
 
 Vector SubsetTriangle::leading_residual_norms() const {

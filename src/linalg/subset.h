@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "linalg/triangle.h"
+#include "linalg/rank_rule.h"
 
 namespace lmkit {
 
@@ -19,9 +19,12 @@ struct SubsetFit {
 // rounding error can add up, all of it is built again from the original triangle.
 class SubsetTriangle {
  public:
+  // The order in which the rank rule takes the columns, as lm() would those of a formula.
+  enum class Order { kByArrival, kAsInTriangle };
+
   // The triangle's last column is the response. An intercept is in the subset from the start, and
   // must stay.
-  SubsetTriangle(const Triangle& triangle, bool intercept);
+  SubsetTriangle(const Triangle& triangle, bool intercept, Order order);
 
   void add(const Indices& columns);
   void remove(const Indices& columns);
@@ -32,8 +35,10 @@ class SubsetTriangle {
   SubsetFit fit_without(const Indices& columns) const;
 
   // Entry k is the residual norm of the first k independent columns to have entered, as computed:
-  // the exact-fit rule is not applied.
+  // the exact-fit rule is not applied. The columns must all be clear.
   Vector leading_residual_norms() const;
+  // Whether no column is aliased, or kept only on the evidence of the profile.
+  bool are_all_clear() const { return aliased_.empty() && rescued_ == 0; }
 
   // What the subset leaves of other columns and, last, of the response, each in a unit of its own.
   Matrix left_of(const Indices& columns) const;
@@ -41,15 +46,19 @@ class SubsetTriangle {
  private:
   using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-  // The triangle without its shift, and with columns of about unit length.
+  // The triangle in the units of its rank rule.
   struct Source {
+    Source(const Triangle& triangle, bool intercept, Order order);
+
+    RankRule rule;
     RowMatrix r;
-    Vector norms;
+    Vector norms;  // Unshifted
     double response_unit;
     double variation;  // Of the response
     double rows;
     double tolerance;
     bool intercept;
+    Order order;
   };
 
   // What all the candidates of one subset share. Vectors have an entry for each column.
@@ -60,6 +69,7 @@ class SubsetTriangle {
     Vector coefficients;
     std::vector<bool> has_stand_in;  // An aliased column may take over if this one leaves
     double growth;                   // No column x has |x| + sum |c_j| |x_j| above |x| times this
+    double least_share;  // A column with more than this share of its length left is clear
     double residual;
     double noise;
     bool exact;
@@ -69,16 +79,23 @@ class SubsetTriangle {
   Index response() const { return work_.cols() - 1; }
   bool is_saturated(Index rank) const { return static_cast<double>(rank) >= source_->rows; }
 
-  void take(Index column);
+  bool is_clear(const Projection& projection) const;
+  void take_if_clear(Index column);
+  void take_if_real(Index column);
+  void take(const Projection& projection);
+  void release_rescued();
   void reflect(Index column);
   void rotate_out(Index position);
   void rebuild();
   Vector dual_squares() const;
   Vector coefficients_of(Index column) const;
-  double rounding_of(Index column, const Vector& coefficients) const;
+  Vector of_kept(const Vector& values) const;
+  double left_norm(Index column) const;
+  Projection project(Index column) const;
 
   const Sums& sums() const;
   std::vector<bool> find_stand_ins(const Vector& dual_squares) const;
+  bool may_displace(Index column) const;
   std::optional<double> residual_with(Index column) const;
   std::optional<double> residual_with(const Indices& columns) const;
   double loss_without(const Indices& kept) const;
@@ -88,6 +105,7 @@ class SubsetTriangle {
   RowMatrix duals_;
   Indices kept_;
   Indices aliased_;
+  Index rescued_ = 0;     // How many of the last kept columns are not clear, but real
   Vector largest_duals_;  // Squared, since the last rebuild
   Index removals_ = 0;    // Since the last rebuild
   mutable std::optional<Sums> sums_;

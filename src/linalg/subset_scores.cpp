@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/exact.h"
 #include "linalg/reflect.h"
 #include "linalg/solve.h"
 #include "linalg/subset.h"
@@ -32,26 +31,32 @@ const SubsetTriangle::Sums& SubsetTriangle::sums() const {
   sums.coefficients = coefficients_of(response());
   sums.has_stand_in = find_stand_ins(sums.dual_squares);
   sums.growth = 1 + sums.dual_squares.cwiseSqrt().dot(source_->norms);
+  double largest_term = 1;
+  for (Index k = 0; source_->order == Order::kAsInTriangle && k < rank() - rescued_; ++k) {
+    const Index j = kept_[k];
+    largest_term = std::max(largest_term, std::sqrt(sums.dual_squares[j]) * source_->norms[j]);
+  }
+  sums.least_share = source_->rule.least_share() * largest_term;
 
-  const double explained = work_.col(response()).head(rank()).norm();
-  const double size = explained + sums.coefficients.cwiseAbs().dot(source_->norms);
   const double residual = std::sqrt(sums.left_squares[response()]);
-  sums.noise = rounding_noise(size, source_->rows, false);
-  sums.exact = is_exact_fit(residual, sums.noise, source_->variation, explained);
+  sums.noise = exact_fit_noise({response(), kept_, of_kept(sums.coefficients), residual},
+                               source_->rule.sizes(), source_->rows, false);
+  sums.exact = is_exact_fit(residual, sums.noise, source_->variation, source_->norms[response()]);
   sums.residual = sums.exact || is_saturated(rank()) ? 0 : residual;
   return sums_.emplace(std::move(sums));
 }
 
-// Without column j, |c_j| / |dual_j| would be left of an aliased column with coefficients c.
+// Without column j, a further |c_j| / |dual_j| would be left of an aliased column with coefficients
+// c. That matters unless it is small beside rounding, or beside what is left already.
 std::vector<bool> SubsetTriangle::find_stand_ins(const Vector& dual_squares) const {
   constexpr double kSafety = 16;
   std::vector<bool> found(work_.cols());
   for (const Index column : aliased_) {
-    const Vector coefficients = coefficients_of(column);
-    const double rounding = rounding_of(column, coefficients);
-    for (const Index j : kept_) {
-      if (kSafety * std::abs(coefficients[j]) > rounding * std::sqrt(dual_squares[j])) {
-        found[j] = true;
+    const Projection projection = project(column);
+    const double least = source_->rule.rounding(projection) / kSafety + projection.left / 2;
+    for (Index k = 0; k < rank(); ++k) {
+      if (std::abs(projection.coefficients[k]) > least * std::sqrt(dual_squares[kept_[k]])) {
+        found[kept_[k]] = true;
       }
     }
   }
@@ -76,12 +81,19 @@ SubsetFit SubsetTriangle::fit_with(const Indices& columns) const {
   return trial.fit();
 }
 
+// Whether the column would take most of what is a rescued column's own.
+bool SubsetTriangle::may_displace(Index column) const {
+  return work_.col(column).segment(rank() - rescued_, rescued_).squaredNorm() >
+         sums().left_squares[column];
+}
+
 // From the sums alone, unless the subtraction would lose digits.
 std::optional<double> SubsetTriangle::residual_with(Index column) const {
   constexpr double kMinShareLeft = 1e-2;
   const Sums& known = sums();
   const double doubt = source_->tolerance * known.growth;
-  if (std::sqrt(known.left_squares[column]) <= doubt * source_->norms[column]) {
+  const double least = std::max(doubt, known.least_share) * source_->norms[column];
+  if (std::sqrt(known.left_squares[column]) <= least || may_displace(column)) {
     return std::nullopt;
   }
   const double slope = known.left_products[column] / known.left_squares[column];
@@ -98,7 +110,7 @@ std::optional<double> SubsetTriangle::residual_with(Index column) const {
 std::optional<double> SubsetTriangle::residual_with(const Indices& columns) const {
   const Index width = count(columns);
   Matrix part = left_of(columns);
-  if (width > part.rows() || is_saturated(rank() + width - 1)) {
+  if (width > part.rows() || is_saturated(rank() + width - 1) || rescued_ > 0) {
     return std::nullopt;
   }
   Vector norms(width + 1);
@@ -110,9 +122,10 @@ std::optional<double> SubsetTriangle::residual_with(const Indices& columns) cons
     norms[k] = source_->norms[k < width ? columns[k] : response()];
     Vector coefficients = part.col(k).head(k);
     back_substitute(part.topLeftCorner(k, k), coefficients);
-    const double size = sums().growth * (norms[k] + coefficients.cwiseAbs().dot(norms.head(k)));
+    const double size = norms[k] + coefficients.cwiseAbs().dot(norms.head(k));
     left = part.col(k).tail(part.rows() - k).norm();
-    if (left <= source_->tolerance * size) {
+    if (left <=
+        std::max(source_->tolerance * sums().growth, k < width ? sums().least_share : 0) * size) {
       return std::nullopt;
     }
     reflect_first_column(part.bottomRightCorner(part.rows() - k, part.cols() - k));

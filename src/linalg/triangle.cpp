@@ -1,17 +1,13 @@
 #include "linalg/triangle.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-namespace lmkit {
+#include "linalg/rounding.h"
 
-Matrix Triangle::shifted_by(const Vector& other_shift) const {
-  Matrix moved = r;
-  if (moved.size() > 0) {
-    moved.row(0) += r(0, 0) * (shift - other_shift).transpose();
-  }
-  return moved;
-}
+namespace lmkit {
+namespace {
 
 Triangle fold_responses(const Design& data, Index predictors, const FoldOptions& options,
                         Runtime& runtime) {
@@ -37,6 +33,43 @@ Triangle fold_responses(const Design& data, Index predictors, const FoldOptions&
   return all;
 }
 
+}  // namespace
+
+Matrix Triangle::shifted_by(const Vector& other_shift) const {
+  Matrix moved = r;
+  if (moved.size() > 0) {
+    moved.row(0) += r(0, 0) * (shift - other_shift).transpose();
+  }
+  return moved;
+}
+
+Triangle fold_regression(const Design& x, const Design& y, const FoldOptions& options,
+                         Runtime& runtime) {
+  Design data = x;
+  data.append(y);
+  Triangle triangle = fold_responses(data, x.cols(), options, runtime);
+  profile_if_needed(triangle, data, x.cols(), options.weights, runtime);
+  return triangle;
+}
+
+void profile_if_needed(Triangle& triangle, const Columns& data, Index predictors,
+                       const double* weights, Runtime& runtime) {
+  // Well above lm's tolerance, since a search takes the columns in other orders.
+  constexpr double kNearlyDependent = 1e-5;
+  constexpr double kNearlyExact = 1e-11;
+  const Matrix& r = triangle.r;
+  const ColumnSizes sizes = column_sizes(triangle);
+  for (Index j = 0; j < r.cols(); ++j) {
+    const double own = std::abs(r(std::min(j, r.rows() - 1), j));
+    const bool is_predictor = j < predictors;
+    if (own <= (is_predictor ? kNearlyDependent : kNearlyExact) * sizes[j].norm ||
+        (is_predictor && j >= r.rows())) {
+      triangle.profile = profile_of(data, weights, runtime);
+      return;
+    }
+  }
+}
+
 Triangle merge(const std::vector<Triangle>& parts, Runtime& runtime) {
   const Triangle& largest =
       *std::max_element(parts.begin(), parts.end(),
@@ -53,15 +86,36 @@ Triangle merge(const std::vector<Triangle>& parts, Runtime& runtime) {
     stacked.middleRows(top, part.r.rows()) = part.shifted_by(largest.shift);
     top += part.r.rows();
   }
-  return {fold(Design(stacked), {}, runtime).r, largest.shift, rows};
+  Profile profile = parts.front().profile;
+  for (Index k = 1; k < count(parts); ++k) {
+    profile = merge(profile, parts[k].profile);
+  }
+  return {fold(Design(stacked), {}, runtime).r, largest.shift, rows, std::move(profile)};
 }
 
 Triangle select(const Triangle& triangle, const Indices& columns, Runtime& runtime) {
-  Vector shift(count(columns));
-  for (Index j = 0; j < count(columns); ++j) {
-    shift[j] = triangle.shift[columns[j]];
+  std::vector<Coding> codings;
+  for (const Index j : columns) {
+    codings.push_back({j, count(codings), 1});
   }
-  return {fold(Design(triangle.r).select(columns), {}, runtime).r, shift, triangle.rows};
+  Triangle part = recode(triangle, codings, count(columns));
+  // Without the intercept there can be no shift.
+  if (!columns.empty() && columns[0] != 0) {
+    part.r.row(0) += triangle.r(0, 0) * part.shift.transpose();
+    part.shift.setZero();
+  }
+  part.r = fold(Design(part.r), {}, runtime).r;
+  return part;
+}
+
+Triangle recode(const Triangle& triangle, const std::vector<Coding>& codings, Index cols) {
+  Triangle coded{Matrix::Zero(triangle.r.rows(), cols), Vector::Zero(cols), triangle.rows,
+                 recode(triangle.profile, codings, cols)};
+  for (const auto& [from, to, multiplier] : codings) {
+    coded.r.col(to) += multiplier * triangle.r.col(from);
+    coded.shift[to] += multiplier * triangle.shift[from];
+  }
+  return coded;
 }
 
 }  // namespace lmkit

@@ -15,6 +15,15 @@ void add_shifted(Coefficients& b, const VectorView& step, const VectorView& shif
   }
 }
 
+Coefficients unshifted(const VectorView& b, const VectorView& shift, double response_shift) {
+  Coefficients coefficients(b.size());
+  add_shifted(coefficients, b, shift);
+  if (response_shift != 0) {
+    coefficients[0] = coefficients[0] + DoubleDouble{response_shift};
+  }
+  return coefficients;
+}
+
 LinearPredictor::LinearPredictor(const Columns& x, const Coefficients& b, const VectorView& shift)
     : x_(x), slopes_(count(b)), shift_(shift) {
   for (Index j = 0; j < count(b); ++j) {

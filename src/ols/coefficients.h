@@ -15,6 +15,9 @@ using Coefficients = std::vector<DoubleDouble>;
 // Adds to b the coefficients `step` of the shifted columns.
 void add_shifted(Coefficients& b, const VectorView& step, const VectorView& shift);
 
+// The coefficients of the data as given, from those `b` of the shifted columns and response.
+Coefficients unshifted(const VectorView& b, const VectorView& shift, double response_shift);
+
 // X b, computed from the shifted columns.
 class LinearPredictor {
  public:

@@ -80,8 +80,7 @@ Model add_in_order(const SubsetSearch& search, const Indices& terms, Index highe
 // The models of the first term, the first two, and so on. If the terms entered in that order and
 // each column counts, their residuals can be read off.
 void offer_leading_models(const SubsetSearch& search, const Model& model) {
-  const Index columns = count(model.columns()) + (search.space.intercept ? 1 : 0);
-  if (search.space.has_varying_coding || model.fit().rank < columns ||
+  if (search.space.has_varying_coding || !model.subset().are_all_clear() ||
       model.fit().residual_norm == 0) {
     add_in_order(search, model.terms(), search.best.largest(), true);
     return;

@@ -34,7 +34,7 @@ Model::Model(const Space& space, Order order)
     : space_(&space),
       order_(order),
       coding_(space.terms.size(), kAbsent),
-      subset_(space.triangle, space.intercept) {}
+      subset_(space.triangle, space.intercept, order) {}
 
 Indices Model::columns() const { return change_to(Indices(coding_.size(), kAbsent)).leaving; }
 
@@ -69,7 +69,7 @@ SubsetFit Model::fit_without(Index term) const {
 
 Indices Model::terms_with(Index term) const {
   const auto precedes = [&](Index a, Index b) {
-    return order_ == Order::kAsInSpace
+    return order_ == Order::kAsInTriangle
                ? a < b
                : space_->terms[a].variables.size() < space_->terms[b].variables.size();
   };

@@ -33,7 +33,7 @@ inline constexpr double kTie = 1e-12;
 class Model {
  public:
   // Where a new term goes: after those of its degree, as update() puts it, or as in the space.
-  enum class Order { kByArrival, kAsInSpace };
+  using Order = SubsetTriangle::Order;
 
   // The space must outlive the model.
   Model(const Space& space, Order order);

@@ -22,7 +22,7 @@ test_that("an estimate of exactly 0 is no disagreement", {
 })
 
 test_that("a deliberate difference is named", {
-  cubic <- lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years())
+  cubic <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
   expect_output(print(lk_compare(cubic)), "Nearly dependent")
   exact <- suppressMessages(lk_lm(I(2 * wt + 1) ~ wt + hp, mtcars))
   expect_output(print(lk_compare(exact)), "An exact fit")

@@ -38,7 +38,7 @@ test_that("the written arithmetic gives the written results, which are those of 
 })
 
 test_that("numbers that cancel get the digits that they need", {
-  fit <- lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years())
+  fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
   expect_arithmetic(lk_explain(fit, "equation"), 2)
   expect_arithmetic(lk_explain(fit, newdata = data.frame(x = 2016)), 5)
   equation <- Find(function(sides) sides[[1]] == "fitted y", written_equations(lk_explain(fit)))

@@ -26,7 +26,7 @@ test_that("the changes of the coefficients are lm's, on random models", {
 
 test_that("dfbeta() is the change on leaving a row out, even where lm() loses a column", {
   data <- cubic_years()
-  fit <- lk_lm(y ~ x + I(x^2) + I(x^3), data)
+  fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), data))
   changes <- t(sapply(1:10, function(i) coef(fit) - coef(update(fit, data = data[-i, ]))))
   for_each_kernel(expect_equal(unname(dfbeta(fit)), unname(changes), tolerance = 1e-6))
 })

@@ -89,7 +89,7 @@ test_that("timestamps and powers of a year are not aliased", {
   expect_equal(predict(fit, times, se.fit = TRUE)$fit, fitted(shifted), tolerance = 1e-13)
   expect_equal(hatvalues(fit), hatvalues(shifted), tolerance = 1e-13)
 
-  fit <- lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years())
+  fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
   expect_equal(coef(fit)[[4]], 0.07420357, tolerance = 1e-7)
   expect_equal(residuals(fit), residuals(lm(y ~ poly(x, 3), cubic_years())), tolerance = 1e-12)
 })

@@ -1,0 +1,143 @@
+test_that("seasons that harmonics repeat, and rounded shares, are aliased as by lm", {
+  air <- data.frame(
+    y = log(c(AirPassengers)), t = c(time(AirPassengers)), m = factor(cycle(AirPassengers))
+  )
+  seasonal <- y ~ t + m + sin(2 * pi * t) + cos(2 * pi * t)
+  expect_message(fit <- lk_lm(seasonal, air), "may be rounding")
+  expect_equal(coef(fit), coef(lm(seasonal, air)))
+  expect_equal(expect_silent(predict(fit, air)), fitted(fit))
+  next_year <- transform(air[1:12, ], t = t + 12)
+  expect_false(anyNA(predict(fit, next_year)))
+  expect_warning(predict(fit, transform(next_year, t = t + 0.01)), "cannot be estimated")
+
+  withr::local_seed(1)
+  shares <- round(prop.table(matrix(rexp(600), 200), 1), 10)
+  y <- shares[, 1] + rnorm(200, 0, 0.1)
+  expect_equal(coef(suppressMessages(lk_lm(y ~ shares))), coef(lm(y ~ shares)))
+
+  years <- data.frame(year = rep(2011:2020, each = 20000), y = rnorm(2e5))
+  expect_identical(suppressMessages(lk_lm(y ~ factor(year) + poly(year, 2), years))$rank, 10L)
+})
+
+test_that("dependent columns get lm's coefficients however they are stored", {
+  withr::local_seed(1)
+  for (kind in names(dependent_columns)) {
+    for (storage in names(storages)) {
+      data <- rank_data(dependent_columns[[kind]](sample(c(12, 40, 300), 1), storages[[storage]]))
+      fit <- suppressMessages(lk_lm(y ~ ., data))
+      label <- paste(kind, storage)
+      expect_identical(is.na(coef(fit)), is.na(coef(lm(y ~ ., data))), label = label)
+    }
+  }
+})
+
+test_that("every interface gives dependent columns lm's rank", {
+  withr::local_seed(2)
+  for (kind in names(dependent_columns)) {
+    for (storage in sample(names(storages), 2)) {
+      data <- rank_data(dependent_columns[[kind]](40, storages[[storage]]))
+      ranks <- interface_ranks(data)
+      wrong <- names(which(ranks != lm(y ~ ., data)$rank))
+      expect_identical(wrong, character(), label = paste(kind, storage))
+    }
+  }
+})
+
+test_that("every interface keeps independent columns that lm drops", {
+  withr::local_seed(3)
+  for (kind in names(independent_columns)) {
+    columns <- independent_columns[[kind]](40)
+    data <- rank_data(columns$x)
+    expect_lt(lm(y ~ ., data)$rank, ncol(data), label = kind)
+    expect_identical(names(which(interface_ranks(data) != ncol(data))), character(), label = kind)
+    expect_equal(
+      fitted(suppressMessages(lk_lm(y ~ ., data))), fitted(lm(data$y ~ columns$plain)),
+      tolerance = 1e-5, label = kind
+    )
+  }
+})
+
+test_that("a message tells of a column that lm drops, unless it is only shifted", {
+  expect_message(
+    lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()), "I(x^3)",
+    fixed = TRUE, class = "lmkit_nearly_aliased"
+  )
+  expect_silent(lk_lm(y ~ I(x + 1.7e9), cubic_years()))
+})
+
+test_that("a timestamp does not displace, or fit its rounding beside, the time elapsed", {
+  withr::local_seed(4)
+  data <- data.frame(elapsed = runif(50, 0, 60), y = rnorm(50))
+  data$stamp <- round(1.7e9 + data$elapsed, 3)
+  for (formula in c(y ~ stamp + elapsed, y ~ elapsed + stamp)) {
+    expect_message(fit <- lk_lm(formula, data), "combination of `(Intercept)` and `elapsed`",
+      fixed = TRUE
+    )
+    expect_equal(coef(fit), coef(lm(formula, data)))
+  }
+  chosen <- lk_step(lk_lm(y ~ stamp, data), ~ . + elapsed, k = 0, trace = 0)
+  expect_identical(chosen$rank, 2L)
+})
+
+test_that("each group's own slope in time is kept, whatever the coding and the pieces", {
+  withr::local_seed(5)
+  data <- data.frame(g = gl(4, 15), seconds = runif(60, 0, 60), y = rnorm(60))
+  data$t <- data$seconds + 1.7e9
+  expected <- deviance(lm(y ~ g * seconds, data))
+  for (g in list(data$g, as.ordered(data$g))) {
+    data$g <- g
+    for (formula in c(y ~ g * t, y ~ g + g:t, y ~ 0 + g + g:t)) {
+      fits <- suppressMessages(list(lk_lm(formula, data), lk_biglm(formula, split(data, g))))
+      expect_equal(vapply(fits, deviance, 0), rep(expected, 2), tolerance = 1e-5)
+    }
+  }
+})
+
+test_that("a product is no evidence if one of its variables is noise", {
+  withr::local_seed(6)
+  data <- data.frame(y = rnorm(60), x = rnorm(60), a = rnorm(60, 0, 0.01))
+  data$b <- signif(data$a + 1e4, 10)
+  expect_identical(suppressMessages(lk_lm(y ~ x * (a + b), data))$rank, 4L)
+})
+
+test_that("Filip's powers are kept in a matrix and in pieces", {
+  data <- read_shared("nist", "Filip.csv")
+  x <- outer(data$x, 0:10, `^`)
+  suppressMessages({
+    expect_identical(lk_lm_fit(x, data$y)$rank, 11L)
+    expect_identical(lk_lm_fit(x[, 11:1], data$y)$rank, 11L)
+    expect_identical(lk_biglm(y ~ poly(x, 10, raw = TRUE), split(data, seq_len(82)))$rank, 11L)
+  })
+})
+
+test_that("whole numbers carry no rounding", {
+  withr::local_seed(1)
+  i <- 1:1000
+  noise <- round(rnorm(1000, 0, 4))
+  data <- data.frame(i, y = 1.7e15 + 1e6 * i + noise)
+  expected <- sigma(lm(noise ~ i))
+  expect_equal(sigma(expect_silent(lk_lm(y ~ i, data))), expected, tolerance = 1e-13)
+  expect_equal(sigma(lk_lm(I(1e12 * i + noise) ~ i)), expected, tolerance = 1e-13)
+  expect_equal(sigma(lk_biglm(y ~ i, split(data, 1:4))), expected, tolerance = 1e-7)
+  expect_equal(drop1(lk_lm(y ~ i, data))$RSS[[1]], 998 * expected^2, tolerance = 1e-7)
+  expect_message(lk_lm(I(y - noise) ~ i, data), "exact")
+})
+
+test_that("jitter in the last digits of a timestamp is not an exact fit, but 15 digits are", {
+  withr::local_seed(7)
+  i <- 1:200
+  y <- 1.7e9 + i + rnorm(200, 0, 4e-6)
+  expect_equal(sigma(lk_lm(y ~ i)), sigma(lm(I(y - 1.7e9 - i) ~ i)))
+  x <- runif(200)
+  expect_message(lk_lm(signif(1 + x / 7, 15) ~ signif(x, 15)), "exact")
+})
+
+test_that("residuals and coefficients that are round numbers come out so", {
+  for_each_kernel({
+    expect_identical(unname(resid(lk_lm(c(18, 1, 8, 6, 7) ~ 1))), c(10, -7, 0, -2, -1))
+    expect_identical(resid(lk_lm(c(0.1, 0.2, 0.3) ~ 1))[[2]], 0)
+    fit <- lk_lm(c(1, 3, 5, 2, 4, 7) ~ factor(c(1, 1, 1, 2, 2, 3)))
+    expect_identical(unname(coef(fit)), c(3, 0, 4))
+    expect_identical(unname(resid(fit)), c(-2, 0, 2, -1, 1, 0))
+  })
+})
