@@ -1,5 +1,6 @@
 #include "kernels/lanes.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "kernels/simd.h"
@@ -68,6 +69,16 @@ struct Wide {
   }
 };
 
+// The columns lie anywhere, and are too short for the processor to start fetching by itself.
+constexpr Index kAhead = 4;
+LMKIT_INLINE void fetch(const LaneColumn& z) {
+  for (Index k = 0; k < std::min<Index>(z.size, 128); k += 16) {
+    __builtin_prefetch(z.rows + k);
+    __builtin_prefetch(z.values + k);
+    __builtin_prefetch(z.values + k + 8);
+  }
+}
+
 struct Sweep {
   const LaneColumn* columns;
   Index size;
@@ -85,6 +96,7 @@ struct Sweep {
     V agreement = zero;
     for (Index j = 0; j < s.size; ++j) {
       const LaneColumn& z = s.columns[j];
+      fetch(s.columns[std::min(j + kAhead, s.size - 1)]);
       const V threshold = V::load(s.l1) * V::all(z.l1);
       const V curvature = one + V::load(s.l2) * V::all(z.l2);
       const V old = V::load(s.c + j * kLanes);

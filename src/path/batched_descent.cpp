@@ -11,8 +11,8 @@ namespace {
 // Up to kLanes values of mu. The spare lanes repeat the last.
 class BatchSolver {
  public:
-  BatchSolver(const Problem& problem, const Accuracy& accuracy, const Indices& order,
-              const VectorView& mu, const Vector& start);
+  BatchSolver(const Problem& problem, const Accuracy& accuracy, const VectorView& mu,
+              const Vector& start);
 
   Batch solve(const SweepLimit& max_sweeps, Runtime& runtime);
 
@@ -28,30 +28,30 @@ class BatchSolver {
   const Problem& problem_;
   const SparsePredictors& z_;
   const Accuracy& accuracy_;
-  const Indices& order_;
+  const Indices used_;
   const Index size_;
   Lanes mu_;
   Lanes age_ = Lanes::Zero();  // The sweeps since each lane was at rest
   Lanes last_squares_ = Lanes::Zero();
   LaneVectors residual_, earlier_residual_;
-  // The columns that are swept, as they come in `order_`. All that follows is indexed as they are.
+  // The columns that are swept, in increasing order. All that follows is indexed as they are.
   Indices working_;
   std::vector<LaneColumn> columns_;
   std::vector<Lanes> gradient_;
   LaneVectors c_, earlier_c_;
 };
 
-BatchSolver::BatchSolver(const Problem& problem, const Accuracy& accuracy, const Indices& order,
-                         const VectorView& mu, const Vector& start)
+BatchSolver::BatchSolver(const Problem& problem, const Accuracy& accuracy, const VectorView& mu,
+                         const Vector& start)
     : problem_(problem),
       z_(*problem.sparse()),
       accuracy_(accuracy),
-      order_(order),
+      used_(problem.used_columns()),
       size_(mu.size()),
       residual_(z_.rows() + 1),
       earlier_residual_(z_.rows() + 1) {
   mu_.setConstant(mu[size_ - 1]).head(size_) = mu;
-  for (const Index j : order) {
+  for (const Index j : used_) {
     if (start[j] != 0) {
       working_.push_back(j);
       columns_.push_back(column(j));
@@ -91,7 +91,7 @@ void BatchSolver::choose_working_set() {
   columns_.clear();
   gradient_.clear();
   Index next = 0;
-  for (const Index j : order_) {
+  for (const Index j : used_) {
     const LaneColumn z = column(j);
     const Lanes gradient = correlate_lanes(z, residual_);
     const Index place = next < count(working_) && working_[next] == j ? next++ : -1;
@@ -194,28 +194,17 @@ Batch BatchSolver::solve(const SweepLimit& max_sweeps, Runtime& runtime) {
   }
 }
 
-// Columns of the same size come together, so that the processor foresees where its loops end.
-Indices sweep_order(const Problem& problem) {
-  const Indices& starts = problem.sparse()->starts;
-  Indices order = problem.used_columns();
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) {
-    return starts[a + 1] - starts[a] > starts[b + 1] - starts[b];
-  });
-  return order;
-}
-
 }  // namespace
 
 // The number of batches is fixed, so that the result is the same for any number of threads.
 std::vector<Batch> descend_in_batches(const Problem& problem, const Accuracy& accuracy,
                                       const VectorView& mu, const Vector& start,
                                       const SweepLimit& max_sweeps, Runtime& runtime) {
-  const Indices order = sweep_order(problem);
   std::vector<Batch> batches(mu.size() > kLanes ? 2 : 1);
   const auto operations = 100 * static_cast<double>(problem.sparse()->values.size());
   runtime.for_each(count(batches), operations, [&](Index k) {
     const auto own = mu.segment(k * kLanes, std::min(kLanes, mu.size() - k * kLanes));
-    batches[k] = BatchSolver(problem, accuracy, order, own, start).solve(max_sweeps, runtime);
+    batches[k] = BatchSolver(problem, accuracy, own, start).solve(max_sweeps, runtime);
   });
   if (!batches[0].is_complete) {
     batches.resize(1);

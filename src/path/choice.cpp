@@ -18,7 +18,7 @@ constexpr double kColumn = 10;        // To start on a column
 constexpr double kCopy = 1;           // To standardise an entry into new memory
 constexpr double kProduct = 0.03;     // A multiplication within a product of matrices, or a fold
 constexpr double kReduction = 0.11;   // The bidiagonal form, for each unit of the order cubed
-constexpr double kLanePass = 2.5;     // A pass for all the lanes, in plain passes
+constexpr double kLaneRow = 4;        // To give momentum to a row of the residuals of a batch
 
 // The share of the coefficients that enter or leave from one point of a path to the next.
 constexpr double kTurnover = 0.04;
@@ -95,13 +95,17 @@ bool SolverChoice::can_serve(Solver solver, const Work& work) const {
   return true;
 }
 
+// A sweep for all the lanes of a batch takes about as long as one for a single mu.
 double SolverChoice::cost_per_pass(Solver solver, const Work& work) const {
   const auto points = static_cast<double>(work.points);
   const double pass = pass_cost(shape_, static_cast<double>(work.columns));
   if (solver == Solver::kKrylov) {
     return pass_cost(shape_, shape_.cols) + 3 * kDenseEntry * points * shape_.cols;
   }
-  return pass * (solver == Solver::kDescent ? points : kLanePass * std::ceil(points / kLanes));
+  if (solver == Solver::kBatchedDescent) {
+    return (pass + kLaneRow * shape_.rows) * std::ceil(points / kLanes);
+  }
+  return pass * points;
 }
 
 // Three solvers are here for speed alone. Without each, one thread took this much longer:
@@ -179,7 +183,7 @@ bool prefers_triangle(const PathData& data, double alpha, const PathGrid& grid, 
       std::min(is_given ? cols / 2 : cols, static_cast<double>(grid.max_entered));
   const double passes = shape.is_sparse ? descent_passes(shape) / 2 : 2;
   const double step = pass_cost(shape, cols) / 3 + passes * pass_cost(shape, working / 2);
-  const double products = shape.is_sparse ? 0 : fold_cost(rows, working) / 2;
+  const double products = shape.is_sparse ? 0 : fold_cost(rows, working);
   const auto parts = static_cast<double>(groups);
   const double on_rows = (1 + parts) * (kCopy * shape.entries + steps * step + products);
   const double merges = groups > 0 ? parts * (2 + std::log2(parts)) : 0;

@@ -1,5 +1,5 @@
 // Which solver serves a problem, and whether its rows are folded first. Both follow from one
-// estimate of cost, which depends on sizes alone and never on the machine or the threads.
+// estimate of cost, which depends on the sizes and never on timings or the number of threads.
 //
 //   direct           dense ridge, and least squares            path/ridge.h
 //   Krylov           sparse or large ridge                     path/krylov.h

@@ -1,5 +1,8 @@
 #include "path/descent.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace lmkit {
 
 namespace {
@@ -59,15 +62,17 @@ class SplitHessian {
 
 }  // namespace
 
-Descent::Descent(const Problem& problem, const Indices& working, const Penalty& penalty, Vector& c,
+Descent::Descent(const Problem& problem, Indices working, const Penalty& penalty, Vector& c,
                  Residual& residual, Runtime& runtime)
     : problem_(problem),
-      working_(working),
+      working_(std::move(working)),
       penalty_(penalty),
       c_(c),
       residual_(residual),
       runtime_(runtime),
-      gradient_(c.size()) {}
+      gradient_(c.size()) {
+  std::sort(working_.begin(), working_.end());
+}
 
 // Returns the largest violation that it met, in units of the tolerance.
 double Descent::sweep() {
@@ -124,7 +129,6 @@ bool Descent::solve(double max_passes) {
     Indices free;
     std::copy_if(working_.begin(), working_.end(), std::back_inserter(free),
                  [&](Index j) { return penalty_.is_free(j, c_[j]); });
-    std::sort(free.begin(), free.end());
     move_along(free, conjugate_gradients(free, max_passes - passes_));
   }
   return false;

@@ -9,7 +9,7 @@ namespace lmkit {
 class Descent {
  public:
   // Both c and its residual are updated.
-  Descent(const Problem& problem, const Indices& working, const Penalty& penalty, Vector& c,
+  Descent(const Problem& problem, Indices working, const Penalty& penalty, Vector& c,
           Residual& residual, Runtime& runtime);
 
   // Whether the optimality conditions were met in about `max_passes` passes over the working set.
@@ -23,7 +23,7 @@ class Descent {
   void move_along(const Indices& free, const Vector& step);
 
   const Problem& problem_;
-  const Indices& working_;
+  Indices working_;  // In the order of memory
   const Penalty penalty_;
   Vector& c_;
   Residual& residual_;

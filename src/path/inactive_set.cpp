@@ -68,7 +68,7 @@ void InactiveSet::move_anchor(const Residual& residual) {
 
 Indices InactiveSet::update_near(double level, const Residual& residual) {
   Indices columns = in_doubt(level, residual);
-  if (count(columns) > size_ / 8) {
+  if (count(columns) > size_ / 16) {
     move_anchor(residual);
     columns = in_doubt(level, residual);
     if (anchor_error_ == 0) {
