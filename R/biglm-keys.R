@@ -30,7 +30,7 @@ keyed_variables <- function(frame, terms) {
   variables <- .subset(frame, seq_len(length(attr(terms, "variables")) - 1L))
   for (j in seq_along(variables)[-c(1L, attr(terms, "offset"))]) {
     if (is_numbers(variables[[j]])) next
-    codes <- as_categories(variables[[j]], names(variables)[[j]], NULL)
+    codes <- as_categories(variables[[j]], names(variables)[[j]])
     labels <- check_encoding(levels(codes))
     # Quoted, so that no two columns can have the same key.
     quoted <- paste0("\"", gsub("\"", "\"\"", labels, fixed = TRUE), "\"")

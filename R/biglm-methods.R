@@ -62,7 +62,7 @@ anova.lk_biglm <- function(object, ...) compare_fits(list(object, ...), check_co
 # nesting only in the terms.
 check_comparable_totals <- function(fits, pair) {
   facts <- lapply(fits[pair], function(fit) {
-    if (!inherits(fit, "lk_biglm")) stop_no_rows()
+    if (has_rows(fit)) stop_no_rows()
     factor <- fit_state(fit)$factor
     y <- factor$r[, ncol(factor$r)]
     y[[1L]] <- y[[1L]] + factor$r[[1L]] * factor$shift[[ncol(factor$r)]]
@@ -77,13 +77,6 @@ check_comparable_totals <- function(fits, pair) {
   if (!all(first$terms %in% second$terms) && !all(second$terms %in% first$terms)) {
     warn_not_nested(pair)
   }
-}
-
-stop_no_rows <- function() {
-  stop_user(c(
-    "This needs the rows, and a fit from {.fn lk_biglm} does not keep them.",
-    i = "Read a piece again and pass it to {.fn predict} as {.arg newdata}, or use {.fn lk_lm}."
-  ), class = "lmkit_no_rows")
 }
 
 #' @export

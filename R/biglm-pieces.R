@@ -9,7 +9,7 @@ fold_pieces <- function(total, data, read) {
   if (is.data.frame(data)) data <- list(data)
   check_pieces(data, read)
   progress <- piece_progress(if (is.function(data)) NA else length(data))
-  on.exit(progress$close())
+  on.exit(progress$close(), add = TRUE)
   add <- function(part, position) {
     total <<- add_piece(total, part, piece_label(data, position))
     progress$tick(position)
@@ -56,14 +56,15 @@ piece_label <- function(data, position) {
   name <- names(data)[position]
   if (!isTRUE(nzchar(name))) {
     element <- if (!is.function(data)) data[[position]]
-    name <- if (is.atomic(element) && length(element) == 1L) format(element)
+    name <- if (is.atomic(element) && length(element) == 1L) as.character(element)
   }
-  if (is.null(name)) as.character(position) else sprintf("%d (%s)", position, name)
+  if (is.null(name)) as.character(position) else sprintf("%d (%s)", position, valid_text(name))
 }
 
-piece_progress <- function(pieces) {
+piece_progress <- function(pieces, env = parent.frame()) {
   if (!is.na(pieces) && isNamespaceLoaded("progressr")) {
-    step <- progressr::progressor(pieces, on_exit = FALSE)
+    # It ends with the caller, also on an error: until then, its handlers hold back all output.
+    step <- progressr::progressor(pieces, envir = env)
     return(list(tick = function(position) step(), close = function() NULL))
   }
   bar <- NULL
@@ -73,68 +74,8 @@ piece_progress <- function(pieces) {
   )
 }
 
-# Setting a plan loads future.
-has_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
-
-# `model()` gives the model as it is known so far: a `.` is expanded by the first piece with rows.
-fold_on_workers <- function(data, read, model, add) {
-  pending <- list()
-  done <- 0L
-  collect <- function() {
-    add(future::value(pending[[1L]]), done + 1L)
-    pending[[1L]] <<- NULL
-    done <<- done + 1L
-  }
-  helpers <- worker_helpers(model(), read)
-  # Enough pieces ahead to keep every worker busy behind a slow one
-  window <- 4 * min(future::nbrOfWorkers(), 1000)
-  tryCatch(
-    {
-      for (position in seq_along(data)) {
-        while (length(pending) >= if ("." %in% all.vars(model()$formula)) 1L else window) collect()
-        pending <- c(pending, list(piece_future(model(), helpers, data[[position]], position)))
-      }
-      while (length(pending) > 0L) collect()
-    },
-    FutureError = function(error) {
-      lost <- as.integer((attr(error, "future") %||% error$future)$label %||% (done + 1L))
-      stop_piece(piece_label(data, lost), conditionMessage(error))
-    }
-  )
-}
-
-# What a worker needs of the user's workspace: `read`, and the functions and constants that the
-# formula uses. The formula's environment itself can hold anything, so it is not sent.
-worker_helpers <- function(model, read) {
-  names <- unique(c(all.names(model$formula), all.names(model$weights)))
-  values <- mget(names, environment(model$formula), inherits = TRUE, ifnotfound = list(NULL))
-  is_needed <- vapply(values, function(value) {
-    if (is.function(value)) !is.primitive(value) else utils::object.size(value) < 1e6
-  }, NA) & !vapply(values, is.null, NA)
-  values <- c(values[is_needed], .read = read)
-  functions <- as.call(c(quote(list), lapply(names(Filter(is.function, values)), as.name)))
-  found <- future::getGlobalsAndPackages(functions, list2env(values, parent = globalenv()))
-  list(values = values, globals = unclass(found$globals), packages = found$packages)
-}
-
-piece_future <- function(model, helpers, element, position) {
-  environment(model$formula) <- list2env(helpers$values, parent = globalenv())
-  job <- list(.reduce = reduce_on_worker, .job = list(model, helpers$values$.read, element))
-  future::future(
-    quote(do.call(.reduce, .job, quote = TRUE)),
-    substitute = FALSE, envir = baseenv(), globals = c(helpers$globals, job),
-    packages = helpers$packages, seed = NULL, label = as.character(position)
-  )
-}
-
-reduce_on_worker <- function(model, read, element) {
-  # The workers already share the cores.
-  old <- options(lmkit.threads = getOption("lmkit.threads", 1))
-  on.exit(options(old))
-  reduce_piece(model, read, element)
-}
-
 stop_piece <- function(label, cause) {
+  cause <- valid_text(cause)
   stop_user(c(
     "Piece {label} stopped the fit.",
     x = "{cause}",

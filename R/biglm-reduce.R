@@ -1,40 +1,70 @@
 # One piece, reduced to what the fit needs of it.
 
 # A list with `error`, a message, if anything fails. NULL if `may_end` and there is no piece.
-reduce_piece <- function(model, read, element, may_end = FALSE) {
+reduce_piece <- function(plan, read, element, may_end = FALSE) {
   tryCatch(
     {
       data <- read(element)
-      if (!is.null(data) || !may_end) summarise_piece(model, data)
+      if (!is.null(data) || !may_end) summarise_piece(plan, data)
     },
     error = function(error) list(error = conditionMessage(error))
   )
 }
 
-summarise_piece <- function(model, data) {
+summarise_piece <- function(plan, data) {
   if (!is.data.frame(data)) stop_user("It is {.cls {class(data)}}, not a data frame.")
-  rows <- seq_len(.row_names_info(data, 2L))
-  if (length(rows) == 0L) {
+  if (row_count(data) == 0L) {
     return(list(omitted = 0))
   }
-  terms <- terms.formula(model$formula, data = data, simplify = "." %in% all.vars(model$formula))
-  if (is_own_predictor(terms)) terms <- terms(without_own_response(terms))
-  expressions <- c(as.vector(attr(terms, "variables"), "list")[-1L], model$weights)
-  data <- piece_columns(expressions, data, environment(terms))
-  frame <- evaluate_frame(list(weights = model$weights), terms, data)
-  check_piece_terms(expressions, terms, data)
+  part <- if (isTRUE(plan$is_open)) list(columns = names(data))
+  # What the plan has to say of the formula is said once, when the total settles it.
+  plan <- suppressWarnings(plan_for_columns(plan, names(data)))
+  old <- options(plan$options)
+  on.exit(options(old))
+  terms <- plan_terms(plan)
+  extras <- frame_extras(plan)
+  expressions <- c(variable_expressions(terms), unname(extras))
+  data <- piece_columns(c(expressions, plan$subset), data, environment(terms))
+  found <- evaluate_frame(terms, as_doubles(data, expressions), extras, plan$subset)
+  sample <- frame_sample(found, data, c(expressions, plan$subset))
+  check_series(found$frame, sample)
+  check_piece_terms(c(expressions, plan$subset), sample)
+  for (j in coded_columns(data)) data[[j]] <- found$values[[names(data)[[j]]]]
+  part$kinds <- vapply(unclass(data), column_kind, "")
+  c(part, summarise_frame(found, expressions, data, sample, has_gaps = anyNA(part$kinds)))
+}
 
+# `found` is from evaluate_frame(). `has_gaps` says that a column is wholly missing.
+summarise_frame <- function(found, expressions, data, sample, has_gaps) {
+  frame <- found$frame
+  if (!is.null(found$subset) && !is.logical(found$subset)) {
+    stop_user("For data in pieces, {.arg subset} must be a condition on the columns.")
+  }
+  rows <- which(rep_len(found$subset %||% TRUE, row_count(frame)))
+  if (!is.null(found$subset)) frame <- frame[rows, , drop = FALSE]
   incomplete <- scan_frame(frame)$incomplete
-  kinds <- vapply(unclass(data), column_kind, "")
-  part <- list(formula = terms[[3L]], kinds = kinds, omitted = length(incomplete))
+  part <- list(
+    omitted = length(incomplete) + sum(is.na(found$subset)),
+    lost = count_lost_rows(found$frame, missing_rows(frame, incomplete), sample)
+  )
   if (length(incomplete) == length(rows)) {
     # Its unused levels still have their place in the order.
-    if (!anyNA(kinds)) part$examples <- piece_examples(expressions, frame, data, integer(), 1L)
+    if (!has_gaps) part$examples <- piece_examples(expressions, frame, data, integer(), 1L)
     return(part)
   }
   if (length(incomplete) > 0L) rows <- rows[-incomplete]
-  frame <- clean_frame(frame, "na.omit")
+  frame <- finite_frame(choose_rows(frame, NULL, "na.omit")$frame)
   c(part, fold_piece(frame), list(examples = piece_examples(expressions, frame, data, rows)))
+}
+
+# A reader may give integers in one piece and doubles in the next. Within a call both must act
+# alike: factor() writes 100000 as 1e+05 only for a double, and only integers overflow.
+as_doubles <- function(data, expressions) {
+  within_calls <- all.vars(as.call(c(quote(list), Filter(is.call, expressions))))
+  for (j in which(cpp_plain_types(data) == "integer" & names(data) %in% within_calls)) {
+    data[[j]] <- as.double(data[[j]])
+  }
+  data
 }
 
 # The columns that `expressions` use. A variable must not be taken from the workspace, where it
@@ -48,24 +78,21 @@ piece_columns <- function(expressions, data, env) {
     absent <- if (length(names) == 0L) deparse1(expression) else names[at == 0L]
     if (length(absent) > 0L && any(at > 0L)) {
       # Beside a column there may be constants, and for a function such as cut() whole vectors.
-      sizes <- lengths(lapply(absent, get0, env))
+      sizes <- lengths(lapply(absent, look_up, env))
       absent <- absent[sizes == 0L | (sizes > 1L & is_plainly_rowwise(expression))]
     }
-    if (length(absent) > 0L) stop_user("It has no column {.var {absent}}.")
+    if (length(absent) > 0L) {
+      check_data_was_read_well(absent[[1L]], data)
+      stop_user("It has no column {.var {absent}}.")
+    }
   }
   plain_frame(.subset(data, is_used), .row_names_info(data, 0L))
 }
 
-check_piece_terms <- function(expressions, terms, data) {
-  sample <- NULL
-  for (expression in expressions) {
-    if (is_plainly_rowwise(expression)) next
-    sample <- sample %||% list(
-      evaluate = function(part) evaluate_quietly(part, data, environment(terms)),
-      rows = nrow(data), columns = as.list(data), env = environment(terms)
-    )
+check_piece_terms <- function(expressions, sample) {
+  for (expression in Filter(Negate(is_plainly_rowwise), expressions)) {
     if (orders_levels_by_data(expression) || has_summary(expression, sample) ||
-        !is_rowwise(expression, sample)) {
+          !passes_trials(expression, sample)) {
       stop_whole_data_term(expression)
     }
   }
@@ -77,10 +104,10 @@ orders_levels_by_data <- function(expression) {
 }
 
 has_summary <- function(expression, sample) {
-  if (!is.call(expression) || !uses_rows(expression, sample)) {
+  if (!is.call(expression) || is_deferred(expression) || !uses_rows(expression, sample)) {
     return(FALSE)
   }
-  (!is_rowwise_call(expression) && is_summary(sample$evaluate(expression), sample)) ||
+  (!is_rowwise_call(expression) && is_summary(evaluate_on(expression, sample), sample)) ||
     any(vapply(Filter(is.call, as.list(expression)[-1L]), has_summary, NA, sample))
 }
 
@@ -98,8 +125,6 @@ column_kind <- function(x) {
   }
   if (inherits(x, "difftime")) paste("difftime", units(x)) else variable_kind(x)
 }
-
-is_categorical <- function(x) is.factor(x) || is.character(x) || is.logical(x)
 
 # For each categorical or unusual variable: the columns that it is made of and its value, in one
 # row for each level. Computed again on these rows of all the pieces, a variable shows the order of
@@ -130,8 +155,4 @@ first_rows <- function(x, is_column) {
   }
   first <- which(!duplicated.default(unclass(x)))
   if (is_column) first[order(x[first])] else first
-}
-
-frame_rows <- function(columns, rows) {
-  plain_frame(lapply(unclass(columns), take_rows, rows), .set_row_names(length(rows)))
 }

@@ -1,10 +1,11 @@
 # The running total of the pieces.
 
+# `model` is the plan of R/biglm-plan.R, and `lost` is as from count_lost_rows().
 # `kinds` are the types of the columns, `keys` name the factor's columns but for the response,
 # `counts` has the rows of each level, and `examples` is as in piece_examples().
-new_piece_total <- function(model) {
+new_piece_total <- function(plan) {
   list(
-    model = model, pieces = 0, omitted = 0, log_weights = 0, factor = NULL, keys = NULL,
+    model = plan, pieces = 0, omitted = 0, log_weights = 0, factor = NULL, keys = NULL,
     kinds = NULL, prototype = NULL, counts = list(), examples = list()
   )
 }
@@ -17,10 +18,11 @@ add_piece <- function(total, part, label) {
     return(total)
   }
   if (is.null(total$kinds)) {
-    total$model$formula[[3L]] <- part$formula
+    total$model <- with_workspace(plan_for_columns(total$model, part$columns), part$columns)
     total[c("kinds", "first_label")] <- list(part$kinds, label)
   }
   total$kinds <- merge_kinds(total, part$kinds, label)
+  for (name in names(part$lost)) total$lost[[name]] <- sum(total$lost[[name]], part$lost[[name]])
   for (name in names(part$examples)) {
     example <- part$examples[[name]]
     earlier <- total$examples[[name]]
@@ -63,44 +65,4 @@ merge_counts <- function(counts, more) {
   at <- match(more$labels, labels)
   rows[at] <- rows[at] + more$rows
   list(labels = labels, rows = rows)
-}
-
-# The model frame of the whole, without its rows.
-whole_prototype <- function(total) {
-  terms <- terms(total$model$formula)
-  expressions <- c(as.list(attr(terms, "variables"))[-1L], total$model$weights)
-  prototype <- total$prototype
-  for (name in names(total$examples)) {
-    expression <- expressions[[match(name, names(prototype))]]
-    whole <- evaluate_examples(expression, total$examples[[name]], environment(terms))
-    counts <- total$counts[[name]]
-    if (is.null(counts) || is.logical(whole)) next
-    if (is.character(whole) && is.name(expression)) {
-      check_text_is_not_numbers(counts$labels, counts$rows, name)
-    }
-    whole <- as.factor(whole)
-    prototype[[name]] <- structure(
-      integer(),
-      levels = intersect(levels(whole), counts$labels), class = class(whole),
-      contrasts = if (nlevels(whole) == length(counts$labels)) attr(whole, "contrasts")
-    )
-  }
-  prototype
-}
-
-evaluate_examples <- function(expression, examples, env) {
-  columns <- lapply(examples, `[[`, "columns")
-  rows <- if (length(columns) == 1L) columns[[1L]] else do.call(rbind, columns)
-  if (is.name(expression)) {
-    return(.subset2(rows, 1L))
-  }
-  whole <- evaluate_quietly(expression, rows, env)
-  starts <- cumsum(c(0L, vapply(columns, nrow, 0L)))
-  for (k in seq_along(examples)) {
-    values <- examples[[k]]$values
-    again <- take_rows(whole, starts[[k]] + seq_len(NROW(values)))
-    if (is.character(values)) again <- as.character(again)
-    if (NROW(values) > 0L && !same_values(again, values)) stop_whole_data_term(expression)
-  }
-  whole
 }

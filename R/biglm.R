@@ -21,9 +21,10 @@
 #' @section Several workers:
 #' Under a parallel [future::plan()], each worker calls `read` on its own pieces and sends back
 #' their factors and levels. lmkit must be installed where the workers run. Factors are merged in
-#' the order of `data`, so the result does not depend on the plan. If `read` draws random numbers,
-#' let it call [set.seed()] itself. Pieces that are in memory already, or come from a function, are
-#' folded in the calling session, which is faster than sending them.
+#' the order of `data`, and the workers get the session's options, folder and time zone and what
+#' `read` and the formula use of the workspace, so the result does not depend on the plan. If `read`
+#' draws random numbers, let it call [set.seed()] itself. Pieces that are in memory already, or come
+#' from a function, are folded in the calling session, which is faster than sending them.
 #'
 #' Progress goes to progressr if that is loaded, and otherwise to a progress bar.
 #'
@@ -33,8 +34,9 @@
 #'   returns the next data frame, and `NULL` after the last.
 #' @param read A function that turns one element of `data` into a data frame, or `NULL`.
 #'   `update()` uses the fit's own unless `moredata` holds data frames.
-#' @param weights A column of weights: its bare name, a string or a one-sided formula. `NULL` gives
-#'   equal weights.
+#' @param weights A column of weights: its bare name, a string or a one-sided formula. A name that
+#'   is no column may stand for one of the last two. `NULL` gives equal weights.
+#' @param subset A logical expression of the columns: the rows to use.
 #' @param object An `lk_biglm()` fit.
 #' @param ... Must be empty.
 #' @return A list of class `c("lk_biglm", "lk_lm")`. It has `print()`, `summary()`, `coef()`,
@@ -53,14 +55,12 @@
 #' lk_biglm(mpg ~ wt + factor(cyl), paths, read = read.csv)
 #' unlink(paths)
 #' @export
-lk_biglm <- function(formula, data, read = NULL, weights = NULL, ...) {
+lk_biglm <- function(formula, data, read = NULL, weights = NULL, ..., subset = NULL) {
   check_dots(...)
   if (missing(data)) stop_user("{.arg data} is missing. Give a list of data frames, for example.")
   formula <- as_model_formula(formula, parent.frame())
-  model <- list(
-    formula = formula, weights = weights_expression(substitute(weights), parent.frame())
-  )
-  total <- fold_pieces(new_piece_total(model), data, read)
+  plan <- new_piece_plan(formula, substitute(weights), substitute(subset), parent.frame())
+  total <- fold_pieces(new_piece_total(plan), data, read)
   finish_biglm(total, match.call(), read)
 }
 
@@ -80,53 +80,15 @@ update.lk_biglm <- function(object, moredata, read = NULL, ...) {
   finish_biglm(total, object$call, state$read %||% read, formula(object))
 }
 
-weights_expression <- function(expression, env) {
-  value <- if (is.name(expression)) get0(as.character(expression), env) else expression
-  if (rlang::is_call(value, "~")) {
-    return(value[[length(value)]])
-  }
-  if (rlang::is_string(value)) as.name(value) else expression
-}
-
 finish_biglm <- function(total, call, read, formula = total$model$formula) {
   if (is.null(total$factor) || total$factor$rows == 0) {
     stop_user("There are no rows to fit: {total$omitted} incomplete, in {total$pieces} piece{?s}.")
   }
-  fit <- solve_total(total, whole_prototype(total), formula, call, read)
+  old <- options(total$model$options)
+  prototype <- tryCatch(whole_prototype(total), finally = options(old))
+  fit <- fit_total(piece_model(total, prototype, formula, call, read))
+  note_lost_rows(total$lost, total$factor$rows + total$omitted)
   note_idle_powers(fit$terms)
   report_fit(fit, deparse1(formula[[2L]]))
   fit
-}
-
-# The silent fit of some of the terms, on the same rows.
-biglm_subset <- function(fit, formula) {
-  state <- fit_state(fit)
-  call <- fit$call
-  call$formula <- formula <- formula(formula)
-  environment(formula) <- environment(fit$terms)
-  solve_total(state$total, state$prototype, formula, call, state$read)
-}
-
-# `prototype` is a model frame with no rows, whose factors have the levels of the whole. The state
-# is that of R/lm-state.R, with `prototype`, `read` and the `total` of R/biglm-merge.R.
-solve_total <- function(total, prototype, formula, call, read) {
-  terms <- terms(formula)
-  labels <- vapply(variable_expressions(terms), expression_text, "")
-  frame <- plain_frame(.subset(prototype, labels), integer())
-  terms <- `attr<-`(terms, "predvars", attr(terms, "variables"))
-  terms <- `attr<-`(terms, "dataClasses", data_classes(frame))
-  design <- frame_design(frame, terms = terms)
-  factor <- coded_total(total, frame, design, terms)
-  state <- new_state(cpp_solve_factor(factor, design$intercept), design)
-  state$read <- read
-  state[c("data_names", "prototype", "total")] <- list(names(total$kinds), prototype, total)
-  rank <- length(state$basis$kept)
-  df <- factor$rows - rank
-  fit <- list(
-    coefficients = state_coefficients(state), rank = rank, assign = design$assign,
-    df.residual = if (df <= .Machine$integer.max) as.integer(df) else df,
-    contrasts = design$contrasts, xlevels = design$xlevels, call = call, terms = terms,
-    pieces = total$pieces, omitted = total$omitted
-  )
-  structure(fit, lmkit = state, class = c("lk_biglm", "lk_lm"))
 }

@@ -34,13 +34,19 @@ response_inverse <- function(fit) {
   )
 }
 
-# The single numbers that the response names, such as lambda in I(y^lambda). They may have been
-# changed since the fit, so the response is computed again as a check.
+# The single numbers that the response names, such as lambda in I(y^lambda), as they were fitted.
 response_constants <- function(fit) {
-  names <- setdiff(variable_names(fit$terms[[2L]]), fit_state(fit)$data_names)
-  values <- lapply(setNames(nm = names), get0, environment(fit$terms))
+  response <- attr(fit$terms, "predvars")[[2L]]
+  values <- if (is_bound(response)) {
+    response[[2L]]
+  } else {
+    names <- setdiff(variable_names(response), fit_blueprint(fit)$variables)
+    lapply(setNames(nm = names), look_up, environment(fit$terms))
+  }
   values <- Filter(function(value) is.numeric(value) && length(value) == 1L, values)
-  if (length(values) > 0L) extended_frame(fit, formula(fit))
+  # A model that was made without its data has not kept them, and they may have changed.
+  is_doubtful <- length(values) > 0L && isTRUE(fit_blueprint(fit)$is_bare)
+  if (is_doubtful && is.null(find_data(stored_frame(fit), fit$call))) stop_data_changed()
   values
 }
 

@@ -55,16 +55,17 @@ lk_boxcox <- function(fit, lambda = seq(-2, 2, 1 / 10), plotit = TRUE,
   check_flag(plotit)
   check_flag(interp)
   check_level(level)
-  lambda <- as.double(lambda)
-  fit <- as_lk_lm(fit)
-  frame <- model.frame(fit)
+  lambda <- own_copy(as.double(lambda))
+  fit <- as_lk_lm(fit, env = parent.frame())
+  model <- model_of(fit)
+  frame <- model$frame
   logs <- centred_logs(fit, frame, max(abs(lambda)))
-  profile <- boxcox_profile(fit, frame, logs$values, lambda, level)
+  profile <- boxcox_profile(fit, model, logs$values, lambda, level)
   curve <- profile$curve
   is_curve <- max(lambda) > min(lambda)
   interp <- interp && is_curve && all(is.finite(curve$y))
   if (interp) curve <- spline(curve$x, curve$y, n = 100, ties = mean)
-  refit <- boxcox_refit(fit, frame, profile$best$lambda, logs$centre)
+  refit <- boxcox_refit(model, profile$best$lambda, logs$centre)
   result <- c(curve, profile$best, list(level = level, fit = refit))
   class(result) <- "lk_boxcox"
   attr(result, "language") <- chosen_language()
@@ -91,12 +92,11 @@ centred_logs <- function(fit, frame, largest_power) {
 }
 
 # The log-likelihood on the grid, and the best power between its points.
-boxcox_profile <- function(fit, frame, logs, lambda, level) {
+boxcox_profile <- function(fit, model, logs, lambda, level) {
   state <- fit_state(fit)
   n <- state$factor$rows
-  design <- select_columns(fitted_design(fit, frame), state$basis$kept)
-  weights <- if (!is.null(fit$weights)) as.double(fit$weights)
-  found <- cpp_boxcox(design, logs, weights, lambda, exp(qchisq(level, 1) / (2 * n)))
+  design <- select_columns(model$design, state$basis$kept)
+  found <- cpp_boxcox(design, logs, model$weights, lambda, exp(qchisq(level, 1) / (2 * n)))
   interval <- replace(found$interval, is.nan(found$interval), NA)
   list(
     curve = list(x = lambda, y = -n * log(found$norms)),
@@ -125,8 +125,8 @@ check_transformable <- function(fit, frame, y, observed) {
 }
 
 # `centre` is the mean logarithm of the response.
-boxcox_refit <- function(fit, frame, lambda, centre) {
-  terms <- attr(frame, "terms")
+boxcox_refit <- function(model, lambda, centre) {
+  terms <- model$terms
   has_constant <- attr(terms, "intercept") == 1L || !is.null(intercept_stand_in(terms))
   unit <- if (!has_constant || lambda * centre < -12) exp(centre)
   # Nearer to 0 the power loses more digits than the logarithm differs by.
@@ -137,23 +137,8 @@ boxcox_refit <- function(fit, frame, lambda, centre) {
     form <- if (lambda == 0) quote(log(y)) else quote(I((y^lambda - 1) / lambda))
     do.call(substitute, list(form, list(y = y, lambda = lambda)))
   }
-  y <- frame_response(frame)
-  y[y <= 0] <- exp(centre)
-  frame <- with_response(frame, transform(terms[[2L]]), as.vector(eval(transform(quote(y)))))
-  call <- fit$call
-  call[[1L]] <- quote(lk_lm)
-  call$formula <- formula(attr(frame, "terms"))
-  fit_frame(frame, call, fit$contrasts, fit_state(fit)$data_names)
-}
-
-with_response <- function(frame, expression, values) {
-  terms <- attr(frame, "terms")
-  label <- expression_text(expression)
-  terms[[2L]] <- attr(terms, "variables")[[2L]] <- expression
-  if (!is.null(attr(terms, "predvars"))) attr(terms, "predvars")[[2L]] <- expression
-  if (length(attr(terms, "factors")) > 0L) rownames(attr(terms, "factors"))[[1L]] <- label
-  names(frame)[[1L]] <- label
-  frame[[1L]] <- values
-  attr(frame, "terms") <- structure(terms, dataClasses = data_classes(frame))
-  frame
+  positive <- list(y = replace(model$y, model$y <= 0, exp(centre)))
+  model <- with_response(model, transform, as.vector(eval(transform(quote(y)), positive)))
+  model$call[[1L]] <- quote(lk_lm)
+  fit_model(model)
 }

@@ -7,13 +7,27 @@ stop_user <- function(message, class = NULL, .envir = parent.frame()) {
 }
 
 warn_user <- function(message, class = NULL, .envir = parent.frame()) {
-  text <- translate_template(message, .envir)
-  cli::cli_warn(text$text, class = c(class, "lmkit_warning"), .envir = text$env)
+  lines <- function(text, .envir) cli::format_warning(text, .envir = .envir)
+  warning(lazy_condition(message, c(class, "lmkit_warning", "warning"), .envir, lines))
 }
 
 tell_user <- function(message, class = NULL, .envir = parent.frame()) {
-  text <- translate_template(message, .envir)
-  cli::cli_inform(text$text, class = c(class, "lmkit_message"), .envir = text$env)
+  lines <- function(text, .envir) paste0(cli::format_message(text, .envir = .envir), "\n")
+  base::message(lazy_condition(message, c(class, "lmkit_message", "message"), .envir, lines))
+}
+
+# Formatting takes longer than a small fit, so the text is made only if it is read.
+lazy_condition <- function(template, class, env, format) {
+  env <- rlang::env_clone(env)
+  language <- chosen_language()
+  force(template)
+  words <- function() {
+    local_language(language)
+    text <- translate_template(template, env)
+    format(text$text, .envir = text$env)
+  }
+  condition <- list(message = cpp_lazy_vector(TRUE, 1, words, list()), call = NULL)
+  `class<-`(condition, c(class, "condition"))
 }
 
 # A translated cli template as plain text.
@@ -22,20 +36,23 @@ format_text <- function(template, .envir = parent.frame()) {
   cli::ansi_strip(cli::format_inline(text$text, .envir = text$env))
 }
 
-# cli ends a list with the English "and", unless the value itself carries another word. So in
-# another language each value passes through a function that gives it one.
+# Each value passes through a function. cli refuses text in a wrong encoding, and it ends a list
+# with the English "and" unless the value itself carries another word.
 translate_template <- function(template, env) {
   text <- tr(template)
-  word <- tr("and")
-  if (word == "and") {
-    return(list(text = text, env = env))
+  last <- paste0(" ", tr("and"), " ")
+  shown <- function(x) {
+    if (is.character(x)) x <- valid_text(x)
+    is_list <- length(x) > 1L && last != " and "
+    if (is_list) cli::cli_vec(x, list(`vec-last` = last, `vec-sep2` = last)) else x
   }
-  last <- paste0(" ", word, " ")
-  joined <- function(x) {
-    if (length(x) > 1L) cli::cli_vec(x, list(`vec-last` = last, `vec-sep2` = last)) else x
-  }
-  text[] <- gsub("(?<!\\.cls )\\{([^{}.?][^{}]*)\\}", "{lmkit_joined(\\1)}", text, perl = TRUE)
-  list(text = text, env = list2env(list(lmkit_joined = joined), parent = env))
+  text[] <- gsub("(?<!\\.cls )\\{([^{}.?][^{}]*)\\}", "{lmkit_shown(\\1)}", text, perl = TRUE)
+  list(text = text, env = list2env(list(lmkit_shown = shown), parent = env))
+}
+
+# Bytes that are no text in their encoding are shown by their codes, as <e4>.
+valid_text <- function(text) {
+  replace(text, !validEnc(text), iconv(text[!validEnc(text)], "UTF-8", "UTF-8", sub = "byte"))
 }
 
 # The frame through which the user entered the package.

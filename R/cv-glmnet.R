@@ -44,7 +44,7 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
   match_choice(alignment, c("lambda", "fraction"))
   check_flags(grouped, keep)
   if (length(lambda) == 1L) stop_user("{.arg lambda} must have at least two values to choose from.")
-  if (...length() > 0L) check_path_dots(...names() %||% "")
+  check_path_dots(...names() %||% character(...length()))
   if (missing(y)) y <- NULL
   task <- path_task(
     x, y, ...,
@@ -69,8 +69,8 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
   }
   new_cv_glmnet(fit, plan, held_out, measure, call, if (keep) {
     predictions <- held_out$predictions + as.vector(offset %||% 0)
-    dimnames(predictions) <- list(rownames(x), names(fit$a0))
-    list(fit.preval = predictions, foldid = foldid)
+    dimnames(predictions) <- list(rownames(task$table), names(fit$a0))
+    list(fit.preval = predictions, foldid = own_copy(foldid))
   })
 }
 

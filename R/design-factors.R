@@ -10,7 +10,7 @@ design_factors <- function(variables, terms, contrasts) {
     if (any(j == c(attr(terms, "response"), attr(terms, "offset")))) next
     name <- names(variables)[[j]]
     is_used <- length(pattern) > 0L && any(pattern[j, ] > 0L)
-    codes <- as_categories(x, name, if (is_used) attr(terms, "variables")[[j + 1L]])
+    codes <- as_categories(x, name)
     levels <- attr(codes, "levels")
     if (is_used && length(levels) < 2L) {
       stop_user(c(
@@ -29,7 +29,7 @@ design_factors <- function(variables, terms, contrasts) {
 
 is_numbers <- function(x) is.double(x) || (is.integer(x) && !inherits(x, "factor"))
 
-as_categories <- function(x, name, expression) {
+as_categories <- function(x, name) {
   if (inherits(x, "factor")) {
     return(x)
   }
@@ -42,11 +42,7 @@ as_categories <- function(x, name, expression) {
   if (is.logical(x)) {
     return(structure(as.vector(x) + 1L, levels = c("FALSE", "TRUE"), class = "factor"))
   }
-  categories <- text_factor(x)
-  if (is.name(expression) || rlang::is_call(expression, c("$", "[[", "["))) {
-    check_text_is_not_numbers(levels(categories), tabulate(categories), name)
-  }
-  categories
+  text_factor(x)
 }
 
 # As factor(), which looks every string up twice.

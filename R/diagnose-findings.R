@@ -16,31 +16,6 @@ untested_finding <- function(test) {
   new_finding(test, no_test, tr("This model and its residuals leave nothing to test."))
 }
 
-# Functions that write calls as text. `name` is the expression that the user gave for the fit.
-remedy_calls <- function(fit, name) {
-  name <- if (is.language(name)) name else quote(fit)
-  arguments <- as.list(fit$call)[-1L]
-  arguments <- arguments[names(arguments) %in% c("data", "subset", "weights", "na.action")]
-  # do.call() puts the data itself in the call.
-  is_value <- !vapply(arguments, function(x) is.language(x) || rlang::is_string(x), NA)
-  arguments[is_value] <- lapply(names(arguments)[is_value], as.name)
-  model <- formula(fit)
-  if (!is.null(fit$call$offset)) {
-    model[[3L]] <- call("+", model[[3L]], call("offset", fit$call$offset))
-  }
-  refit <- function(f, ...) {
-    # The covariance of lk_gls() takes the place of weights.
-    as.call(c(as.name(f), model, arguments[f != "lk_gls" | names(arguments) != "weights"], ...))
-  }
-  list(
-    on_fit = function(f, ...) deparse1(as.call(c(as.name(f), name, ...))),
-    refit = function(...) deparse1(refit(...)),
-    robust = function(type) {
-      deparse1(call("summary", if (inherits(fit, "lk_lm")) name else refit("lk_lm"), vcov = type))
-    }
-  )
-}
-
 boxcox_call <- function(rows, calls) {
   is_possible <- is.null(rows$fit$offset) && min(rows$observed(frame_response(rows$frame))) > 0
   if (is_possible) calls$on_fit("lk_boxcox")
@@ -95,7 +70,7 @@ curve_call <- function(rows, calls, terms) {
   } else {
     return(calls$on_fit("lk_plot", "residuals"))
   }
-  calls$on_fit("update", str2lang(paste(". ~", right)))
+  calls$update(str2lang(paste(". ~", right)))
 }
 
 variance_finding <- function(rows, calls) {
@@ -121,7 +96,7 @@ variance_finding <- function(rows, calls) {
     best$terms,
     c(
       calls$robust(if (max(rows$hat) < 1) "HC3" else "HC1"),
-      if (follows_fit) calls$refit("lk_gls", covariance = "power")
+      if (follows_fit) calls$gls("power")
     )
   )
 }
@@ -150,7 +125,7 @@ normality_finding <- function(rows, calls) {
     shape[[1L + (moments[[if (is_skewed) "skewness" else "excess"]] > 0)]],
     tr("Prediction intervals suffer from that, and with few rows so do the tests.")
   )
-  remedies <- c(if (is_skewed) boxcox_call(rows, calls), calls$refit("lk_lad"))
+  remedies <- c(if (is_skewed) boxcox_call(rows, calls), calls$on_fit("lk_lad"))
   new_finding(test, result, text, remedies = remedies)
 }
 
@@ -174,7 +149,7 @@ outlier_finding <- function(rows, calls) {
     sprintf(tr("These rows are further from the fit than chance explains: %s."), short_list(names)),
     tr("Check them for recording errors. If they are right, keep them and compare a robust fit.")
   )
-  new_finding(test, result, text, names, calls$refit("lk_lad"))
+  new_finding(test, result, text, names, calls$on_fit("lk_lad"))
 }
 
 influence_finding <- function(rows, calls) {
@@ -219,7 +194,7 @@ serial_finding <- function(rows, calls) {
     tr("If the rows are in time order, the standard errors are off."),
     tr("If they are sorted in some other way, the model may lack a term.")
   )
-  remedy <- calls$refit("lk_gls", covariance = "ar1")
+  remedy <- calls$gls("ar1")
   new_finding(test, result, text, remedies = remedy)
 }
 
@@ -243,6 +218,6 @@ collinearity_finding <- function(rows, calls) {
     tr("The other terms say nearly the same, so the separate effects are uncertain."),
     tr("Predictions for rows like those of the data do not suffer.")
   )
-  remedies <- c(calls$refit("lk_ridge"), calls$on_fit("lk_step"))
+  remedies <- c(calls$on_fit("lk_ridge"), calls$on_fit("lk_step"))
   new_finding("VIF", result, text, terms, remedies, flagged = TRUE)
 }

@@ -3,8 +3,6 @@
 find_extrapolation <- function(fit, newdata) {
   newdata <- as_newdata(newdata)
   predictors <- Filter(Negate(is.null), raw_predictors(fit))
-  # A plain lm has not recorded which variables came from its data.
-  attr(fit, "lmkit")$data_names <- union(fit_state(fit)$data_names, names(predictors))
   state <- fit_state(fit)
   rows <- newdata_rows(fit, newdata)
   observed <- if (is.null(fit$weights)) TRUE else fit$weights > 0
@@ -14,7 +12,7 @@ find_extrapolation <- function(fit, newdata) {
   leverage[is.nan(leverage)] <- Inf
   outside <- character(length(leverage))
   for (name in names(predictors)) {
-    is_out <- outside_range(newdata[[name]], predictors[[name]], observed)
+    is_out <- outside_range(decoded_values(newdata[[name]]), predictors[[name]], observed)
     outside[is_out] <- paste0(outside[is_out], ifelse(nzchar(outside[is_out]), ", ", ""), name)
   }
   rows$fitted_count <- state$factor$rows
@@ -34,7 +32,7 @@ highest_leverage <- function(fit) {
 }
 
 outside_range <- function(new, old, observed) {
-  if (is.factor(old) || !typeof(old) %in% c("double", "integer") || is.character(new)) {
+  if (is.null(new) || !is_numbers(old) || is.character(new)) {
     return(integer())
   }
   if (inherits(new, "difftime")) units(new) <- units(old)

@@ -6,9 +6,7 @@ observation_measures <- function(fit) {
   norm <- fit_state(fit)$solutions[[1L]]$residual_norm
   used <- if (!is.null(fit$weights) && min(fit$weights) == 0) which(fit$weights > 0)
   observed <- function(values) if (is.null(used)) values else values[used]
-  residuals <- as.vector(fit$residuals / if (norm > 0) norm else 1)
-  if (!is.null(fit$weights)) residuals <- residuals * sqrt(fit$weights)
-  residuals <- observed(residuals)
+  residuals <- observed(as.vector(weighted_residuals(fit) / if (norm > 0) norm else 1))
   hat <- as.vector(observed(leverage(fit)))
   standard <- residuals * sqrt(fit$df.residual / (1 - hat))
   if (max(hat) == 1) standard[hat == 1] <- NaN
@@ -23,7 +21,7 @@ diagnostic_rows <- function(fit) {
   state <- fit_state(fit)
   frame <- model.frame(fit)
   rows <- c(observation_measures(fit), list(
-    fit = fit, state = state, frame = frame, design = frame_design(frame, fit$contrasts),
+    fit = fit, state = state, frame = frame, design = fitted_design(fit),
     testable = !state$solutions[[1L]]$exact && fit$df.residual >= 2L
   ))
   # The values of all the rows, with 0 where the weight is 0
@@ -100,22 +98,15 @@ explained_share <- function(r, columns) {
   c(share = if (total > 0) explained / total else 0, df = length(result$basis$kept))
 }
 
-# The variables of the formula's right side as they are in the data, such as x for poly(x, 2). If
-# the data are gone, NULL stands for each one that is not itself in the model frame.
+# The variables of the formula's right side as they are in the data, such as x for poly(x, 2), with
+# NULL for each one that is not known.
 raw_predictors <- function(fit) {
-  frame <- model.frame(fit)
-  terms <- fit$terms
-  expressions <- as.list(attr(terms, "variables"))[-(1:2)]
-  names <- setNames(nm = unique(unlist(lapply(expressions, variable_names))))
-  if (!all(names %in% names(frame))) {
-    data <- evaluate_quietly(fit$call$data, NULL, environment(terms))
-    columns <- training_data(terms, if (is.list(data) || is.environment(data)) data)$columns
-    is_known <- all(variable_names(terms[[2L]]) %in% names(Filter(Negate(is.null), columns)))
-    if (is_known) names <- names[names %in% names(Filter(is.atomic, columns))]
-    wider <- formula(fit)
-    for (name in names) wider[[3L]] <- call("+", wider[[3L]], as.name(name))
-    found <- tryCatch(extended_frame(fit, wider), error = function(error) NULL)
-    if (NROW(found) == nrow(frame)) frame <- found
-  }
-  lapply(names, function(name) frame[[name]])
+  model <- model_of(fit)
+  expressions <- variable_expressions(predictor_terms(fit$terms))
+  names <- unique(unlist(lapply(expressions, variable_names)))
+  variables <- model$blueprint$variables
+  is_field <- !vapply(expressions, function(x) any(variable_names(x) %in% variables), NA)
+  names <- c(intersect(names, variables), vapply(expressions[is_field], expression_text, ""))
+  known <- c(own_variables(model), model$frame)
+  lapply(setNames(nm = names), function(name) decoded_values(known[[name]]))
 }

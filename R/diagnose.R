@@ -63,14 +63,14 @@
 lk_diagnose <- function(fit, newdata = NULL, ..., language = NULL) {
   local_language(language)
   check_dots(...)
-  name <- substitute(fit)
+  name <- typed_name(substitute(fit), parent.frame())
   given <- fit
-  fit <- as_lk_lm(fit)
+  fit <- as_lk_lm(fit, env = parent.frame())
   if (!is.null(newdata)) {
     return(find_extrapolation(fit, newdata))
   }
   rows <- diagnostic_rows(fit)
-  calls <- remedy_calls(given, name)
+  calls <- remedy_calls(given, name, parent.frame())
   findings <- lapply(diagnostic_checks(), function(check) check$run(rows, calls))
   column <- function(field, type) unname(vapply(findings, `[[`, type, field))
   concerned <- lapply(findings, `[[`, "concerned")

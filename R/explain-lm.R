@@ -29,7 +29,7 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
 
 #' @export
 lk_explain.lm <- function(x, what = NULL, ..., language = NULL) {
-  fit <- as_lk_lm(x)
+  fit <- as_lk_lm(x, env = parent.frame())
   if (!identical(is.na(coef(fit)), is.na(coef(x)))) {
     tell_user(c(
       "{.fn lm} and {.fn lk_lm} do not agree on which coefficients can be estimated.",
@@ -77,9 +77,8 @@ linear_facts <- function(fit) {
     n = state$factor$rows, d = length(kept) - state$intercept, df = fit$df.residual,
     df_formula = str2lang(if (state$intercept) "n - d - 1" else "n - d"),
     sse = sums$residual, ssr = sums$model, sst = sums$model + sums$residual, s = summary$sigma,
-    exact = state$solutions[[1L]]$exact, has_rows = !inherits(fit, "lk_biglm"),
-    weighted = !is.null(fit$weights) || !is.null(fit$call$weights),
-    has_offset = !is.null(attr(fit$terms, "offset")) || !is.null(fit$call$offset)
+    exact = state$solutions[[1L]]$exact, has_rows = has_rows(fit),
+    weighted = state$blueprint$weighted, has_offset = state$blueprint$has_offset
   )
 }
 

@@ -1,47 +1,30 @@
-# Reading a formula's expressions.
+# Reading a formula, and the slips that it can hold.
 
-# The names that an expression looks up: as all.vars(), but without the `b` of `a$b`.
-variable_names <- function(expression) {
-  if (!any(all.names(expression) %in% c("$", "@", "::", ":::", "function"))) {
-    return(all.vars(expression))
+as_model_formula <- function(formula, env) {
+  if (!inherits(formula, "formula")) {
+    formula <- tryCatch(as.formula(formula, env), error = function(error) NULL)
   }
-  if (rlang::is_call(expression, c("::", ":::", "function"))) {
-    return(NULL)
+  if (length(formula) != 3L) {
+    stop_user(c(
+      "{.arg formula} must be a formula with a response on its left.",
+      i = "For example: {.code y ~ x1 + x2}."
+    ))
   }
-  parts <- as.list(expression)[if (rlang::is_call(expression, c("$", "@"))) 2L else -1L]
-  unique(unlist(lapply(parts, variable_names), use.names = FALSE))
+  formula
 }
 
-# As deparse1(), which takes longer than a small test or prediction does.
+# `data` gives a dot its meaning.
+model_terms <- function(formula, data) {
+  terms <- if (inherits(formula, "terms")) formula else terms.formula(formula, data = data)
+  if (is_own_predictor(terms)) terms.formula(without_own_response(terms)) else terms
+}
+
+# The name that model.frame() gives a variable.
 expression_text <- function(expression) {
   if (is.symbol(expression)) {
     return(as.character(expression))
   }
   deparse1(expression, backtick = is.call(expression))
-}
-
-# Whether any of a terms object's `variables` is more than a name.
-has_calls <- function(variables) {
-  for (variable in as.vector(variables, "list")) {
-    if (is.call(variable)) {
-      return(TRUE)
-    }
-  }
-  FALSE
-}
-
-# NULL on an error. The user's random numbers stay as they were.
-evaluate_quietly <- function(expression, data, env) {
-  seed <- globalenv()$.Random.seed
-  if (!is.null(seed)) on.exit(assign(".Random.seed", seed, globalenv()))
-  tryCatch(
-    withCallingHandlers(
-      eval(expression, data, env),
-      warning = function(warning) tryInvokeRestart("muffleWarning"),
-      message = function(message) tryInvokeRestart("muffleMessage")
-    ),
-    error = function(error) NULL
-  )
 }
 
 is_own_predictor <- function(terms) {

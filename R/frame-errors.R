@@ -1,9 +1,24 @@
 # What to tell the user when the data cannot be fitted.
 
-# Called when a variable cannot be evaluated.
+# Called when the variables cannot be evaluated, or make no frame. The last of `expressions` is the
+# subset. An error that this cannot explain goes on as it is.
 explain_frame_error <- function(error, expressions, data, env) {
-  fails <- function(part) !is.null(part) && is.null(evaluate_quietly(part, data, env))
-  expression <- Find(fails, expressions)
+  expressions <- Filter(Negate(is.null), expressions)
+  values <- lapply(expressions, function(part) evaluate_quietly(call("list", part), data, env))
+  failed <- Position(is.null, values)
+  if (!is.na(failed)) stop_variable_failed(expressions[[failed]], error, data, env)
+  labels <- ifelse(
+    nzchar(names(expressions)), sprintf("(%s)", names(expressions)),
+    vapply(expressions, expression_text, "")
+  )
+  for (j in which(names(expressions) != "subset")) {
+    value <- values[[j]][[1L]]
+    if (is.null(value) || is.function(value)) stop_unknown_variable(labels[[j]], data, env)
+    check_variable_shape(value, labels[[j]], values[[1L]][[1L]], labels[[1L]])
+  }
+}
+
+stop_variable_failed <- function(expression, error, data, env) {
   if (is.name(expression) && grepl("^[.][.][0-9]+$", expression)) {
     stop_user(c(
       "{.arg weights}, {.arg subset} and {.arg offset} cannot be passed on through {.code ...}.",
@@ -11,15 +26,13 @@ explain_frame_error <- function(error, expressions, data, env) {
     ))
   }
   for (name in setdiff(variable_names(expression), names(data))) {
-    value <- get0(name, if (is.environment(data)) data else env)
+    value <- look_up(name, if (is.environment(data)) data else env)
     if (is.null(value) || (is.function(value) && !is_argument_name(name, expression))) {
-      stop_unknown_variable(name, names(data) %||% ls(env))
+      stop_unknown_variable(name, data, env)
     }
   }
-  if (!is.null(expression)) {
-    cause <- conditionMessage(error)
-    stop_user(c("{.code {deparse1(expression)}} could not be computed.", x = "{cause}"))
-  }
+  cause <- conditionMessage(error)
+  stop_user(c("{.code {deparse1(expression)}} could not be computed.", x = "{cause}"))
 }
 
 # Whether a function's name is passed on, as `mean` is in ave(x, g, FUN = mean).
@@ -32,8 +45,9 @@ is_argument_name <- function(name, expression) {
   any(named) || any(vapply(parts, is_argument_name, NA, name = name))
 }
 
-stop_unknown_variable <- function(name, candidates) {
-  meant <- nearest_name(name, candidates)
+stop_unknown_variable <- function(name, data, env) {
+  check_data_was_read_well(name, data)
+  meant <- nearest_name(name, valid_text(names(data) %||% ls(env)))
   stop_user(c(
     "There is no variable {.var {name}}.",
     i = if (!is.null(meant)) "Did you mean {.var {meant}}?",
@@ -41,8 +55,7 @@ stop_unknown_variable <- function(name, candidates) {
   ))
 }
 
-check_variable_shape <- function(value, label, first, first_label, candidates = NULL) {
-  if (is.null(value) || is.function(value)) stop_unknown_variable(label, candidates)
+check_variable_shape <- function(value, label, first, first_label) {
   if (!is.atomic(value) || length(dim(value)) > 2L) {
     stop_user(c(
       "{.var {label}} is of class {.cls {class(value)}}, which cannot be a variable.",
@@ -53,16 +66,6 @@ check_variable_shape <- function(value, label, first, first_label, candidates = 
     stop_user(c(
       "Lengths differ: {.var {first_label}} has {NROW(first)}, {.var {label}} has {NROW(value)}.",
       i = "Give each variable one value for each row, best as a column of {.arg data}."
-    ))
-  }
-}
-
-warn_duplicate_columns <- function(terms, data) {
-  for (name in intersect(all.vars(terms), names(data)[duplicated(names(data))])) {
-    if (length(unique(.subset(data, names(data) == name))) == 1L) next
-    warn_user(c(
-      "{.arg data} has several columns named {.var {name}}, and the first is used.",
-      i = "Give each column a name of its own."
     ))
   }
 }
@@ -104,26 +107,27 @@ stop_response_type <- function(y, name) {
   ))
 }
 
-# Numbers that were read as text would become a factor with a level for each value. Codes such as
-# "4", "6" and "8" pass: every reader would have made numbers of them, so the text is meant.
-check_text_is_not_numbers <- function(values, counts, name, response = FALSE) {
-  values <- iconv(values, to = "UTF-8", sub = "byte")
-  looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9][0-9., \u00a0]*([eE][-+]?[0-9]+)?\\s*$", values)
-  # With a unit, or as dates, they show by having a value of their own in most rows.
-  if (length(values) > sum(counts) / 2) looks_numeric <- grepl("^\\s*[-+\u2212]?[.,]?[0-9]", values)
-  if (sum(counts[looks_numeric]) <= sum(counts) / 2) {
-    return(invisible())
+check_matrix_partner <- function(value, name, x) {
+  if (!is.numeric(value) && !is.logical(value)) {
+    stop_user("{.arg {name}} must be numeric, not {.cls {class(value)}}.")
   }
-  unreadable <- is.na(suppressWarnings(as.numeric(values)))
-  if (!response && !any(unreadable) && length(values) <= sum(counts) / 2) {
-    return(invisible())
+  check_variable_shape(value, name, x, "x")
+}
+
+stop_not_finite <- function(values) {
+  for (name in names(values)) {
+    row <- (which(!is.finite(values[[name]]))[1L] - 1) %% NROW(values[[name]]) + 1
+    if (is.na(row)) next
+    stop_user(c(
+      "{.arg {name}} has a missing or infinite value in row {row}.",
+      i = "Leave such rows out."
+    ))
   }
-  value <- c(values[!looks_numeric], values[unreadable], values)[[1L]]
+}
+
+stop_too_large <- function() {
   stop_user(c(
-    "{.var {name}} looks like numbers but is text: it has the value {.val {value}}.",
-    i = "Read decimal commas with {.fn read.csv2}, and name missing values in {.arg na.strings}.",
-    i = if (grepl("^[0-9]+([-./])[0-9]+\\1[0-9]+", value)) "Convert dates with {.fn as.Date}.",
-    i = if (!any(unreadable)) "To convert it, use {.code as.numeric(as.character({name}))}.",
-    i = if (!response) "If categories are meant, write {.code factor({name})}."
-  ))
+    "The data are too large to compute with: a product or a sum of them is infinite.",
+    i = "Measure the variables in larger units."
+  ), class = "lmkit_not_finite")
 }

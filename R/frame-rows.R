@@ -5,11 +5,88 @@ default_na_action <- function(data) {
   if (is.null(action) || mode(action) == "numeric") getOption("na.action", "na.fail") else action
 }
 
-clean_frame <- function(frame, na.action) {
-  frame <- complete_frame(frame, na.action)
-  for (j in seq_along(frame)) {
+# A list of the `frame` with the rows that are fitted, their `positions` among all the rows or NULL
+# if they are all, and for each variable the names of the rows in which it is `missing`.
+choose_rows <- function(frame, subset, na.action) {
+  positions <- if (!is.null(subset)) subset_positions(frame, subset)
+  if (!is.null(positions)) frame <- frame[positions, , drop = FALSE]
+  scan <- scan_frame(frame)
+  missing <- missing_rows(frame, scan$incomplete)
+  action <- na_action_name(na.action)
+  all_rows <- function() positions %||% seq_len(row_count(frame))
+  if (is.na(action)) {
+    treated <- apply_own_action(frame, na.action)
+    positions <- all_rows()[match(attr(treated, "row.names"), attr(frame, "row.names"))]
+    frame <- treated
+    scan <- scan_frame(frame)
+  } else if (length(scan$incomplete) > 0L && action %in% c("na.omit", "na.exclude")) {
+    if (length(scan$incomplete) == row_count(frame)) stop_no_complete_row(frame)
+    positions <- all_rows()[-scan$incomplete]
+    frame <- omit_rows(frame, scan$incomplete, sub("na.", "", action, fixed = TRUE))
+    scan <- if (length(scan$infinite) > 0L) scan_frame(frame)
+  }
+  check_chosen_rows(frame, scan)
+  list(frame = with_used_levels(frame), positions = positions, missing = missing)
+}
+
+check_chosen_rows <- function(frame, scan) {
+  if (length(scan$incomplete) > 0L) stop_missing_value(frame, scan$incomplete[[1L]])
+  if (length(scan$infinite) > 0L) {
+    finite <- finite_frame(frame)
+    infinite <- setdiff(scan_frame(finite)$infinite, idle_variables(attr(frame, "terms")))
+    if (length(infinite) > 0L) stop_infinite_value(finite, infinite[[1L]])
+  }
+  if (row_count(frame) == 0L) {
+    stop_user(c("There are no rows to fit.", i = "Check {.arg data} and {.arg subset}."))
+  }
+}
+
+subset_positions <- function(frame, subset) {
+  rows <- row_count(frame)
+  if (is.numeric(subset)) check_subset_is_not_data(subset)
+  is_index <- is.character(subset) || (is.numeric(subset) && is_row_index(subset, rows))
+  if (!is.logical(subset) && !is_index) {
+    stop_user("{.arg subset} must be a logical vector, or row numbers up to {rows}.")
+  }
+  if (is.logical(subset) && rows %% max(length(subset), 1L) != 0L) {
+    check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
+  }
+  if (is.character(subset)) match(subset, row.names(frame)) else seq_len(rows)[subset]
+}
+
+is_row_index <- function(x, rows) {
+  x <- x[!is.na(x)]
+  all(x <= rows, x > -.Machine$integer.max) && !(any(x < 0) && any(x > 0))
+}
+
+missing_rows <- function(frame, incomplete) {
+  if (length(incomplete) == 0L) {
+    return(NULL)
+  }
+  names <- attr(frame, "row.names")[incomplete]
+  missing <- lapply(unclass(frame), function(x) names[has_gap(take_rows(x, incomplete))])
+  missing[lengths(missing) > 0L]
+}
+
+has_gap <- function(x) if (length(dim(x)) == 2L) rowSums(is.na(x)) > 0L else is.na(x)
+
+# A row with weight 0 is no observation, so it may hold infinite values. Here they become 0.
+finite_frame <- function(frame) {
+  weights <- .subset2(frame, "(weights)")
+  if (!is.numeric(weights) || min(weights, 1) > 0) {
+    return(frame)
+  }
+  idle <- which(weights == 0)
+  for (j in scan_frame(frame_rows(frame, idle))$infinite) {
+    x <- unclass(frame[[j]])
+    frame[[j]] <- replace(x, is.infinite(x) & weights == 0, 0)
+  }
+  frame
+}
+
+with_used_levels <- function(frame) {
+  for (j in special_columns(frame)) {
     x <- .subset2(frame, j)
-    if (!is.object(x)) next
     if (inherits(x, "ts")) tsp(frame[[j]]) <- NULL
     if (!inherits(x, "factor")) next
     counts <- tabulate(x, length(attr(x, "levels")))
@@ -24,25 +101,6 @@ clean_frame <- function(frame, na.action) {
   frame
 }
 
-complete_frame <- function(frame, na.action) {
-  scan <- scan_frame(frame)
-  action <- na_action_name(na.action)
-  if (is.na(action)) {
-    frame <- apply_own_action(frame, na.action)
-    scan <- scan_frame(frame)
-  } else if (length(scan$incomplete) > 0L && action %in% c("na.omit", "na.exclude")) {
-    if (length(scan$incomplete) == nrow(frame)) stop_no_complete_row(frame)
-    frame <- omit_rows(frame, scan$incomplete, sub("na.", "", action, fixed = TRUE))
-    scan <- if (length(scan$infinite) > 0L) scan_frame(frame)
-  }
-  if (length(scan$incomplete) > 0L) stop_missing_value(frame, scan$incomplete[[1L]])
-  if (length(scan$infinite) > 0L) stop_infinite_value(frame, scan$infinite[[1L]])
-  if (.row_names_info(frame, 2L) == 0L) {
-    stop_user(c("There are no rows to fit.", i = "Check {.arg data} and {.arg subset}."))
-  }
-  frame
-}
-
 apply_own_action <- function(frame, na.action) {
   action <- if (is.function(na.action)) na.action else get0(na.action, globalenv(), "function")
   result <- if (!is.null(action)) action(frame)
@@ -53,7 +111,7 @@ apply_own_action <- function(frame, na.action) {
   result
 }
 
-scan_frame <- function(frame) cpp_scan_frame(frame, .row_names_info(frame, 2L))
+scan_frame <- function(frame) cpp_scan_frame(frame, row_count(frame))
 
 # The name of one of R's four actions, or NA for the user's own.
 na_action_name <- function(na.action) {
@@ -98,7 +156,7 @@ omit_rows <- function(frame, rows, kind = "omit") {
 }
 
 keep_attributes <- function(part, whole) {
-  kept <- attributes(whole)
+  kept <- own_copy(attributes(whole))
   kept[c("names", "dim", "dimnames", "tsp")] <- NULL
   if (inherits(whole, "ts")) kept$class <- NULL
   attributes(part)[names(kept)] <- kept

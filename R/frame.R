@@ -1,47 +1,8 @@
-# From a formula and data to a model frame with complete, finite rows. R's terms() gives the
-# formula its meaning, and the result is the frame that model.frame() would make.
-
-# `call` is the user's matched call, from which subset, weights and offset are taken unevaluated.
-# `data` may be NULL. `env` is the caller's environment, for a formula given as text.
-model_frame <- function(call, formula, data, na.action, env) {
-  data <- as_model_data(data)
-  if (is.data.frame(formula) && is.null(data)) {
-    data <- formula
-    if (!is.null(attr(data, "terms"))) {
-      return(clean_frame(data, na.action))
-    }
-  }
-  formula <- as_model_formula(formula, env)
-  frame <- evaluate_frame(call, formula, data)
-  if (is_own_predictor(attr(frame, "terms"))) {
-    frame <- evaluate_frame(call, without_own_response(attr(frame, "terms")), data)
-  }
-  if (anyDuplicated.default(names(data)) > 0L) warn_duplicate_columns(attr(frame, "terms"), data)
-  variables <- attr(attr(frame, "terms"), "variables")
-  if (has_calls(variables)) attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data)
-  frame <- clean_frame(frame, na.action)
-  # data.table changes columns in place, and a frame shares its columns with the data.
-  if (inherits(data, "data.table")) rlang::duplicate(frame) else frame
-}
-
-as_model_formula <- function(formula, env) {
-  if (!inherits(formula, "formula")) {
-    formula <- tryCatch(as.formula(formula, env), error = function(error) NULL)
-  }
-  if (length(formula) != 3L) {
-    stop_user(c(
-      "{.arg formula} must be a formula with a response on its left.",
-      i = "For example: {.code y ~ x1 + x2}."
-    ))
-  }
-  formula
-}
+# From terms and data to a model frame with all its rows. R's model.frame() gives the formula its
+# meaning. R/frame-rows.R chooses the rows.
 
 as_model_data <- function(data) {
-  if (inherits(data, "data.frame") || is.environment(data) || is.null(data)) {
-    return(data)
-  }
-  if (is.function(data) || is.language(data) || (!is.list(data) && !is.object(data))) {
+  if (!is_model_data(data)) {
     stop_user(c(
       "{.arg data} must be a data frame, not {.cls {class(data)}}.",
       i = if (is.matrix(data)) "Convert it with {.fn as.data.frame}.",
@@ -49,105 +10,80 @@ as_model_data <- function(data) {
       i = if (is.function(data)) "That name belongs to a function. Has the data been read in?"
     ))
   }
-  if (is.object(data)) as.data.frame(data) else data
+  is_usable <- !is.object(data) || is.data.frame(data) || is.environment(data)
+  if (is_usable) data else as.data.frame(data)
 }
 
-# As model.frame() with `na.action = NULL`, which on small data takes longer than the whole fit.
-evaluate_frame <- function(call, formula, data) {
-  terms <- if (inherits(formula, "terms")) formula else terms.formula(formula, data = data)
-  variables <- attr(terms, "variables")
-  frozen <- attr(terms, "predvars")
-  extras <- list(`(weights)` = call[["weights"]], `(offset)` = call[["offset"]], call[["subset"]])
-  expressions <- c(as.vector(frozen %||% variables, "list")[-1L], extras)
-  frame <- withCallingHandlers(
-    eval(as.call(c(list, expressions)), data, environment(terms)),
-    error = function(error) explain_frame_error(error, expressions, data, environment(terms))
+is_model_data <- function(data) {
+  is.null(data) || is.list(data) || is.environment(data) ||
+    (is.object(data) && !is.function(data) && !is.language(data))
+}
+
+# The arguments of a call that are evaluated among the variables, as a named list.
+frame_extras <- function(call) {
+  extras <- list(weights = call[["weights"]], offset = call[["offset"]])
+  extras[!c(is.null(extras$weights), is.null(extras$offset))]
+}
+
+# A list of the `frame`, the `subset` and the `values` that the names in the variables and `extras`
+# stand for. Those are decoded first, so that the terms compute with what they mean.
+evaluate_frame <- function(terms, data, extras = NULL, subset = NULL) {
+  env <- terms_environment(terms)
+  variables <- attr(terms, "predvars") %||% attr(terms, "variables")
+  expressions <- c(as.vector(variables, "list")[-1L], extras, list(subset = subset))
+  values <- look_up_variables(variable_names(as.call(c(quote(list), expressions))), data, env)
+  coded <- coded_columns(values)
+  if (length(coded) > 0L) {
+    values[coded] <- Map(decoded_input, values[coded], names(values)[coded], list(expressions))
+    data <- with_variables(data, values[coded])
+  }
+  call <- as.call(c(as.list(quote(model.frame(terms, data, na.action = NULL))), extras))
+  withCallingHandlers(
+    {
+      frame <- eval(call)
+      subset <- eval(subset, data, env)
+    },
+    error = function(error) explain_frame_error(error, expressions, data, env)
   )
-  subset <- frame[[length(frame)]]
-  predvars <- variables
-  if (has_calls(variables)) {
-    labels <- vapply(as.vector(variables, "list")[-1L], expression_text, "")
-    for (j in if (is.null(frozen)) seq_along(labels)) {
-      if (is.null(attributes(frame[[j]]))) next
-      predvars[[j + 1L]] <- makepredictcall(frame[[j]], variables[[j + 1L]])
-    }
-  } else {
-    labels <- all.names(variables)[-1L]
-  }
-  names(frame)[seq_along(labels)] <- labels
-  frame <- frame[c(
-    rep.int(TRUE, length(labels)), !is.null(frame[["(weights)"]]), !is.null(frame[["(offset)"]]),
-    FALSE
-  )]
-  frame <- new_frame(frame, data, has_response = attr(terms, "response") > 0L)
-  if (!is.null(subset)) frame <- subset_frame(frame, subset)
-  attr(terms, "predvars") <- frozen %||% predvars
-  attr(frame, "terms") <- `attr<-`(terms, "dataClasses", data_classes(frame))
-  frame
+  list(frame = checked_variables(frame), subset = subset, values = values)
 }
 
-# As .MFclass() of each variable, which tries the commonest class last.
-data_classes <- function(frame) {
-  labels <- attr(frame, "names")
-  classes <- rep.int("numeric", length(labels))
-  for (j in seq_along(classes)) {
-    x <- .subset2(frame, j)
-    if (!is.numeric(x) || !is.null(attributes(x))) classes[[j]] <- .MFclass(x)
-  }
-  `names<-`(classes, labels)
+look_up_variables <- function(names, data, env) {
+  if (is.environment(data)) env <- data
+  at <- match(names, if (is.list(data)) names(data))
+  values <- `names<-`(vector("list", length(names)), names)
+  if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
+  if (anyNA(at)) values[is.na(at)] <- lapply(names[is.na(at)], look_up, env)
+  values
 }
 
-new_frame <- function(columns, data, has_response) {
-  rows <- if (length(columns) > 0L) NROW(columns[[1L]]) else .row_names_info(data, 2L)
-  for (j in seq_along(columns)) {
-    x <- columns[[j]]
-    if (is.object(x)) columns[[j]] <- x <- decoded_values(x)
-    if (is.atomic(x) && length(x) == rows && !is.null(x)) next
-    labels <- names(columns)
-    check_variable_shape(x, labels[[j]], columns[[1L]], labels[[1L]], names(data))
+with_variables <- function(data, values) {
+  if (is.environment(data)) {
+    return(list2env(values, parent = data))
   }
-  row_names <- if (.row_names_info(data, 2L) == rows) .row_names_info(data, 0L)
-  if (has_response && !is.data.frame(data)) {
-    row_names <- if (is.matrix(columns[[1L]])) rownames(columns[[1L]]) else names(columns[[1L]])
-  }
-  plain_frame(columns, row_names %||% .set_row_names(rows))
+  replace(if (is.null(data)) list() else unclass(data), names(values), values)
 }
 
-plain_frame <- function(columns, row_names) {
-  attributes(columns) <- list(
-    names = as.character(names(columns)), row.names = row_names, class = "data.frame"
-  )
-  columns
+# A double holds 15 digits, so 64-bit integers stay as they are where bit64 can compute with them:
+# as labels, and in differences of larger numbers. Other functions would read their raw bits.
+decoded_input <- function(x, name, variables) {
+  decoded <- decoded_values(x)
+  if (!inherits(x, "integer64")) {
+    return(decoded)
+  }
+  exact <- c("factor", "as.factor", "ordered", "as.character")
+  if (any(abs(decoded) >= 1e15, na.rm = TRUE)) {
+    exact <- c(exact, "I", "(", "-", "/", "min", "max", "as.numeric", "as.double")
+  }
+  found <- unlist(lapply(Filter(function(code) name %in% all.vars(code), variables), free_names))
+  if (all(found[names(found) == "function"] %in% exact)) x else decoded
 }
 
-# The core reads stored values. Those of bit64 mean something else as doubles, and a column from
-# SPSS can have codes, such as 99, that stand for a missing value.
-decoded_values <- function(x) {
-  if (inherits(x, "integer64")) {
-    check_installed("bit64")
-    return(as.double(x))
+checked_variables <- function(frame) {
+  for (j in which(lengths(frame, use.names = FALSE) != row_count(frame))) {
+    check_variable_shape(frame[[j]], names(frame)[[j]], frame[[1L]], names(frame)[[1L]])
   }
-  if (inherits(x, "haven_labelled_spss")) {
-    check_installed("haven")
-    return(`class<-`(replace(unclass(x), is.na(x), NA), class(x)))
-  }
-  x
-}
-
-is_row_index <- function(x, rows) {
-  x <- x[!is.na(x)]
-  all(x <= rows, x > -.Machine$integer.max) && !(any(x < 0) && any(x > 0))
-}
-
-subset_frame <- function(frame, subset) {
-  rows <- nrow(frame)
-  if (!is.atomic(subset) || (is.numeric(subset) && !is_row_index(subset, rows))) {
-    stop_user("{.arg subset} must be a logical vector, or row numbers up to {rows}.")
-  }
-  if (is.logical(subset) && rows %% max(length(subset), 1L) != 0L) {
-    check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
-  }
-  frame[subset, , drop = FALSE]
+  decoded_values(frame)
 }
 
 # The response as a double vector, or a matrix if it has several columns.
@@ -170,14 +106,16 @@ frame_weights <- function(frame) {
   if (!is.numeric(weights) || NCOL(weights) != 1L) {
     stop_user("{.arg weights} must be a numeric vector, not {.cls {class(weights)}}.")
   }
-  if (min(weights) < 0) {
+  if (min(weights, 0) < 0) {
     row <- row.names(frame)[[which.min(weights)]]
     stop_user(c(
       "{.arg weights} must not be negative, but row {row} has {min(weights)}.",
       i = "A weight of 0 leaves a row out of the fit."
     ))
   }
-  if (max(weights) == 0) stop_user("All {.arg weights} are 0, so there are no rows to fit.")
+  if (length(weights) > 0L && max(weights) == 0) {
+    stop_user("All {.arg weights} are 0, so there are no rows to fit.")
+  }
   as.vector(weights)
 }
 
@@ -193,4 +131,32 @@ frame_offset <- function(frame) {
     total <- if (is.null(total)) offset else total + offset
   }
   if (is.matrix(total) && ncol(total) > 1L) total else as.vector(total)
+}
+
+# What least squares takes from a frame beside the design: `y`, `weights` as doubles, `offset`, and
+# `target`, which is the response less the offset.
+frame_outcome <- function(frame) {
+  y <- frame_response(frame)
+  offset <- frame_offset(frame)
+  weights <- frame_weights(frame)
+  if (is.matrix(offset) && ncol(offset) != NCOL(y)) {
+    stop_user("The offset must have one column, or one for each response.")
+  }
+  list(
+    y = y, weights = if (!is.null(weights)) as.double(weights), offset = offset,
+    target = if (is.null(offset)) y else y - offset
+  )
+}
+
+# The factor of [X y - offset].
+frame_factor <- function(frame, design) {
+  outcome <- frame_outcome(frame)
+  cpp_fold(design, outcome$target, outcome$weights)
+}
+
+# As model.frame() with its missing values, for those who want no more than the variables.
+read_frame <- function(formula, data, subset) {
+  found <- evaluate_frame(terms.formula(formula, data = data), data, subset = subset)
+  frame <- found$frame
+  if (is.null(found$subset)) frame else frame[subset_positions(frame, found$subset), , drop = FALSE]
 }

@@ -1,132 +1,68 @@
-# A term such as I(x - mean(x)) depends on all the rows. For new data it must be computed with the
-# training data's mean, so such summaries are written into the terms' "predvars" as numbers. R
-# does this for poly(), scale() and splines, but only where they are the outermost call.
+# A variable must mean for new data what it meant in the fit. So a summary of the rows, as in
+# I(x - mean(x)), is written into it as a number, and what it takes from the workspace is bound to
+# it. R does the first for poly(), scale() and splines, but only where they are the outermost call.
+# R/rowwise.R describes the `sample`.
 
-rowwise_functions <- c(
-  "(", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "!", "&", "|",
-  "I", "offset", "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10",
-  "sin", "cos", "tan", "floor", "ceiling", "round", "pmin", "pmax", "ifelse", "is.na"
-)
-
-is_rowwise_call <- function(call) {
-  name <- if (is.name(call[[1L]])) as.character(call[[1L]]) else ""
-  switch(name,
-    factor = ,
-    as.factor = length(call) == 2L,
-    poly = length(call) == 4L && is.numeric(call[[3L]]) && isTRUE(call$raw),
-    any(name == rowwise_functions)
+# A list of the frozen `expression`, the `packages` of the functions that it calls, and a `probe` if
+# it calls the user's own. `prepared` says that R has made the outermost call safe for new data.
+freeze_variable <- function(expression, sample, prepared = FALSE) {
+  if (!uses_rows(expression, sample)) {
+    # With `$`, it can come from a list that is given as new data.
+    is_field <- "$" %in% all.names(expression)
+    return(list(expression = if (is_field) expression else mark_whole_data(expression)))
+  }
+  workspace <- take_from_workspace(expression, sample$env, names(sample$columns))
+  is_plain <- takes_only_numbers(workspace) &&
+    if (prepared) has_rowwise_arguments(expression) else is_plainly_rowwise(expression)
+  frozen <- if (is_plain) expression else without_summaries(expression, sample, prepared)
+  bound <- bind_workspace(frozen %||% expression, workspace)
+  has_code <- !all(vapply(workspace$values, is.atomic, NA))
+  list(
+    expression = if (is.null(frozen)) mark_whole_data(bound) else bound,
+    packages = workspace$packages,
+    probe = if (has_code && !is.null(frozen)) new_probe(bound, sample)
   )
 }
 
-is_plainly_rowwise <- function(expression) {
-  if (!is.call(expression)) {
-    return(TRUE)
+# The response is never predicted, so only its constants are kept.
+freeze_response <- function(expression, sample) {
+  if (!uses_rows(expression, sample)) {
+    return(list(expression = expression))
   }
-  if (is_rowwise_call(expression)) {
-    return(has_rowwise_arguments(expression))
-  }
-  is_fixed_lookup(expression) && is_plainly_rowwise(expression[[2L]])
+  workspace <- take_from_workspace(expression, sample$env, names(sample$columns))
+  list(expression = bind_workspace(expression, workspace), packages = workspace$packages)
 }
 
-# As cut(x, c(0, 5, 10)): the categories are written out, so they do not depend on the data.
-is_fixed_lookup <- function(call) {
-  table <- if (is.name(call[[1L]]) && length(call) > 2L) {
-    switch(as.character(call[[1L]]),
-      cut = match.call(function(x, breaks, ...) NULL, call)$breaks,
-      factor = match.call(function(x, levels, ...) NULL, call)$levels,
-      `%in%` = call[[3L]]
-    )
-  }
-  is.call(table) && identical(table[[1L]], quote(c)) && length(table) > 2L &&
-    all(all.names(call[-2L])[-1L] %in% c("c", "-"))
+bind_workspace <- function(expression, workspace) {
+  values <- workspace$values
+  if (length(values) > 0L) values <- values[names(values) %in% free_names(expression)]
+  bind_values(expression, values)
 }
 
-has_rowwise_arguments <- function(call) {
-  for (k in seq_along(call)[-1L]) {
-    if (is.call(call[[k]]) && !is_plainly_rowwise(call[[k]])) {
-      return(FALSE)
-    }
-  }
-  TRUE
-}
-
-# A variable that no frozen summary can make rowwise, such as rank(x), gets a mark.
-freeze_terms <- function(terms, data) {
-  frozen <- attr(terms, "predvars")
-  sample <- NULL
-  for (j in seq_along(frozen)[-seq_len(attr(terms, "response") + 1L)]) {
-    if (!is.call(frozen[[j]])) next
-    prepared <- !identical(frozen[[j]], attr(terms, "variables")[[j]])
-    frozen[[j]] <- freeze_constants(frozen[[j]], data, environment(terms))
-    if (is_plainly_rowwise(frozen[[j]])) next
-    is_safe <- prepared || identical(frozen[[j]][[1L]], quote(`$`))
-    if (is_safe && has_rowwise_arguments(frozen[[j]])) next
-    sample <- sample %||% training_data(terms, data)
-    frozen[[j]] <- freeze_variable(frozen[[j]], sample, prepared)
-  }
-  `attr<-`(terms, "predvars", frozen)
-}
-
-# The `k` of poly(x, k) has often moved on, in a loop, by the time of a prediction.
-freeze_constants <- function(expression, data, env) {
-  names <- all.vars(expression)
-  outside <- names[!names %in% c(names(data), "pi")]
-  if (length(outside) == 0L || any(all.names(expression) %in% c("$", "@", "function"))) {
-    return(expression)
-  }
-  values <- mget(outside, env, inherits = TRUE, ifnotfound = list(NULL))
-  constants <- Filter(function(value) is.atomic(value) && length(value) == 1L, values)
-  if (length(constants) == length(names)) {
-    return(expression)
-  }
-  do.call(substitute, list(expression, constants))
-}
-
-training_data <- function(terms, data) {
-  variables <- attr(terms, "variables")
-  evaluate <- function(expression) evaluate_quietly(expression, data, environment(terms))
-  rows <- NROW(evaluate(variables[[2L]]))
-  values <- lapply(lapply(setNames(nm = variable_names(variables)), as.name), evaluate)
-  columns <- values[vapply(values, NROW, 0) == rows]
-  list(evaluate = evaluate, rows = rows, columns = columns, env = environment(terms))
-}
-
-# `prepared` says that R has already made the outermost call safe for new data.
-freeze_variable <- function(expression, sample, prepared = FALSE) {
+# NULL if no frozen summary makes the variable rowwise, as none does rank(x).
+without_summaries <- function(expression, sample, prepared) {
   if (prepared) {
     frozen <- freeze_arguments(expression, sample)
     # poly() cannot use its own coefficients on the one-column matrix that scale() gives.
     if ("alpha" %in% names(frozen$coefs) && !is_plainly_rowwise(frozen[[2L]])) {
       frozen[[2L]] <- call("drop", frozen[[2L]])
     }
-    parts <- Filter(function(part) uses_rows(part, sample), as.list(frozen)[-1L])
+    parts <- Filter(function(part) is.call(part) && uses_rows(part, sample), as.list(frozen)[-1L])
   } else {
     frozen <- freeze_summaries(expression, sample)
     parts <- list(frozen)
   }
-  if (all(vapply(parts, is_rowwise, NA, sample))) frozen else call("{", "whole data", expression)
-}
-
-# The mark is a constant in braces, so the variable still evaluates without lmkit.
-needs_whole_data <- function(expression) {
-  is.call(expression) && identical(expression[[1L]], quote(`{`)) &&
-    identical(expression[[2L]], "whole data")
-}
-
-uses_rows <- function(expression, sample) any(variable_names(expression) %in% names(sample$columns))
-
-is_summary <- function(value, sample) {
-  !is.null(value) && is.atomic(value) && NROW(value) != sample$rows
+  if (all(vapply(parts, passes_trials, NA, sample))) frozen
 }
 
 freeze_summaries <- function(expression, sample) {
-  if (!is.call(expression) || !uses_rows(expression, sample)) {
+  if (!is.call(expression) || is_deferred(expression) || !uses_rows(expression, sample)) {
     return(expression)
   }
   if (is_rowwise_call(expression)) {
     return(freeze_arguments(expression, sample))
   }
-  value <- sample$evaluate(expression)
+  value <- evaluate_on(expression, sample)
   if (is.null(value) || is.language(value)) {
     return(expression)
   }
@@ -141,6 +77,9 @@ freeze_summaries <- function(expression, sample) {
   freeze_arguments(prepared, sample)
 }
 
+# Code in which a name may mean something else than it does outside.
+is_deferred <- function(call) rlang::is_call(call, c("function", "{", "with", "local"))
+
 freeze_arguments <- function(call, sample) {
   for (k in which(vapply(as.list(call), is.call, NA))) {
     if (k > 1L) call[[k]] <- freeze_summaries(call[[k]], sample)
@@ -148,29 +87,19 @@ freeze_arguments <- function(call, sample) {
   call
 }
 
-# Tries the expression on a few rows alone. Where that fails, new data will fail visibly too.
-is_rowwise <- function(expression, sample) {
-  if (is_plainly_rowwise(expression)) {
-    return(TRUE)
-  }
-  whole <- sample$evaluate(expression)
-  spread <- unique(round(seq.int(sample$rows, 1, length.out = 24)))
-  # Trimming and capping show only at the extremes.
-  numbers <- Filter(is.numeric, sample$columns[names(sample$columns) %in% all.vars(expression)])
-  extremes <- unlist(lapply(numbers, function(x) (c(which.min(x), which.max(x)) - 1L) %% NROW(x)))
-  for (rows in c(list(spread[-1L], spread[[1L]]), unique(c(1L, extremes + 1L)))) {
-    part <- evaluate_quietly(expression, lapply(sample$columns, take_rows, rows), sample$env)
-    if (length(part) > 0L && !same_values(part, take_rows(whole, rows))) {
-      return(FALSE)
-    }
-  }
-  TRUE
+# The mark is a constant in braces, so the variable still evaluates without lmkit.
+mark_whole_data <- function(expression) call("{", "whole data", expression)
+
+needs_whole_data <- function(expression) {
+  is.call(expression) && identical(expression[[1L]], quote(`{`)) &&
+    identical(expression[[2L]], "whole data")
 }
 
-take_rows <- function(x, rows) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows]
-
-same_values <- function(x, y) {
-  plain <- function(values) if (is.factor(values)) as.character(values) else as.vector(values)
-  identical(x, y) || identical(plain(x), plain(y)) ||
-    isTRUE(all.equal(plain(x), plain(y), tolerance = 1e-10, check.attributes = FALSE))
+# A function can have state that no copy reaches, such as an option or a file. A few rows with
+# their values show later whether it still computes the same.
+new_probe <- function(expression, sample) {
+  rows <- unique(round(seq.int(1, sample$rows, length.out = 12)))
+  columns <- lapply(columns_in(expression, sample), take_rows, rows)
+  value <- evaluate_quietly(expression, columns, sample$env)
+  if (!is.null(value)) list(columns = columns, value = value)
 }

@@ -54,7 +54,7 @@ per_coefficient <- function(values, layout, name = deparse(substitute(values))) 
     stop_user("{.arg {name}} must be numeric, with no missing value.")
   }
   if (length(values) == 1L || length(values) == count) {
-    return(rep_len(as.double(values), count))
+    return(own_copy(rep_len(as.double(values), count)))
   }
   columns <- max(layout$assign)
   if (length(values) != columns) {
@@ -112,7 +112,7 @@ max_path_points <- 1e5
 
 given_grid <- function(lambda, pmax = .Machine$integer.max) {
   list(
-    lambda = as.double(lambda), points = 0, ratio = 0, stops_when_flat = FALSE,
+    lambda = own_copy(as.double(lambda)), points = 0, ratio = 0, stops_when_flat = FALSE,
     dfmax = .Machine$integer.max, pmax = pmax
   )
 }

@@ -65,7 +65,7 @@ reference_grid <- function(grid) {
 # `name` is that of glmnet's function, and `state` has the rows and the model.
 run_glmnet <- function(name, state, arguments) {
   check_installed("glmnet")
-  rows <- state$rows %||% fitted_path_rows(state$layout$fit)
+  rows <- state$rows %||% model_path_data(model_of(state$layout$fit))$rows %||% stop_no_rows()
   model <- state$model
   x <- if (isS4(rows$x)) rows$x else design_matrix(rows$x)
   if (ncol(x) == 1L) {

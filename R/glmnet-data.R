@@ -3,9 +3,7 @@
 #   rows    list(x, y, weights). `x` is a design without an intercept, or a dgCMatrix, and `y` has
 #           had the offset taken away.
 #   source  what a path is solved from: the factor of [1 X y], or else the rows.
-#   layout  how `x` became columns: `names`, `assign` (the column of `x` behind each), `given` (the
-#           names that `x` had) and, for a data frame, `codings` and `kinds` (one for each column).
-#           For a fit from lk_lm() or lk_biglm(), `fit` stands in for these three.
+#   layout  see R/model-table.R
 
 # `x` is a table from as_predictor_table().
 path_rows <- function(x, layout, y, weights, offset) {
@@ -27,14 +25,14 @@ path_rows <- function(x, layout, y, weights, offset) {
 
 row_numbers <- function(values, name, rows) {
   if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
-  if (is.object(values)) values <- decoded_values(values)
+  values <- decoded_values(values)
   if (!is_number_column(values) || NCOL(values) != 1L) {
     stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
   }
   if (length(values) != rows) {
     stop_user("{.arg {name}} has {length(values)} value{?s}, but there are {rows} rows.")
   }
-  values <- as.double(unclass(values))
+  values <- own_copy(as.double(unclass(values)))
   if (!is.finite(sum(values))) stop_not_finite(`names<-`(list(values), name))
   values
 }
@@ -62,26 +60,16 @@ slope_layout <- function(model) {
   list(names = model$names[-1L], assign = seq_along(model$names[-1L]))
 }
 
-# The layout and factor of a least squares fit, which need none of its rows.
-fitted_path_data <- function(fit) {
-  state <- fit_state(fit)
-  list(layout = c(slope_layout(state), list(fit = fit)), source = state$factor)
-}
-
-# `design` has an intercept.
-formula_rows <- function(frame, design) {
-  y <- frame_response(frame)
-  if (is.matrix(y)) stop_user("There must be one response, not {ncol(y)}.")
-  weights <- frame_weights(frame)
-  list(
-    x = select_columns(design, seq_along(design$names)[-1L]),
-    y = y - (frame_offset(frame) %||% 0), weights = if (!is.null(weights)) as.double(weights)
-  )
-}
-
-fitted_path_rows <- function(fit) {
-  frame <- model.frame(fit)
-  formula_rows(frame, fitted_design(fit, frame))
+# The rows and layout of a model from R/model.R, or without rows its factor as the `source`.
+model_path_data <- function(model) {
+  if (is.matrix(model$y)) stop_user("There must be one response, not {ncol(model$y)}.")
+  design <- model$design
+  layout <- slope_layout(design)
+  if (!has_rows(model)) {
+    return(list(layout = layout, source = model_factor(model)))
+  }
+  x <- select_columns(design, seq_along(design$names)[-1L])
+  list(layout = layout, rows = list(x = x, y = model$target, weights = model$weights))
 }
 
 source_rows <- function(source) {

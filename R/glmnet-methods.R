@@ -102,8 +102,9 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
   if (!is.null(layout$fit) && is.data.frame(newx) && is.null(newoffset)) {
     return(`colnames<-`(predict_formula_points(layout$fit, newx, points), points$names))
   }
-  predictions <- cpp_predict_path(conform_table(newx, layout), points)
-  dimnames(predictions) <- list(rownames(newx), points$names)
+  rows <- newx_rows(layout, newx)
+  predictions <- with_all_rows(cpp_predict_path(rows$design, points), rows)
+  colnames(predictions) <- points$names
   predictions + prediction_offset(object, newoffset, nrow(predictions))
 }
 

@@ -23,7 +23,7 @@
 #' there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
 #' coefficients then run into the millions, and their rounding alone can break the conditions.
 #'
-#' The result refers to `x` without copying it, so a saved fit holds the data. Dense data may have
+#' The result keeps a copy of the data, to solve for other values of `lambda`. Dense data may have
 #' more than 10,000 rows or more than 10,000 columns, but not both.
 #'
 #' @param x A numeric matrix, a sparse matrix of the Matrix package, or a data frame, in which
@@ -101,11 +101,13 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
     if (!is.null(c(y, weights, offset)) || is.function(exclude)) {
       stop_user("When {.arg x} is a fit, it supplies {.arg y}, {.arg weights} and {.arg offset}.")
     }
-    task <- fitted_path_data(x)
-    task$nobs <- task$source$rows
-    task$has_offset <- !is.null(attr(x$terms, "offset")) || !is.null(x$offset)
+    state <- fit_state(x)
+    task <- list(
+      layout = c(slope_layout(state), list(fit = x)), source = state$factor,
+      nobs = state$factor$rows, has_offset = state$blueprint$has_offset
+    )
   } else {
-    x <- as_predictor_table(x, "x")
+    x <- own_table(as_predictor_table(x, "x"))
     layout <- table_layout(x, intercept)
     task <- list(
       layout = layout, rows = path_rows(x, layout, y, weights, offset), table = x, nobs = nrow(x),
@@ -203,18 +205,10 @@ check_path_points <- function(points, grid) {
   }
 }
 
-sparse_prototype <- new.env()
-
-# Matrix's constructors would check what the core has made right, and take longer than a small fit.
 new_sparse <- function(points, dimnames) {
-  if (is.null(sparse_prototype$empty)) {
-    sparse_prototype$empty <- Matrix::sparseMatrix(integer(), integer(), x = numeric())
-  }
-  matrix <- sparse_prototype$empty
-  slots <- list(
+  methods::new(
+    methods::getClass("dgCMatrix", where = loadNamespace("Matrix")),
     i = points$columns, p = points$starts, x = points$slopes, Dim = lengths(dimnames),
     Dimnames = dimnames
   )
-  for (name in names(slots)) attr(matrix, name) <- slots[[name]]
-  matrix
 }

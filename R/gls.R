@@ -19,8 +19,8 @@
 #' @inheritParams lk_lm
 #' @param covariance The covariance of the errors, up to a constant: a positive definite matrix, a
 #'   numeric vector of variances, or one of the strings `"power"` and `"ar1"`. A matrix or vector
-#'   describes all the rows of `data`, before `subset` and `na.action`. It is looked up in `data`
-#'   first.
+#'   describes all the rows of `data`, before `subset` and `na.action`; or if `formula` is a fit,
+#'   the rows of that. It is looked up in `data` first.
 #' @param method A string: `"REML"` for the restricted likelihood, or `"ML"`. Only `"ML"` fits with
 #'   different terms can be compared by [AIC()].
 #' @param ... Must be empty.
@@ -42,25 +42,23 @@ lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REM
   check_dots(..., .instead = c(W = "covariance", correlation = "covariance"))
   method <- match_choice(method, c("REML", "ML"))
   if (missing(covariance)) stop_covariance_type()
-  if (missing(data)) data <- NULL
-  if (missing(na.action)) na.action <- default_na_action(data)
   call <- match.call()
-  formula <- as_model_formula(if (!missing(formula)) formula, parent.frame())
-  data <- as_model_data(data)
-  in_data <- any(variable_names(call$covariance) %in% names(data))
-  if (in_data) covariance <- eval(call$covariance, data, parent.frame())
-  covariance <- as_covariance(covariance, formula, data)
-
-  # The frame's weights carry the positions of its rows through `subset` and `na.action`.
-  frame_call <- call
-  if (is.numeric(covariance)) {
-    frame_call$weights <- seq_len(NROW(covariance))
-    if (!is.matrix(covariance)) frame_call$weights[is.na(covariance)] <- NA
+  if (missing(formula)) formula <- NULL
+  data <- if (!missing(data)) as_model_data(data)
+  fitted <- if (is_least_squares(formula) && is.null(data)) model_of(formula, parent.frame())
+  if (!is.null(fitted$weights)) stop_gls_weights()
+  variables <- if (is.null(fitted)) data else own_variables(fitted)
+  if (any(variable_names(call$covariance) %in% names(variables))) {
+    covariance <- eval(call$covariance, decoded_values(variables), parent.frame())
   }
-  frame <- model_frame(frame_call, formula, data, na.action, parent.frame())
-  rows <- frame[["(weights)"]]
-  frame[["(weights)"]] <- NULL
-  model <- remedy_model(frame, contrasts)
+  covariance <- as_covariance(covariance, fitted$y %||% response_of(formula, data, parent.frame()))
+
+  # A row whose variance is missing is incomplete.
+  has_gaps <- is.numeric(covariance) && !is.matrix(covariance) && anyNA(covariance)
+  gaps <- if (has_gaps) list(covariance = ifelse(is.na(covariance), NA, 0))
+  model <- user_model(call, formula, data, na.action, contrasts, parent.frame(), gaps)
+  check_single_response(model)
+  rows <- (if (is.null(fitted)) model$blueprint$positions) %||% seq_along(model$y)
   errors <- if (is.matrix(covariance)) {
     matrix_errors(model, covariance[rows, rows, drop = FALSE])
   } else if (is.numeric(covariance)) {
@@ -70,7 +68,12 @@ lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REM
   } else {
     ar1_errors(model, method)
   }
-  new_gls(model, errors, method, call, names(data))
+  new_gls(model, errors, method)
+}
+
+response_of <- function(formula, data, env) {
+  formula <- as_model_formula(formula, env)
+  evaluate_quietly(formula[[2L]], data, environment(formula))
 }
 
 # Weights that were only renamed would weight the rows the wrong way round.
@@ -89,7 +92,7 @@ stop_covariance_type <- function() {
   ))
 }
 
-as_covariance <- function(covariance, formula, data) {
+as_covariance <- function(covariance, response) {
   if (rlang::is_string(covariance) && tolower(covariance) %in% c("power", "ar1")) {
     return(tolower(covariance))
   }
@@ -100,7 +103,6 @@ as_covariance <- function(covariance, formula, data) {
     stop_covariance_type()
   }
   if (!is.matrix(covariance) || ncol(covariance) == 1L) covariance <- as.vector(covariance)
-  response <- evaluate_quietly(formula[[2L]], data, environment(formula))
   rows <- NROW(response %||% covariance)
   size <- dim(covariance) %||% length(covariance)
   if (any(size != rows)) {
@@ -167,8 +169,8 @@ diagonal_errors <- function(model, weights) {
   )
 }
 
-new_gls <- function(model, errors, method, call, data_names) {
-  fit <- new_remedy("lk_gls", model, errors$state, call, data_names)
+new_gls <- function(model, errors, method) {
+  fit <- new_remedy("lk_gls", model, errors$state)
   norm <- errors$state$solutions[[1L]]$residual_norm
   fit$sigma <- norm / sqrt(fit$df.residual)
   fit$normalized <- setNames(drop(errors$whiten(fit$residuals)) / fit$sigma, names(fit$residuals))

@@ -26,12 +26,9 @@
 #' predict(fit, stackloss[1:2, ], interval = "confidence")
 #' @export
 lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, ...) {
-  if (...length() > 0L) check_lad_dots(...)
-  call <- match.call()
-  if (missing(data)) data <- NULL
-  if (missing(formula)) formula <- NULL
-  if (missing(na.action)) na.action <- default_na_action(data)
-  model <- remedy_model(model_frame(call, formula, data, na.action, parent.frame()), contrasts)
+  check_lad_dots(...)
+  model <- user_model(match.call(), formula, data, na.action, contrasts, parent.frame())
+  check_single_response(model)
   weights <- frame_weights(model$frame)
   scaled <- relative_weights(weights)
   factor <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
@@ -39,11 +36,11 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   state$solutions <- fit_quantiles(model$design, model$target, scaled, state, 0.5)
   state$solutions[[1L]] <- without_rounding_noise(state$solutions[[1L]], state$basis)
 
-  fit <- new_remedy("lk_lad", model, state, call, names(data))
+  fit <- new_remedy("lk_lad", model, state)
   exact <- state$solutions[[1L]]$rows
   fit$residuals[exact] <- 0
   fit$weights <- weights
-  fit$deviance <- sum(if (is.null(weights)) abs(fit$residuals) else weights * abs(fit$residuals))
+  fit$deviance <- sum(abs(weighted_residuals(fit, root = FALSE)))
   fit
 }
 
@@ -99,7 +96,7 @@ lad_covariance <- function(fit, se) {
   density <- if (se == "nid") {
     quotient_density(fit, design, weights, width)
   } else {
-    kernel_density(fit$residuals, weights, width)
+    kernel_density(replace(fit$residuals, which(weights == 0), 0), weights, width)
   }
   bread <- columns_triangle(
     select_columns(design, basis$kept), density * (weights %||% 1)^2, basis$shift
@@ -117,7 +114,7 @@ lad_covariance <- function(fit, se) {
 # From the distance between the fits of two nearby quantiles, which Hendricks and Koenker proposed.
 quotient_density <- function(fit, design, weights, width) {
   state <- fit_state(fit)
-  target <- frame_response(fit$model) - (fit$offset %||% 0)
+  target <- model_of(fit)$target
   fits <- fit_quantiles(design, target, weights, state, 0.5 + c(-width, width))
   gap <- linear_predictor(design, state, fits[[2L]]) - linear_predictor(design, state, fits[[1L]])
   noise <- 1e-9 * max(abs(gap)) + 64 * .Machine$double.eps * median(abs(target))

@@ -100,18 +100,11 @@ sequential_anova <- function(fit) {
   )
 }
 
-new_anova <- function(columns, row_names, heading) {
-  `attributes<-`(columns, list(
-    names = names(columns), row.names = row_names, class = c("anova", "data.frame"),
-    heading = heading
-  ))
-}
-
 # The F test of two fits assumes the same observations, and one model inside the other.
 check_comparable <- function(fits, pair) {
   first <- fits[[pair[[1L]]]]
   second <- fits[[pair[[2L]]]]
-  if (inherits(second, "lk_biglm")) stop_no_rows()
+  check_has_rows(second)
   if (!same_observations(first, second)) stop_other_rows(pair)
   by_size <- if (first$rank <= second$rank) pair else rev(pair)
   larger <- fits[[by_size[[2L]]]]
@@ -173,8 +166,8 @@ lies_within <- function(smaller, larger) {
     return(TRUE)
   }
   kept <- fit_state(larger)$basis$kept
-  both <- frame_design(stored_frame(larger), larger$contrasts)
-  inner <- frame_design(stored_frame(smaller), smaller$contrasts)
+  both <- fitted_design(larger)
+  inner <- fitted_design(smaller)
   both$terms <- c(both$terms, inner$terms)
   both <- select_columns(both, c(kept, length(both$names) + seq_along(inner$names)))
   weights <- if (!is.null(larger$weights)) as.double(larger$weights)

@@ -22,7 +22,7 @@ reference_lm <- function(fit) {
   frame <- model.frame(fit)
   # The summary of an lm cannot square residuals that are durations or dates.
   frame[[1L]] <- unclass(frame[[1L]])
-  lm(frame, contrasts = fit$contrasts)
+  lm(frame, contrasts = with_codings(fit$contrasts, fit_blueprint(fit)))
 }
 
 summary_quantities <- function(summary) {

@@ -1,6 +1,6 @@
 #' Fit a linear model to a matrix
 #'
-#' `lk_lm_fit()` is [lm.fit()]: least squares without a formula. The matrix is read in place.
+#' `lk_lm_fit()` is [lm.fit()]: least squares without a formula.
 #'
 #' @param x A numeric matrix with a row for each observation. For an intercept, make its first
 #'   column all ones.
@@ -16,11 +16,9 @@
 #' lk_lm_fit(x, sale$profit)$coefficients
 #' @export
 lk_lm_fit <- function(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.ok = TRUE, ...) {
-  if (nargs() > 2L) {
-    check_dots(...)
-    match_choice(method, "qr")
-    check_flag(singular.ok)
-  }
+  check_dots(...)
+  match_choice(method, "qr")
+  check_flag(singular.ok)
   if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
     stop_user(c(
       "{.arg x} must be a numeric matrix, not {.cls {class(x)}} of type {typeof(x)}.",
@@ -28,14 +26,16 @@ lk_lm_fit <- function(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.
     ))
   }
   if (nrow(x) == 0L) stop_user("There are no rows to fit.")
-  if (is.matrix(y) && ncol(y) == 1L) y <- drop(y)
-  if (is.object(y)) y <- decoded_values(y)
   check_matrix_partner(y, "y", x)
-  if (is.object(offset)) offset <- decoded_values(offset)
   if (!is.null(offset)) check_matrix_partner(offset, "offset", x)
+  # `$qr` and `$effects` are computed later, from these.
+  x <- own_copy(decoded_values(x))
+  y <- own_copy(decoded_values(y))
+  offset <- decoded_values(offset)
+  if (is.matrix(y) && ncol(y) == 1L) y <- drop(y)
   # A missing double shows in the factor, which spares a pass over the data.
   if (!is.double(x) && anyNA(x)) stop_not_finite(list(x = x))
-  response <- frame_response(list(y = y))
+  response <- frame_outcome(c(list(y = y), if (!is.null(offset)) list(`(offset)` = offset)))$y
 
   row_names <- if (is.matrix(y)) rownames(y) else names(y)
   fit <- withCallingHandlers(
@@ -47,38 +47,10 @@ lk_lm_fit <- function(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.
   fit
 }
 
-check_matrix_partner <- function(value, name, x) {
-  if (!is.numeric(value) && !is.logical(value)) {
-    stop_user("{.arg {name}} must be numeric, not {.cls {class(value)}}.")
-  }
-  check_variable_shape(value, name, x, "x")
-}
-
-stop_not_finite <- function(values) {
-  for (name in names(values)) {
-    row <- (which(!is.finite(values[[name]]))[1L] - 1) %% NROW(values[[name]]) + 1
-    if (is.na(row)) next
-    stop_user(c(
-      "{.arg {name}} has a missing or infinite value in row {row}.",
-      i = "Leave such rows out."
-    ))
-  }
-}
-
-stop_too_large <- function() {
-  stop_user(c(
-    "The data are too large to compute with: a product or a sum of them is infinite.",
-    i = "Measure the variables in larger units."
-  ), class = "lmkit_not_finite")
-}
-
 # The fields that lm.fit() and lm.wfit() return, in their order, and the attribute "lmkit" that
 # R/lm-state.R describes.
 fit_design <- function(design, y, weights, offset, row_names,
                        x_dimnames = list(row_names, design$names)) {
-  if (is.matrix(offset) && ncol(offset) > 1L && ncol(offset) != NCOL(y)) {
-    stop_user("The offset must have one column, or one for each response.")
-  }
   target <- if (is.null(offset)) y else y - offset
   real_weights <- if (!is.null(weights)) as.double(weights)
   shape <- if (is.matrix(y)) {

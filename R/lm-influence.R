@@ -18,7 +18,7 @@ rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "pre
   room <- 1 - observed_leverage(model, infl)
   if (!is.null(sd)) check_given_values(length(room), sd = sd)
   fit <- unclass(model)
-  is_standard <- missing(type) || match_choice(type, c("sd.1", "predictive")) == "sd.1"
+  is_standard <- match_choice(type, c("sd.1", "predictive")) == "sd.1"
   scale <- if (is_standard) (sd %||% residual_sd(fit)) * sqrt(room) else room
   undefined_as_nan((infl$wt.res %||% observed_residuals(fit)) / scale)
 }
@@ -43,7 +43,7 @@ cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat 
   hat <- hat %||% observed_leverage(model, infl)
   fit <- unclass(model)
   residuals <- observed_residuals(fit)
-  if (nargs() > 1L) check_given_values(length(residuals), res = res, sd = sd, hat = hat)
+  check_given_values(length(residuals), res = res, sd = sd, hat = hat)
   res <- res %||% residuals
   scale <- (sd %||% residual_sd(fit)) * sqrt(fit$rank)
   # In this order R computes the whole expression in one vector.
@@ -61,7 +61,7 @@ influence.lk_lm <- function(model, do.coef = TRUE, ...) {
   if (fit$rank == 0L || (is.null(fit$model) && !is.null(fit$qr))) {
     return(NextMethod())
   }
-  design <- frame_design(stored_frame(model), fit$contrasts)
+  design <- fitted_design(model)
   hat <- leverage(fit, design)
   # The residuals of the fits without each row. One with leverage 1 changes no estimable part.
   deleted <- replace(fit$residuals / (1 - hat), hat == 1, 0)
@@ -114,10 +114,10 @@ observed_leverage <- function(fit, infl) {
 }
 
 # The diagonal of the hat matrix, for every row of the model frame.
-leverage <- function(fit, design = frame_design(stored_frame(fit), .subset2(fit, "contrasts"))) {
+leverage <- function(fit, design = fitted_design(fit)) {
   force(design)
   fit <- unclass(fit)
-  hat <- check_fitted(fit, design, with_variances = TRUE)
+  hat <- row_variances(design, fit_state(fit)$basis)
   if (!is.null(fit$weights)) hat <- hat * fit$weights
   nearly_one <- 1 - 64 * .Machine$double.eps * fit_state(fit)$basis$condition
   if (max(hat) > nearly_one) hat[hat > nearly_one] <- 1
@@ -138,10 +138,7 @@ coefficient_changes <- function(fit, design, deleted) {
   `dimnames<-`(changes, list(names(fit$residuals), design$names[basis$kept]))
 }
 
-observed_residuals <- function(fit) {
-  weights <- fit$weights
-  per_observation(fit, if (is.null(weights)) fit$residuals else fit$residuals * sqrt(weights))
-}
+observed_residuals <- function(fit) per_observation(fit, weighted_residuals(fit))
 
 per_observation <- function(fit, values, fill = NA) {
   if (inherits(fit$na.action, "exclude")) {

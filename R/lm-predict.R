@@ -6,7 +6,7 @@
 #' Each variable that came from the fit's `data` must be a column of `newdata`. Factor levels are
 #' matched by their labels, so `6` stands for the level `"6"`. Terms such as `I(x - mean(x))` are
 #' computed with the training data's mean; one that needs all the rows, such as `rank(x)`, is an
-#' error.
+#' error. Numbers and functions from the workspace are used as they were when the model was fitted.
 #'
 #' If the fit has aliased columns, a new row can be estimated only if its columns depend on each
 #' other in the same way. Other rows get `NA`, with a warning.
@@ -153,17 +153,6 @@ predict_terms <- function(fit, rows, wanted, wants_se) {
   c(list(fit = values), if (wants_se) list(se = with_all_rows(errors, rows)))
 }
 
-# Puts the incomplete rows back, as NA, and names the rows.
-with_all_rows <- function(values, rows) {
-  if (length(rows$incomplete) > 0L) {
-    position <- rep(NA_integer_, length(rows$names))
-    position[-rows$incomplete] <- seq_len(NROW(values))
-    values <- if (is.matrix(values)) values[position, , drop = FALSE] else values[position]
-  }
-  if (is.matrix(values)) rownames(values) <- rows$names else names(values) <- rows$names
-  values
-}
-
 pad_excluded <- function(values, na.action) {
   padded <- napredict(na.action, values)
   if (is.matrix(values)) attr(padded, "constant") <- attr(values, "constant")
@@ -213,11 +202,11 @@ prediction_weights <- function(fit, newdata, weights, interval) {
     warn_user("These prediction intervals are for future responses at the rows that were fitted.")
   }
   if (inherits(weights, "formula")) {
-    weights <- eval(rlang::f_rhs(weights), newdata %||% model.frame(fit), environment(weights))
+    data <- decoded_values(newdata %||% own_variables(model_of(fit)))
+    weights <- eval(rlang::f_rhs(weights), data, environment(weights))
   }
-  is_weighted <- !is.null(fit$weights) || !is.null(fit_state(fit)$total$model$weights)
-  if (!is.null(weights) || !is_weighted) {
-    weights <- weights %||% 1
+  if (!is.null(weights) || !fit_blueprint(fit)$weighted) {
+    weights <- decoded_values(weights %||% 1)
     if (!is.numeric(weights)) stop_user("{.arg weights} must be numbers or a one-sided formula.")
     return(weights)
   }

@@ -48,25 +48,5 @@ linpack_qr <- function(design, y, weights, state) {
       i = "To save it, first set its {.code qr} and {.code effects} to {.code NULL}."
     ))
   }
-  parts <- cpp_linpack_qr(design, y, weights, state$factor$rows, length(state$basis$kept))
-  if (!isTRUE(matches_factor(parts, state))) stop_data_changed()
-  parts
-}
-
-# The data can have been changed in place since the fit. Both triangles must have the same
-# entries, but for their signs and for rounding error.
-matches_factor <- function(parts, state) {
-  top <- seq_along(state$basis$kept)
-  triangle <- parts$qr[top, top, drop = FALSE]
-  triangle[lower.tri(triangle)] <- 0
-  late <- cbind(triangle, parts$effects[top, , drop = FALSE])
-  basis <- state$basis
-  early <- basis$r
-  if (length(top) > 0L) early[1L, ] <- early[1L, ] + early[[1L]] * basis$shift
-  early <- do.call(cbind, c(list(early), lapply(state$solutions, `[[`, "effects")))
-  residual_norms <- cpp_solution_values(state$solutions, "residual_norm")
-  sizes <- colSums(abs(early)) + c(numeric(length(top)), residual_norms)
-  condition <- max(basis$condition, sizes[top] / abs(diag(basis$r)))
-  allowed <- 1e-9 + 1e3 * .Machine$double.eps * condition
-  all(colSums(abs(abs(late) - abs(early))) <= allowed * sizes)
+  cpp_linpack_qr(design, y, weights, state$factor$rows, length(state$basis$kept))
 }

@@ -32,10 +32,8 @@ NULL
 #' @rdname lk_lm-methods
 #' @export
 summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ..., vcov = NULL) {
-  if (nargs() > 1L) {
-    check_dots(...)
-    check_flags(correlation, symbolic.cor)
-  }
+  check_dots(...)
+  check_flags(correlation, symbolic.cor)
   fit <- unclass(object)
   state <- fit_state(fit)
   if (fit$rank == 0L && !is.null(fit$residuals)) {
@@ -47,7 +45,7 @@ summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...
   result <- c(
     fit[c("call", "terms", if (!is.null(weights)) "weights")],
     list(
-      residuals = if (is.null(weights)) fit$residuals else sqrt(weights) * fit$residuals,
+      residuals = weighted_residuals(fit),
       coefficients = coefficient_table(
         fit$coefficients[state$basis$kept], sigma * covariance$roots, fit$df.residual
       ),

@@ -41,18 +41,20 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
     stop_user(c("{.arg scope} has no term to add.", i = "For example: {.code ~ . + x2 + x3}."))
   }
   widest <- terms(update.formula(object, reformulate(c(".", scope))))
-  frame <- if (is.null(x)) extended_frame(object, widest) else model.frame(object)
-  if (nrow(frame) < length(object$residuals)) {
-    warn_user("Only {nrow(frame)} of the {length(object$residuals)} rows are complete and used.")
-  }
+  model <- model_of(object, parent.frame())
   if (is.null(x)) {
-    design <- frame_design(frame, object$contrasts)
+    model <- widen(model, widest, env = parent.frame())
+    design <- model$design
   } else {
     check_matrix_partner(x, "x", object$residuals)
     design <- matrix_design(x)
     design$intercept <- attr(widest, "intercept") == 1L
   }
-  factor <- frame_factor(frame, design)
+  used <- nrow(model$frame)
+  if (used < length(object$residuals)) {
+    warn_user("Only {used} of the {length(object$residuals)} rows are complete and used.")
+  }
+  factor <- model_factor(model, design, widest)
   column_terms <- c("", term_keys(widest))[design$assign + 1L]
   in_model <- column_terms %in% c("", term_keys(object$terms))
   added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
@@ -66,47 +68,6 @@ check_term_scope <- function(scope) {
   if (!inherits(scope, c("formula", "lm")) && (!is.character(scope) || anyNA(scope))) {
     stop_user("{.arg scope} must be a formula, or the names of terms.")
   }
-}
-
-# Labels that do not depend on the order of an interaction's variables.
-term_keys <- function(terms) {
-  pattern <- attr(terms, "factors")
-  vapply(seq_along(attr(terms, "term.labels")), function(j) {
-    paste(sort(enc2utf8(rownames(pattern)[pattern[, j] > 0L]), method = "radix"), collapse = ":")
-  }, "")
-}
-
-# The factor of [X y - offset].
-frame_factor <- function(frame, design) {
-  y <- frame_response(frame)
-  offset <- frame_offset(frame)
-  weights <- frame_weights(frame)
-  if (!is.null(offset)) y <- y - offset
-  cpp_fold(design, y, if (!is.null(weights)) as.double(weights))
-}
-
-# The fit's rows with the further variables of `formula`, less those that these leave incomplete.
-# The data is looked up where the formula was written, and must still be what was fitted.
-extended_frame <- function(fit, formula) {
-  env <- environment(fit$terms)
-  environment(formula) <- env
-  call <- fit$call
-  data <- tryCatch(eval(call$data, env), error = function(error) {
-    stop_user(c(
-      "The fit's data, {.code {deparse1(call$data)}}, is not where its formula was written.",
-      i = "Write the formula in the call that fits the model."
-    ))
-  })
-  action <- if (inherits(fit$na.action, "exclude")) "na.exclude" else "na.omit"
-  frame <- model_frame(call, formula, data, action, env)
-  stored <- model.frame(fit)
-  rows <- attr(frame, "row.names")
-  is_whole <- identical(rows, attr(stored, "row.names"))
-  if (!is_whole) stored <- stored[match(rows, attr(stored, "row.names")), , drop = FALSE]
-  for (name in intersect(names(stored), names(frame))) {
-    if (!same_values(stored[[name]], frame[[name]])) stop_data_changed()
-  }
-  frame
 }
 
 # The part of AIC, or with a `scale` of Cp, that is not the penalty.

@@ -6,6 +6,8 @@
 #' @param conf.int A logical: whether to add confidence intervals.
 #' @param conf.level A number between 0 and 1: their level.
 #' @param exponentiate A logical: whether to give `exp()` of the estimates and intervals.
+#' @param data A data frame: the rows that were fitted, with any further columns.
+#' @param newdata A data frame of new rows, or `NULL` for the rows that were fitted.
 #' @param ... For `augment()`, the arguments of broom's method. Otherwise ignored, as in broom.
 #' @param vcov `NULL`, or other standard errors, such as `"HC3"`: see [summary.lk_lm()].
 #' @return A tibble, or a data frame if tibble is not installed: `tidy()` has a row for each
@@ -56,17 +58,34 @@ glance.lk_lm <- function(x, ...) {
 
 #' @rdname lk_lm-tidiers
 #' @export
-augment.lk_lm <- function(x, ...) {
+augment.lk_lm <- function(x, data = model.frame(x), newdata = NULL, ...) {
   check_installed("broom")
-  table <- augment(lk_as_lm(x), ...)
-  newdata <- list(...)$newdata
-  # broom predicts with lm's method, which lacks our checks of the new data.
-  doubtful <- if (!is.null(newdata)) is.na(predict(x, newdata))
-  if (any(doubtful)) table[doubtful, grepl("^[.]", names(table))] <- NA
-  table
+  if (!is.null(newdata)) {
+    return(augment_newdata(x, as_newdata(newdata), ...))
+  }
+  plain <- lk_as_lm(x)
+  plain$model <- stored_frame(x)
+  augment(plain, decoded_values(data), ...)
 }
 
-new_tidy_table <- function(columns) {
-  table <- list2DF(lapply(columns, unname))
-  if (requireNamespace("tibble", quietly = TRUE)) tibble::as_tibble(table) else table
+# broom would predict with lm's method, which does not know what the terms meant.
+augment_newdata <- function(fit, newdata, se_fit = FALSE,
+                            interval = c("none", "confidence", "prediction"), conf.level = 0.95,
+                            ...) {
+  interval <- match_choice(interval, c("none", "confidence", "prediction"))
+  predicted <- predict(fit, newdata, se.fit = se_fit, interval = interval, level = conf.level)
+  values <- if (se_fit) predicted$fit else predicted
+  table <- tibble::as_tibble(newdata, rownames = if (tibble::has_rownames(newdata)) ".rownames")
+  table$.fitted <- if (is.matrix(values)) values[, "fit"] else unname(values)
+  if (is.matrix(values)) {
+    table$.lower <- values[, "lwr"]
+    table$.upper <- values[, "upr"]
+  }
+  if (se_fit) table$.se.fit <- predicted$se.fit
+  response <- attr(fit$terms, "predvars")[[2L]]
+  if (all(intersect(unbound_names(response), fit_blueprint(fit)$variables) %in% names(newdata))) {
+    y <- evaluate_quietly(response, decoded_values(newdata), environment(fit$terms))
+    if (is.numeric(y) && length(y) == nrow(table)) table$.resid <- as.vector(y - table$.fitted)
+  }
+  table
 }

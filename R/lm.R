@@ -12,13 +12,18 @@
 #' is *aliased*: its coefficient is `NA`, and a message says what it depends on. If the response
 #' itself is such a combination, the fit is *exact*, and its residuals are 0.
 #'
+#' The fit keeps a copy of the variables that it uses, and of what its terms take from the
+#' workspace. Nothing that is done to those later changes it. With `model = FALSE`, a method that
+#' needs the rows reads the data again, and stops if it has changed in any way.
+#'
 #' The parts of `lm()`'s result that are as large as the data, `$qr` and `$effects`, are computed
 #' when they are first read. That takes about as long as in `lm()`, and as there it cannot be
 #' interrupted. Saving a fit reads them, and the saved fit works without lmkit.
 #'
 #' A model may have up to 10,000 columns.
 #'
-#' @param formula A formula, or text that reads as one. See [formula()].
+#' @param formula A formula, or text that reads as one: see [formula()]. Or a least squares fit,
+#'   whose model and rows are then used.
 #' @param data A data frame, list or environment. Variables that it lacks are taken from the
 #'   formula's environment.
 #' @param subset A logical or index vector: the rows to use.
@@ -47,51 +52,58 @@ lk_lm <- function(formula, data, subset, weights, na.action, method = "qr", mode
                   x = FALSE, y = FALSE, qr = TRUE, singular.ok = TRUE, contrasts = NULL, offset,
                   ...) {
   check_dots(..., .allow = "tol")
-  call <- match.call()
-  if (length(call) > 3L) {
-    method <- match_choice(method, c("qr", "model.frame"))
-    check_flags(model, x, y, qr, singular.ok)
-  }
-  if (missing(data)) data <- NULL
-  if (missing(formula)) formula <- if (is.data.frame(data)) stats::formula(data)
-  if (missing(na.action)) na.action <- default_na_action(data)
-
-  frame <- model_frame(call, formula, data, na.action, parent.frame())
-  if (identical(method, "model.frame")) {
-    return(frame)
-  }
-  note_idle_powers(attr(frame, "terms"))
+  method <- match_choice(method, c("qr", "model.frame"))
+  check_flags(model, x, y, qr, singular.ok)
   keep <- c(model = model, x = x, y = y, qr = qr)
-  fit <- fit_frame(frame, call, contrasts, names(data), keep)
-  report_fit(fit, names(frame)[[1L]], singular.ok)
+
+  model <- user_model(match.call(), formula, data, na.action, contrasts, parent.frame())
+  if (method == "model.frame") {
+    return(model$frame)
+  }
+  fit <- fit_model(model, keep)
+  report_fit(fit, names(model$frame)[[1L]], singular.ok)
   fit
 }
 
-# The silent fit of a clean model frame. `data_names` are the variables that came from `data`.
-fit_frame <- function(frame, call, contrasts = NULL, data_names = NULL,
-                      keep = c(model = TRUE, x = FALSE, y = FALSE, qr = TRUE)) {
-  terms <- attr(frame, "terms")
-  y <- frame_response(frame)
-  offset <- frame_offset(frame)
-  design <- frame_design(frame, contrasts)
-  row_names <- as.character(attr(frame, "row.names"))
-
-  fit <- fit_design(design, y, frame_weights(frame), offset, row_names)
-  fit$na.action <- attr(frame, "na.action")
-  fit$offset <- offset
-  fit$contrasts <- design$contrasts
-  fit$xlevels <- design$xlevels
-  fit$call <- call
-  fit$terms <- terms
-  if (keep[["model"]]) fit$model <- frame
-  if (keep[["x"]] && length(design$names) > 0L) {
-    x <- design_matrix(design, row_names)
-    fit$x <- structure(x, assign = design$assign, contrasts = design$contrasts)
+# The silent least squares fit. `keep` says which of the optional fields it gets.
+fit_model <- function(model, keep = model$keep %||% optional_fields) {
+  row_names <- model_row_names(model)
+  fit <- fit_design(model$design, model$y, frame_weights(model$frame), model$offset, row_names)
+  state <- c(attr(fit, "lmkit"), list(blueprint = model$blueprint))
+  fit <- c(with_infinite_rows(fit, model), model_fields(model))
+  if (keep[["model"]]) {
+    fit$model <- model$frame
+  } else {
+    state$blueprint[row_fields] <- NULL
+    state$checksums <- checksums(model$frame)
   }
-  if (keep[["y"]]) fit$y <- if (is.matrix(y)) `rownames<-`(y, row_names) else setNames(y, row_names)
+  if (keep[["x"]] && length(model$design$names) > 0L) {
+    design <- frame_design(model$frame, model$contrasts)
+    x <- design_matrix(design, row_names)
+    fit$x <- structure(x, assign = design$assign, contrasts = fit$contrasts)
+  }
+  if (keep[["y"]]) {
+    y <- frame_response(model$frame)
+    fit$y <- if (is.matrix(y)) `rownames<-`(y, row_names) else setNames(y, row_names)
+  }
   if (!keep[["qr"]]) fit$qr <- NULL
-  used <- c(all.vars(attr(terms, "variables")), if (!is.null(offset)) all.vars(call$offset))
-  attr(fit, "lmkit")$data_names <- used[used %in% data_names]
-  class(fit) <- if (is.matrix(y)) c("lk_mlm", "mlm", "lm") else c("lk_lm", "lm")
-  fit
+  attr(fit, "lmkit") <- state
+  `class<-`(fit, if (is.matrix(model$y)) c("lk_mlm", "mlm", "lm") else c("lk_lm", "lm"))
+}
+
+#' @export
+refit.lk_model <- function(model, formula) fit_model(submodel(model, formula))
+
+# An lk_lm fit of the same model and rows as any single-response lm.
+as_lk_lm <- function(fit, name = deparse(substitute(fit)), env = NULL) {
+  if (inherits(fit, "lk_lm")) {
+    return(fit)
+  }
+  if (!is_least_squares(fit)) {
+    stop_user(c(
+      "{.arg {name}} must be a least squares fit with one response, not {.cls {class(fit)}}.",
+      i = "Fit it with {.fn lk_lm} or {.fn lm}."
+    ))
+  }
+  fit_model(model_of(fit, env))
 }

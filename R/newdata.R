@@ -1,28 +1,37 @@
-# New data in the form of the data that a model was fitted to.
+# New data in the form of the data that a model was fitted to. A formula finds its variables in
+# them, and a table its columns; from there on the path is the same.
 
-# A list of the design and offset of the complete rows, the names of all rows, and the positions
-# of the incomplete ones among them.
+# A list of the `design` and `offset` of the complete rows, the `names` of all rows, and the
+# positions of the `incomplete` ones among them. `fit` has `terms`, `contrasts` and a blueprint.
 newdata_rows <- function(fit, newdata, na.action = na.pass) {
-  newdata <- as_newdata(newdata)
-  terms <- delete.response(fit$terms)
-  check_newdata_is_used(fit, terms, newdata)
-  frame <- evaluate_frame(list(offset = fit$call$offset), terms, newdata)
-  check_newdata_frame(fit, frame, newdata)
-  frame <- conform_frame(frame, fit)
+  blueprint <- fit_blueprint(fit)
+  frame <- newdata_frame(fit, blueprint, as_newdata(newdata))
+  rows <- complete_rows(conform_variables(frame, blueprint$types, "newdata"), na.action)
+  contrasts <- with_codings(.subset2(fit, "contrasts"), blueprint)
+  contrasts <- contrasts[names(contrasts) %in% names(frame)]
+  c(rows, list(design = frame_design(rows$frame, contrasts), offset = frame_offset(rows$frame)))
+}
 
-  incomplete <- scan_frame(frame)$incomplete
-  action <- na_action_name(na.action)
-  if (length(incomplete) > 0L && !action %in% "na.pass") {
-    if (action %in% "na.fail") stop_missing_value(frame, incomplete[[1L]])
-    frame <- apply_own_action(frame, na.action)
-    incomplete <- scan_frame(frame)$incomplete
+# As newdata_rows(), for the `layout` of R/model-table.R. A missing number is left to the
+# arithmetic, in which a coefficient of 0 passes over it.
+newx_rows <- function(layout, x) {
+  if (is.numeric(x) && is.null(dim(x))) x <- if (length(layout$names) == 1L) matrix(x) else t(x)
+  x <- as_predictor_table(x, "newx")
+  if (!is.data.frame(x) || is.null(layout$codings)) {
+    is_named <- !is.null(layout$given) || !is.null(layout$fit)
+    layout <- list(names = layout$names, given = if (is_named) layout$names)
   }
-  names <- as.character(attr(frame, "row.names"))
-  if (length(incomplete) > 0L) frame <- omit_rows(frame, incomplete)
-  list(
-    design = frame_design(frame, fit$contrasts, terms), offset = frame_offset(frame),
-    names = names, incomplete = incomplete
-  )
+  names <- rownames(x)
+  x <- match_columns(x, layout$given, length(layout$codings %||% layout$names))
+  if (!is.data.frame(x)) {
+    if (is.matrix(x)) storage.mode(x) <- "double"
+    return(list(design = table_design(x, layout), names = names))
+  }
+  is_coded <- seq_along(x) %in% which(lengths(layout$codings) > 0L)
+  x <- conform_variables(`names<-`(x, table_labels(x, layout$given)), layout$types, "newx", TRUE)
+  incomplete <- scan_frame(plain_frame(.subset(x, is_coded), .set_row_names(nrow(x))))$incomplete
+  if (length(incomplete) > 0L) x <- omit_rows(x, incomplete)
+  list(design = table_design(x, layout), names = names, incomplete = incomplete)
 }
 
 as_newdata <- function(newdata) {
@@ -32,34 +41,80 @@ as_newdata <- function(newdata) {
       i = "Make one with {.fn data.frame}, with a column for each predictor."
     ))
   }
-  as_model_data(newdata)
+  if (is.environment(newdata)) as.list(newdata) else as_model_data(newdata)
 }
 
-# A variable that is missing from the new data would silently be taken from elsewhere.
-check_newdata_is_used <- function(fit, terms, newdata) {
-  variables <- attr(terms, "variables")
-  given <- names(newdata)
-  if (!has_calls(variables) && is.null(fit$call$offset) && all(all.vars(variables) %in% given)) {
-    return(invisible())
+newdata_frame <- function(fit, blueprint, newdata) {
+  terms <- predictor_terms(.subset2(fit, "terms"))
+  extras <- if (!is.null(blueprint$offset)) list(offset = blueprint$offset)
+  expressions <- c(as.vector(attr(terms, "predvars"), "list")[-1L], extras)
+  data <- newdata_inputs(fit, blueprint, expressions, newdata)
+  if (length(blueprint$packages) > 0L) {
+    environment(terms) <- workspace_environment(blueprint, new.env(parent = environment(terms)))
+    old <- options(blueprint$options)
+    on.exit(options(old))
   }
-  expressions <- c(as.list(variables)[-1L], fit$call$offset)
-  needed <- lapply(expressions, variable_names)
-  used <- unlist(needed)
-  absent <- used[used %in% fit_state(fit)$data_names & !used %in% given]
-  is_ignored <- !vapply(needed, function(names) any(names %in% given), NA)
-  for (expression in expressions[is_ignored]) {
-    if (!any(all.names(expression) %in% c("$", "[[", "["))) next
+  frame <- evaluate_frame(terms, data, extras)$frame
+  if (is.data.frame(newdata) && row_count(frame) != row_count(newdata)) {
+    stop_absent_column(names(frame)[[1L]], newdata)
+  }
+  for (j in which(vapply(expressions, is.call, NA))) {
+    check_variable_keeps_meaning(names(frame)[[j]], expressions[[j]], frame, fit, blueprint)
+  }
+  frame
+}
+
+# The columns of `newdata` that the frozen `expressions` use, and for a row variable that came from
+# the workspace the values that were fitted. Nothing else may come from elsewhere.
+newdata_inputs <- function(fit, blueprint, expressions, newdata) {
+  needed <- lapply(expressions, unbound_names)
+  used <- setdiff(unlist(needed, use.names = FALSE), names(blueprint$packages))
+  given <- used[used %in% names(newdata)]
+  data <- .subset(newdata, given)
+  for (name in intersect(given, names(blueprint$input_types))) {
+    data[[name]] <- conform_input(data[[name]], name, blueprint$input_types[[name]])
+  }
+  if (length(given) < length(used)) {
+    check_fields_are_given(expressions[!vapply(needed, function(x) any(x %in% given), NA)])
+    absent <- setdiff(used, given)
+    if (length(given) > 0L) absent <- intersect(absent, blueprint$variables)
+    fitted <- blueprint$workspace %||% c(fit[["model"]], blueprint$inputs)
+    for (name in absent) {
+      is_usable <- !name %in% blueprint$columns && length(given) > 0L &&
+        !is.null(fitted[[name]]) && NROW(fitted[[name]]) == NROW(data[[1L]])
+      if (!is_usable) stop_absent_column(name, newdata, used)
+      data[[name]] <- fitted[[name]]
+    }
+  }
+  if (is.data.frame(newdata)) plain_frame(data, .row_names_info(newdata, 0L)) else data
+}
+
+unbound_names <- function(expression) {
+  if (is.name(expression)) {
+    return(as.character(expression))
+  }
+  if (needs_whole_data(expression)) expression <- expression[[3L]]
+  if (!is_bound(expression)) {
+    return(variable_names(expression))
+  }
+  setdiff(variable_names(expression[[3L]]), names(expression[[2L]]))
+}
+
+# `expressions` use no column of the new data.
+check_fields_are_given <- function(expressions) {
+  for (expression in expressions) {
+    if (needs_whole_data(expression)) expression <- expression[[3L]]
+    if (is_bound(expression) || !any(all.names(expression) %in% c("$", "[[", "["))) next
     stop_user(c(
       "{.code {deparse1(expression)}} cannot be taken from {.arg newdata}.",
       i = "Fit the model with plain column names and {.arg data}, as in {.code y ~ x, data = d}."
     ))
   }
-  if (length(absent) == 0L && all(is_ignored)) absent <- used
-  if (length(absent) > 0L) stop_absent_column(absent[[1L]], setdiff(given, used))
 }
 
-stop_absent_column <- function(name, others) {
-  near <- nearest_name(name, others)
+stop_absent_column <- function(name, newdata, used = NULL) {
+  check_data_was_read_well(name, newdata)
+  near <- nearest_name(name, valid_text(setdiff(as.character(names(newdata)), used)))
   stop_user(c(
     "{.arg newdata} has no column {.var {name}}.",
     i = if (!is.null(near)) "It has {.var {near}}. Is that the one?",
@@ -67,16 +122,24 @@ stop_absent_column <- function(name, others) {
   ))
 }
 
-check_newdata_frame <- function(fit, frame, newdata) {
-  if (is.data.frame(newdata) && .row_names_info(frame, 2L) != .row_names_info(newdata, 2L)) {
-    stop_absent_column(names(frame)[[1L]], names(newdata))
+check_variable_keeps_meaning <- function(name, expression, frame, fit, blueprint) {
+  probe <- blueprint$probes[[name]]
+  env <- environment(attr(frame, "terms"))
+  again <- if (!is.null(probe)) evaluate_quietly(expression, probe$columns, env)
+  if (!same_values(again, probe$value)) {
+    stop_user(c(
+      "{.var {name}} no longer gives the values that were fitted.",
+      i = "Compute it as a column of the data, and fit the model to that column."
+    ))
   }
-  frozen <- attr(attr(frame, "terms"), "predvars")
-  whole <- if (has_calls(frozen)) names(frame)[which(vapply(frozen, needs_whole_data, NA)) - 1L]
-  if (!is.null(fit$call$offset) && !is_rowwise_offset(fit, newdata)) whole <- c(whole, "(offset)")
-  for (name in whole) {
-    # On the very data that was fitted, the values are right.
-    if (same_values(frame[[name]], fit$model[[name]])) next
+  if (!needs_whole_data(expression)) {
+    return(invisible())
+  }
+  # On the very data that was fitted, the values are right.
+  values <- frame[[name]]
+  has_all_rows <- !is.null(blueprint$positions) && NROW(values) == blueprint$rows
+  if (has_all_rows) values <- take_rows(values, blueprint$positions)
+  if (!same_values(values, fit[["model"]][[name]])) {
     stop_user(c(
       "{.var {name}} depends on all the rows, so it cannot be computed for new data.",
       i = "Compute it as a column of the data, and fit the model to that column."
@@ -84,69 +147,48 @@ check_newdata_frame <- function(fit, frame, newdata) {
   }
 }
 
-# The offset argument is no term, so nothing in it has been frozen.
-is_rowwise_offset <- function(fit, newdata) {
-  offset <- fit$call$offset
-  if (is_plainly_rowwise(offset)) {
-    return(TRUE)
+# The `frame` of the complete rows, the `names` of all, and the positions of the `incomplete` ones.
+complete_rows <- function(frame, na.action) {
+  incomplete <- scan_frame(frame)$incomplete
+  action <- na_action_name(na.action)
+  if (length(incomplete) > 0L && !action %in% "na.pass") {
+    if (action %in% "na.fail") stop_missing_value(frame, incomplete[[1L]])
+    frame <- apply_own_action(frame, na.action)
+    incomplete <- scan_frame(frame)$incomplete
   }
-  terms <- terms(as.formula(call("~", call("I", offset)), environment(fit$terms)))
-  sample <- training_data(terms, newdata)
-  identical(freeze_summaries(offset, sample), offset) && is_rowwise(offset, sample)
+  list(
+    frame = if (length(incomplete) > 0L) omit_rows(frame, incomplete) else frame,
+    names = as.character(attr(frame, "row.names")), incomplete = incomplete
+  )
 }
 
-# Numbers that were fitted as numbers are right as they are.
-conform_frame <- function(frame, fit) {
-  classes <- attr(attr(frame, "terms"), "dataClasses")
-  fitted <- attr(fit$terms, "dataClasses")[names(classes)]
-  columns <- unclass(frame)
-  for (j in seq_along(classes)[classes != "numeric" | !fitted %in% "numeric"]) {
-    columns[[j]] <- conform_variable(columns[[j]], names(classes)[[j]], fit)
+# Puts the incomplete rows back, as NA, and names the rows.
+with_all_rows <- function(values, rows) {
+  if (length(rows$incomplete) > 0L) {
+    position <- rep(NA_integer_, length(rows$names))
+    position[-rows$incomplete] <- seq_len(NROW(values))
+    values <- take_rows(values, position)
   }
-  `class<-`(columns, "data.frame")
+  if (is.matrix(values)) rownames(values) <- rows$names else names(values) <- rows$names
+  values
 }
 
-conform_variable <- function(x, name, fit) {
-  levels <- fit$xlevels[[name]]
-  if (!is.null(levels)) {
-    return(conform_levels(x, name, levels))
+# Columns are matched by name where both sides have names.
+match_columns <- function(x, names, count) {
+  given <- colnames(x)
+  if (is.null(names) || is.null(given) || identical(names, given)) {
+    if (ncol(x) != count) stop_user("{.arg newx} must have {count} column{?s}, not {ncol(x)}.")
+    return(x)
   }
-  fitted <- (fit$model %||% attr(fit, "lmkit")$prototype)[[name]]
-  kind <- attr(fit$terms, "dataClasses")[[name]]
-  if (is.logical(x) && kind != "logical" && all(is.na(x))) {
-    return(matrix(NA_real_, NROW(x), NCOL(fitted)))
+  if (anyDuplicated(names) > 0L || anyDuplicated(given[given %in% names]) > 0L) {
+    stop_user("The column names are not unique, so {.arg newx} must have them in the same order.")
   }
-  if (inherits(x, "difftime") && inherits(fitted, "difftime")) units(x) <- units(fitted)
-  given <- variable_kind(x)
-  expected <- if (is.null(fitted)) sub("^nmatrix[.]1$", "numeric", kind) else variable_kind(fitted)
-  if (given != expected && !(expected == "other" && is.object(x))) {
+  absent <- setdiff(names, given)
+  if (length(absent) > 0L) {
     stop_user(c(
-      "{.var {name}} was fitted as {.cls {expected}}, but {.arg newdata} has {.cls {given}}.",
-      i = "Convert it to the type that it has in the data."
+      "{.arg newx} has no column {.var {absent[[1L]]}}.",
+      i = "Columns are matched by name. To match them by position, remove the names."
     ))
   }
-  x
-}
-
-variable_kind <- function(x) {
-  if (is.numeric(x) && is.null(attributes(x))) {
-    return("numeric")
-  }
-  kind <- c(class(x)[class(x) %in% c("Date", "POSIXct", "difftime")], .MFclass(x))[[1L]]
-  if (kind == "nmatrix.1") "numeric" else kind
-}
-
-# Levels are matched by their labels, whatever type the new values have.
-conform_levels <- function(x, name, levels) {
-  codes <- if (is.factor(x)) match(levels(x), levels)[x] else match(as.character(x), levels)
-  if (anyNA(codes)) {
-    unknown <- unique(as.character(x[is.na(codes) & !is.na(x)]))
-    if (length(unknown) > 0L) {
-      stop_user(c(
-        "{.var {name}} has the new level {.val {unknown}}, which the model knows nothing about.",
-        i = "Its levels are {.val {levels}}."
-      ))
-    }
-  }
-  `attributes<-`(codes, list(levels = levels, class = "factor"))
+  x[, match(names, given), drop = FALSE]
 }

@@ -43,7 +43,7 @@ lk_plot <- function(fit, which = NULL, level = 0.95, id.n = 3, ..., language = N
   check_level(level)
   check_number(id.n, min = 0)
   arguments <- check_graphical(list(...))
-  model <- if (inherits(fit, "lk_remedy")) fit else as_lk_lm(fit)
+  model <- if (inherits(fit, "lk_remedy")) fit else as_lk_lm(fit, env = parent.frame())
   which <- chosen_plots(model, which)
   # All that can fail comes before the page is touched.
   rows <- if (any(which %in% c("residuals", "qq", "influence"))) plotted_rows(model)

@@ -134,7 +134,7 @@ test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
   if (missing(formula)) stop_user("Give the formula first, without a name.")
   formula <- as_model_formula(formula, environment(formula))
   data <- if (is.matrix(data)) as.data.frame(data) else as_model_data(data)
-  frame <- evaluate_frame(call[c(1L, match("subset", names(call), 0L))], formula, data)
+  frame <- read_frame(formula, data, call[["subset"]])
   is_single <- allow_single && identical(formula[[3L]], 1)
   if (length(frame) != 2L - is_single) {
     stop_user(c(

@@ -25,7 +25,7 @@
 #' @export
 lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
   check_dots(...)
-  check_subsets(x)
+  x <- check_subsets(x)
   if (is.character(criterion)) criterion <- tolower(criterion)
   criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))
   x <- with_larger_subsets(x, criterion)
@@ -78,36 +78,36 @@ subset_fit <- function(id, x) {
   chosen <- if (by_column) unique(sources[units]) else units
   formula <- terms_formula(term_members(terms)[chosen], variable_expressions(terms), terms)
   if (!by_column) {
-    return(fit_submodel(rows, formula))
+    return(refit(rows, formula))
   }
   partial <- intersect(chosen, sources[-units])
   for (term in partial[attr(terms, "order")[partial] == 1L]) {
     rows <- with_fewer_contrasts(rows, term, which(sources == term) %in% units)
   }
-  frame <- assemble_frame(terms.formula(formula), list(rows$frame))
   keys <- function(names) sort(vapply(lapply(strsplit(names, ":", TRUE), sort), toString, ""))
-  given <- frame_design(frame, contrasts_for(frame, rows$contrasts))$names
+  fit <- refit(rows, formula)
   wanted <- x$space$names[subset_columns(id, x)]
-  if (identical(keys(given), keys(wanted))) fit_submodel(rows, formula)
+  if (identical(keys(fit_state(fit)$names), keys(wanted))) fit
 }
 
 # For a factor's main effect, of whose columns only those marked in `kept` were chosen.
 with_fewer_contrasts <- function(rows, term, kept) {
   design <- frame_design(rows$frame, rows$contrasts)
   part <- design$terms[[term + design$intercept]][[1L]]
-  if (!is.list(part) || !is.null(rows$biglm)) {
+  if (!is.list(part) || !has_rows(rows)) {
     return(rows)
   }
   coding <- part$coding
   colnames(coding) <- colnames(coding) %||% seq_len(ncol(coding))
   name <- names(rows$frame)[[term_members(attr(rows$frame, "terms"))[[term]]]]
   rows$contrasts <- replace(as.list(rows$contrasts), name, list(coding[, kept, drop = FALSE]))
-  rows$call$contrasts <- rows$contrasts
+  is_default <- rows$contrasts %in% c("contr.treatment", "contr.poly")
+  rows$call$contrasts <- rows$contrasts[!is_default]
   rows
 }
 
 column_fit <- function(id, x) {
-  if (!is.null(x$rows$biglm)) {
+  if (!has_rows(x$rows)) {
     stop_user(c(
       "The best model has only part of a term, and a fit from pieces has whole terms.",
       i = "Search with {.code by = \"term\"}."
@@ -120,21 +120,21 @@ column_fit <- function(id, x) {
   columns <- lapply(seq_along(positions), function(j) values[, j])
   names(columns) <- make.unique(x$space$names[positions])
   y <- setNames(frame_response(frame), row.names(frame))
-  rows <- column_rows(
+  fit_model(column_model(
     columns, y, frame_weights(frame), frame_offset(frame), x$intercept, names(frame)[[1L]]
-  )
-  fit_submodel(rows, rows$call$formula)
+  ))
 }
 
 #' @rdname lk_regsubsets-methods
 #' @export
 predict.lk_regsubsets <- function(object, newdata, id, ...) {
+  object <- check_subsets(object)
   check_subset_ids(object, if (!missing(id)) id, single = TRUE)
   if (missing(newdata)) newdata <- NULL
   names <- object$rows$column_names
   if (is.matrix(newdata) && !is.null(names)) {
     if (is.null(colnames(newdata)) && ncol(newdata) == length(names)) colnames(newdata) <- names
-    newdata <- as.data.frame(newdata)
+    newdata <- as.data.frame(decoded_values(newdata))
   }
   fit <- subset_fit(id, object)
   if (!is.null(fit)) {
@@ -145,7 +145,7 @@ predict.lk_regsubsets <- function(object, newdata, id, ...) {
 }
 
 predict_columns <- function(id, x, newdata) {
-  whole <- fit_submodel(x$rows, formula(attr(x$rows$frame, "terms")))
+  whole <- refit(x$rows, formula(attr(x$rows$frame, "terms")))
   rows <- prediction_rows(whole, newdata, na.pass, needs_design = TRUE)
   columns <- design_matrix(select_columns(rows$design, subset_columns(id, x)))
   offset <- if (is.null(newdata)) whole$offset else rows$offset

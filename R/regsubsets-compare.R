@@ -1,8 +1,8 @@
 #' @export
 lk_compare.lk_regsubsets <- function(x, ...) {
   check_dots(...)
-  check_subsets(x)
-  if (!is.null(x$rows$biglm)) stop_no_rows()
+  x <- check_subsets(x)
+  check_has_rows(x$rows)
   if (x$settings$by == "term") {
     return(compare_term_subsets(x))
   }

@@ -1,7 +1,7 @@
-# From predictors `x` and a response `y` to the rows of R/search-rows.R.
+# From predictors `x` and a response `y` to a model.
 
-# A matrix stays one variable, so that it is read in place, and `column_names` names its columns.
-matrix_rows <- function(x, y, weights, intercept) {
+# A matrix stays one variable, and `column_names` names its columns.
+matrix_model <- function(x, y, weights, intercept) {
   x <- as_predictors(x)
   check_design_size(ncol(x), "x")
   check_matrix_partner(y, "y", x)
@@ -10,25 +10,24 @@ matrix_rows <- function(x, y, weights, intercept) {
   if (anyNA(names) || !all(nzchar(names)) || anyDuplicated.default(names) > 0L) {
     stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
   }
-  rows <- withCallingHandlers(
-    if (is.matrix(x) && length(names) > 0L) {
-      one_matrix_rows(x, y, weights, intercept)
-    } else {
-      column_rows(as.list(x), y, weights, intercept = intercept)
-    },
+  columns <- if (is.matrix(x) && length(names) > 0L) list(x = x) else as.list(x)
+  model <- withCallingHandlers(
+    column_model(columns, y, weights, intercept = intercept),
     lmkit_error = function(error) {
       values <- if (is.matrix(x)) x else ifelse(complete.cases(x), 0, NA)
       stop_not_finite(list(x = values, y = y, weights = weights))
     }
   )
-  if (is.matrix(x)) rows$column_names <- names
-  rows
+  check_numbers_as_text(model)
+  if (is.matrix(x)) model$column_names <- own_copy(names)
+  model
 }
 
 as_predictors <- function(x) {
   if (is.data.frame(x)) {
     return(x)
   }
+  x <- decoded_values(x)
   if (!is.atomic(x) || !(is.numeric(x) || is.logical(x))) {
     stop_user(c(
       "{.arg x} must be a formula, a numeric matrix or a data frame, not {.cls {class(x)}}.",
@@ -41,31 +40,8 @@ as_predictors <- function(x) {
 
 default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.character(seq_len(n))
 
-# Without and with an intercept.
-matrix_terms <- lapply(c(y ~ x - 1, y ~ x), function(formula) {
-  terms <- stats::terms(formula)
-  `attr<-`(terms, "predvars", attr(terms, "variables"))
-})
-
-# As column_rows() for one matrix. The terms are always the same, and on small data they would take
-# longer to work out than the search.
-one_matrix_rows <- function(x, y, weights, intercept) {
-  env <- list2env(list(x = x, y = y, weights = weights), parent = topenv())
-  terms <- matrix_terms[[1L + intercept]]
-  call <- call("lk_lm", formula = new_formula(terms[[2L]], terms[[3L]], env))
-  columns <- list(y = y, x = x)
-  if (!is.null(weights)) {
-    call$weights <- quote(weights)
-    columns$`(weights)` <- weights
-  }
-  frame <- new_frame(columns, NULL, has_response = TRUE)
-  environment(terms) <- env
-  attr(frame, "terms") <- `attr<-`(terms, "dataClasses", data_classes(frame))
-  new_search_rows(clean_frame(frame, "na.fail"), call, "x")
-}
-
-# The rows of a formula whose variables are `columns`, which live in its environment.
-column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, response = "y") {
+# The model of a formula whose variables are `columns`, which live in its environment.
+column_model <- function(columns, y, weights, offset = NULL, intercept = TRUE, response = "y") {
   names <- names(columns)
   extras <- make.unique(c(names, response, "weights", "offset"))[length(names) + 1:3]
   values <- c(columns, setNames(list(y, weights, offset), extras))
@@ -75,5 +51,9 @@ column_rows <- function(columns, y, weights, offset = NULL, intercept = TRUE, re
   call <- call("lk_lm", formula = formula)
   if (!is.null(weights)) call$weights <- as.name(extras[[2L]])
   if (!is.null(offset)) call$offset <- as.name(extras[[3L]])
-  new_search_rows(model_frame(call, formula, NULL, "na.fail", env), call, names)
+  model <- describe_model(call, formula, NULL, "na.fail")
+  model$blueprint$columns <- names
+  # update() reads the environment, which must not share its values with the user either.
+  list2env(own_variables(model), env)
+  model
 }

@@ -11,7 +11,7 @@
 #   empty, full, widest   list(rank, norm) of the models with no unit, all, and all that are allowed
 #   settings  from subset_settings(), with the units that are `forced` in and those that are `free`
 #   space     see R/search-space.R
-#   rows      what fit_submodel() takes
+#   rows      the model that was searched: see stored_model()
 
 max_listed_models <- 1e6
 
@@ -27,7 +27,7 @@ search_subsets <- function(rows, settings, force.in, force.out, call = NULL) {
   settings <- c(settings, forced_units(space, force.in, force.out))
   if (!is.null(call)) call[[1L]] <- quote(lk_regsubsets)
   subsets <- run_subsets(space, settings)
-  `class<-`(c(subsets, list(call = call, rows = rows)), "lk_regsubsets")
+  `class<-`(c(subsets, list(call = call, rows = stored_model(rows))), "lk_regsubsets")
 }
 
 term_space <- function(rows) {
@@ -42,7 +42,8 @@ term_space <- function(rows) {
 column_space <- function(rows) {
   is_matrix <- !is.null(rows$column_names)
   terms <- attr(rows$frame, "terms")
-  whole <- if (is_matrix) fold_matrix(rows) else fold_space(describe_terms(terms, FALSE), rows)
+  whole <- fold_space(describe_terms(terms, FALSE), rows)
+  if (is_matrix) whole$names[whole$assign > 0L] <- rows$column_names
   is_unit <- whole$assign > 0L
   units <- seq_len(sum(is_unit))
   list(
@@ -51,16 +52,6 @@ column_space <- function(rows) {
     factor = whole$factor, names = whole$names, assign = cumsum(is_unit),
     sources = if (!is_matrix) whole$labels[whole$assign[is_unit]]
   )
-}
-
-# As fold_space(), for the rows of one matrix.
-fold_matrix <- function(rows) {
-  intercept <- attr(attr(rows$frame, "terms"), "intercept") == 1L
-  names <- c(if (intercept) "(Intercept)", rows$column_names)
-  parts <- c(if (intercept) list(list()), list(list(.subset2(rows$frame, 2L))))
-  design <- new_design(.row_names_info(rows$frame, 2L), parts, intercept, names)
-  factor <- frame_factor(rows$frame, design)
-  with_factor(list(intercept = intercept), factor, names, seq_along(names) > intercept)
 }
 
 without_backticks <- function(names) gsub("^`|`$", "", names)

@@ -64,15 +64,12 @@ lk_regsubsets.formula <- function(x, data, weights = NULL, nbest = 1, nvmax = 8,
   check_dots(..., .instead = c(formula = "x"))
   check_flags(intercept, really.big)
   settings <- subset_settings(nbest, nvmax, method, nested, by, !missing(nvmax))
-  if (missing(data)) data <- NULL
-  if (missing(na.action)) na.action <- default_na_action(data)
   if (!intercept && length(x) == 3L) x[[3L]] <- call("-", x[[3L]], 1)
   given <- match.call()
-  frame <- model_frame(given, x, data, na.action, parent.frame())
-  note_idle_powers(attr(frame, "terms"))
-  passed <- as.list(given)[names(given) %in% c("data", "subset", "weights", "na.action")]
-  rows <- new_search_rows(frame, as.call(c(quote(lk_lm), formula = x, passed)), names(data))
-  search_subsets(rows, settings, force.in, force.out, sys.call())
+  model <- user_model(given, x, data, na.action, NULL, parent.frame())
+  passed <- as.list(given)[names(given) %in% model_arguments]
+  model$call <- as.call(c(quote(lk_lm), formula = x, passed))
+  search_subsets(model, settings, force.in, force.out, sys.call())
 }
 
 #' @rdname lk_regsubsets
@@ -92,7 +89,7 @@ lk_regsubsets.default <- function(x, y, weights = NULL, nbest = 1, nvmax = 8, fo
     ))
   }
   if (!is.data.frame(x)) settings$by <- "column"
-  search_subsets(matrix_rows(x, y, weights, intercept), settings, force.in, force.out)
+  search_subsets(matrix_model(x, y, weights, intercept), settings, force.in, force.out)
 }
 
 #' @rdname lk_regsubsets
@@ -104,12 +101,12 @@ lk_regsubsets.lm <- function(x, nbest = 1, nvmax = 8, force.in = NULL, force.out
   check_dots(...)
   check_flag(really.big)
   settings <- subset_settings(nbest, nvmax, method, nested, by, !missing(nvmax))
-  fit <- as_lk_lm(x)
-  search_subsets(scope_rows(fit, fit$terms), settings, force.in, force.out, sys.call())
+  fit <- as_lk_lm(x, env = parent.frame())
+  search_subsets(model_of(fit, parent.frame()), settings, force.in, force.out, sys.call())
 }
 
 #' @export
-lk_regsubsets.lk_biglm <- lk_regsubsets.lm
+lk_regsubsets.lk_lm <- lk_regsubsets.lm
 
 subset_settings <- function(nbest, nvmax, method, nested, by, has_nvmax) {
   nvmax <- nvmax %||% Inf

@@ -1,7 +1,13 @@
 # lk_compare() for the checks and the remedies. Each reference gets the stored rows.
 
-# What a result keeps of its fit, so that the reference can be run. The frame is not copied.
-comparison_source <- function(fit) list(model = fit[["model"]], contrasts = fit[["contrasts"]])
+# What a result keeps of its fit, so that the reference can be run.
+comparison_source <- function(fit) {
+  if (is.null(attr(fit, "lmkit"))) {
+    frame <- if (!is.null(fit[["model"]])) own_frame(fit$model)
+    return(list(model = frame, contrasts = fit$contrasts))
+  }
+  list(model = fit[["model"]], contrasts = with_codings(fit[["contrasts"]], fit_blueprint(fit)))
+}
 
 source_lm <- function(x) {
   source <- attr(x, "source")
@@ -20,9 +26,9 @@ labelled <- function(label, values, names = base::names(values)) {
 
 # The kept columns as the matrix `x`, and the response less the offset as `y`.
 reference_data <- function(fit) {
-  design <- select_columns(fitted_design(fit), fit_state(fit)$basis$kept)
-  data <- data.frame(y = frame_response(fit$model) - (fit$offset %||% 0))
-  data$x <- design_matrix(design)
+  model <- model_of(fit)
+  data <- data.frame(y = model$target)
+  data$x <- design_matrix(select_columns(model$design, fit_state(fit)$basis$kept))
   data
 }
 

@@ -142,7 +142,7 @@ formula.lk_remedy <- function(x, ...) formula(x$terms)
 #' @export
 model.matrix.lk_remedy <- function(object, ...) {
   check_dots(...)
-  model.matrix(object$terms, object$model, object$contrasts)
+  model.matrix(object$terms, object$model, with_codings(object$contrasts, fit_blueprint(object)))
 }
 
 # For LAD, the likelihood of Laplace errors whose scale is the inverse of the weight.

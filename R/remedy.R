@@ -1,17 +1,8 @@
 # What lk_lad() and lk_gls() share. Their fits carry the state of R/lm-state.R, with a solution
 # that may hold no more than `coefficients` and `remainders`.
 
-remedy_model <- function(frame, contrasts) {
-  note_idle_powers(attr(frame, "terms"))
-  y <- frame_response(frame)
-  offset <- frame_offset(frame)
-  if (is.matrix(y) || is.matrix(offset)) {
-    stop_user("The response and the offset must each be a single column.")
-  }
-  list(
-    frame = frame, design = frame_design(frame, contrasts), y = y, offset = offset,
-    target = if (is.null(offset)) y else y - offset
-  )
+check_single_response <- function(model) {
+  if (is.matrix(model$y)) stop_user("The response and the offset must each be a single column.")
 }
 
 # `factor` is that of the rows after whatever the method does to them.
@@ -30,27 +21,19 @@ linear_predictor <- function(design, state, solution = state$solutions[[1L]]) {
   cpp_predict(design, solution$coefficients, solution$remainders, state$basis$shift)
 }
 
-new_remedy <- function(class, model, state, call, data_names) {
+new_remedy <- function(class, model, state) {
   if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok = TRUE)
-  terms <- attr(model$frame, "terms")
   fitted <- linear_predictor(model$design, state)
   if (!is.null(model$offset)) fitted <- fitted + model$offset
-  names(fitted) <- as.character(attr(model$frame, "row.names"))
+  names(fitted) <- model_row_names(model)
   rank <- length(state$basis$kept)
   fit <- list(
     coefficients = state_coefficients(state), residuals = model$y - fitted, fitted.values = fitted,
-    rank = rank, df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign,
-    call = call, terms = terms, model = model$frame
+    rank = rank, df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign
   )
-  fit$na.action <- attr(model$frame, "na.action")
-  fit$offset <- model$offset
-  fit$contrasts <- model$design$contrasts
-  fit$xlevels <- model$design$xlevels
-  used <- all.vars(attr(terms, "variables"))
-  state$data_names <- used[used %in% data_names]
-  attr(fit, "lmkit") <- state
-  class(fit) <- c(class, "lk_remedy")
-  fit
+  fit <- c(with_infinite_rows(fit, model), model_fields(model), list(model = model$frame))
+  attr(fit, "lmkit") <- c(state, list(blueprint = model$blueprint))
+  `class<-`(fit, c(class, "lk_remedy"))
 }
 
 check_no_se <- function(se) {

@@ -17,8 +17,8 @@
 #' Weights are scaled to average 1, and the means and standard deviations use them.
 #'
 #' @inheritParams lk_lm
-#' @param formula A formula with an intercept. Or a fit from [lk_biglm()] or [lk_lm()], whose
-#'   model is then used. An `lk_biglm` fit has no rows, so its `lambda` is chosen by GCV.
+#' @param formula A formula with an intercept. Or a fit from [lk_lm()], [lm()] or [lk_biglm()],
+#'   whose model is then used. The last has no rows, so its `lambda` is chosen by GCV.
 #' @param lambda A number that is not negative, a numeric vector to choose from, or `NULL` for a
 #'   grid of 100.
 #' @param criterion A string: `"loo"` for the leave-one-out error, or `"gcv"` for generalised
@@ -49,56 +49,23 @@ lk_ridge <- function(formula, data, lambda = NULL, criterion = c("loo", "gcv"), 
   check_dots(...)
   call <- match.call()
   if (!is.null(lambda)) check_lambda(lambda)
-  if (missing(formula)) formula <- NULL
-  if (inherits(formula, "lk_lm")) {
-    for (name in intersect(names(call), c("data", "subset", "weights", "na.action", "contrasts"))) {
+  if (!missing(formula) && is_least_squares(formula)) {
+    for (name in intersect(names(call), model_arguments)) {
       stop_user("{.arg {name}} cannot be given with a fit, which has its own.")
     }
-    if (inherits(formula, "lk_biglm") && missing(criterion)) criterion <- "gcv"
-    task <- fitted_ridge_task(formula)
+    model <- model_of(formula, parent.frame())
   } else {
-    if (missing(data)) data <- NULL
-    if (missing(na.action)) na.action <- default_na_action(data)
-    frame <- model_frame(call, formula, data, na.action, parent.frame())
-    task <- frame_ridge_task(frame, contrasts, names(data))
+    model <- user_model(call, formula, data, na.action, contrasts, parent.frame())
   }
+  if (!has_rows(model) && missing(criterion)) criterion <- "gcv"
   criterion <- match_choice(criterion, c("loo", "gcv"))
-  if (criterion == "loo" && is.null(task$rows)) stop_no_rows()
-  new_ridge(task, lambda, criterion, call)
-}
-
-# The rows, source and layout of R/glmnet-data.R, and the `fields` that describe the model.
-frame_ridge_task <- function(frame, contrasts, data_names) {
-  terms <- attr(frame, "terms")
-  note_idle_powers(terms)
-  design <- frame_design(frame, contrasts)
-  layout <- slope_layout(design)
-  rows <- formula_rows(frame, design)
-  used <- all.vars(attr(terms, "variables"))
-  fields <- list(
-    terms = terms, model = frame, contrasts = design$contrasts, xlevels = design$xlevels,
-    na.action = attr(frame, "na.action")
-  )
-  list(
-    rows = rows, source = path_source(rows), layout = layout, fields = fields,
-    data_names = used[used %in% data_names]
-  )
-}
-
-fitted_ridge_task <- function(fit) {
-  task <- fitted_path_data(fit)
-  if (!is.null(fit$call$offset)) {
-    stop_user("Write the offset in the formula, as in {.code y ~ x + offset(z)}.")
+  if (criterion == "loo") check_has_rows(model)
+  task <- model_path_data(model)
+  if (has_rows(model)) {
+    is_folded <- !is.null(model[["factor"]]) && prefers_factor(task$rows)
+    task$source <- if (is_folded) model$factor else path_source(task$rows)
   }
-  task$layout$fit <- NULL
-  if (!inherits(fit, "lk_biglm")) {
-    task$rows <- fitted_path_rows(fit)
-    if (!prefers_factor(task$rows)) task$source <- task$rows
-  }
-  described <- c("terms", "model", "contrasts", "xlevels", "na.action")
-  task$fields <- fit[intersect(described, names(fit))]
-  state <- fit_state(fit)
-  c(task, list(data_names = state$data_names, prototype = state$prototype))
+  new_ridge(task, model, lambda, criterion, call)
 }
 
 # From a penalty that leaves almost nothing to one that changes almost nothing.
@@ -139,9 +106,8 @@ original_scale <- function(slopes, path) {
   c(`(Intercept)` = path$y_mean - sum(slopes * path$center), slopes)
 }
 
-new_ridge <- function(task, lambda, criterion, call) {
-  state <- task[match(c("source", "rows", "layout", "data_names", "prototype"), names(task), 0L)]
-  state$version <- format_version
+new_ridge <- function(task, model, lambda, criterion, call) {
+  state <- c(task, list(version = format_version, blueprint = model$blueprint))
   state$model <- exclude_from_model(path_model(task$layout), NULL, task$layout)
   lambda <- lambda %||% ridge_grid(source_rows(task$source), length(task$layout$names))
   path <- ridge_path(state, distinct_decreasing(lambda), task$rows)
@@ -153,6 +119,7 @@ new_ridge <- function(task, lambda, criterion, call) {
   warn_unconverged(sum(!path$is_accurate))
   if (point$lambda == 0 && !path$is_unique) warn_not_unique()
   slopes <- setNames(path$slopes[, best], task$layout$names)
+  fields <- model_fields(model)
   fit <- c(
     list(
       coefficients = original_scale(slopes, path),
@@ -164,7 +131,8 @@ new_ridge <- function(task, lambda, criterion, call) {
       path_coefficients = path$slopes, center = path$center, scale = path$scale, nobs = path$nobs,
       call = call
     ),
-    task$fields
+    fields[names(fields) %in% c("terms", "contrasts", "xlevels", "na.action")],
+    if (has_rows(model)) list(model = model$frame)
   )
   attr(fit, "lmkit") <- state
   class(fit) <- "lk_ridge"

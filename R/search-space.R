@@ -10,7 +10,7 @@
 #   assign      for each column, its block. A term has 2^length(varying) blocks in a row: see Term
 #               in src/search/model.h
 #
-# R/search-rows.R gets the factor from the rows, and fits the model that was chosen.
+# The model of R/model.R gives the factor, and fits the model that was chosen.
 
 # `start` and `lower` are positions of terms: the first model, and the terms that never leave.
 describe_terms <- function(terms, is_factor, start = integer(), lower = integer()) {
@@ -64,49 +64,24 @@ with_all_codings <- function(terms, varying) {
   `attr<-`(terms, "factors", pattern)
 }
 
-with_factor <- function(space, factor, names, assign) {
+# Completes a space from describe_terms(), with at most one pass over the rows.
+fold_space <- function(space, model) {
+  terms <- with_all_codings(model$terms, space$varying)
+  design <- model$design
+  if (!identical(terms, model$terms)) {
+    design <- frame_design(finite_frame(model$frame), model$contrasts, terms)
+  }
+  factor <- model_factor(model, design, terms)
   if (!all(is.finite(factor$r))) {
     stop_user(c(
       "The data are too large to search: a product or a sum of them is infinite.",
       i = "Measure the variables in larger units."
     ), class = "lmkit_not_finite")
   }
-  c(space, list(factor = factor, names = names, assign = as.integer(assign)))
+  c(space, list(factor = factor, names = design$names, assign = as.integer(design$assign)))
 }
 
-term_members <- function(terms) {
-  pattern <- attr(terms, "factors")
-  if (length(pattern) == 0L) {
-    return(list())
-  }
-  at <- which(pattern > 0L) - 1L
-  variable <- at %% nrow(pattern) + 1L
-  if (length(at) == ncol(pattern)) {
-    return(as.list(variable))
-  }
-  unname(split(variable, at %/% nrow(pattern)))
-}
-
-variable_expressions <- function(terms) as.list(attr(terms, "variables"))[-1L]
-
-variable_labels <- function(terms) as.character(attr(terms, "variables"))[-1L]
-
-# The formula that update() would write for some terms, each given by the positions of its
-# `variables`. The response, the offsets, the intercept and the environment are those of `like`.
-terms_formula <- function(members, variables, like) {
-  join <- function(parts, operator) {
-    joined <- parts[[1L]]
-    for (part in parts[-1L]) joined <- call(operator, joined, part)
-    joined
-  }
-  parts <- variables[vapply(members, `[[`, 0L, 1L)]
-  for (k in which(lengths(members) > 1L)) parts[[k]] <- join(variables[members[[k]]], ":")
-  parts <- c(parts, variable_expressions(like)[attr(like, "offset")])
-  right <- if (length(parts) > 0L) join(parts, "+") else 1
-  if (attr(like, "intercept") == 0L) right <- call("-", right, 1)
-  new_formula(like[[2L]], right, environment(like))
-}
-
-new_formula <- function(left, right, env) {
-  `attributes<-`(call("~", left, right), list(class = "formula", .Environment = env))
+frame_is_factor <- function(frame, terms = attr(frame, "terms")) {
+  classes <- attr(terms, "dataClasses")[seq_len(length(attr(terms, "variables")) - 1L)]
+  c(FALSE, classes[-1L] %in% c("factor", "ordered", "character", "logical"))
 }

@@ -2,7 +2,7 @@
 lk_compare.lk_step <- function(x, ...) {
   check_dots(...)
   search <- step_search(x)
-  if (!is.null(search$rows$biglm)) stop_no_rows()
+  check_has_rows(search$rows)
   plain <- plain_search(search)
   if (search$criterion == "adjr2") {
     return(compare_adjusted_steps(search, plain))

@@ -12,7 +12,7 @@
 #   scope       list(terms, start, lower, addable); `term` and the rest are positions in `terms`
 #   start       the first model's terms
 #   spellings   with interactions, for each model the order of its variables: see spell_models()
-#   rows        what fit_submodel() takes
+#   rows        the model of the whole scope: see stored_model()
 
 new_step_search <- function(result, space, scope, start_terms, settings) {
   search <- c(list(version = format_version), settings, list(
@@ -73,8 +73,6 @@ label_moves <- function(moves, from, search, space, none) {
   }
   plain_table(moves)
 }
-
-plain_table <- function(columns) plain_frame(columns, .set_row_names(length(columns[[1L]])))
 
 step_formula <- function(search, step) {
   if (step == 1L) {

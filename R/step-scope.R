@@ -32,14 +32,6 @@ bound_terms <- function(bound, start) {
   if (is_own_predictor(terms)) terms.formula(without_own_response(terms)) else terms
 }
 
-# The positions in `whole` of the terms of `part`, with NA for those that it lacks.
-match_terms <- function(part, whole) {
-  keys <- function(terms) {
-    if (all(attr(terms, "order") == 1L)) attr(terms, "term.labels") else term_keys(terms)
-  }
-  match(keys(part), keys(whole))
-}
-
 # `terms` has all the terms that a model may have; the other parts are positions in it.
 read_scope <- function(bounds, start) {
   upper <- if (!is.null(bounds$upper)) bound_terms(bounds$upper, start)

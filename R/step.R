@@ -55,7 +55,7 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
                     trace = 1, keep = NULL, steps = 1000, k = 2, ...,
                     criterion = c("aic", "bic", "adjr2"), test = c("none", "Chisq", "F")) {
   check_dots(...)
-  start <- as_lk_lm(object)
+  start <- as_lk_lm(object, env = parent.frame())
   if (missing(scope) && missing(direction)) direction <- "backward"
   settings <- step_settings(direction, criterion, scale, steps, k, has_k = !missing(k))
   if (is.numeric(trace)) trace <- trace > 0
@@ -66,18 +66,28 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
   }
   bounds <- if (missing(scope)) list(upper = start) else scope_bounds(scope)
   scope <- read_scope(bounds, start$terms)
-  rows <- scope_rows(start, scope$terms, bounds$upper)
+  rows <- scope_model(start, scope$terms, bounds$upper, parent.frame())
 
   space <- describe_terms(scope$terms, frame_is_factor(rows$frame), scope$start, scope$lower)
   search <- run_steps(fold_space(space, rows), scope, start$terms, settings)
   if (trace) print_step_trace(search, test)
-  fit_at <- function(step) fit_submodel(rows, step_formula(search, step))
+  fit_at <- function(step) refit(rows, step_formula(search, step))
   fit <- new_step_fit(fit_at(length(search$path$score)), search, rows)
   if (!is.null(keep)) fit <- add_kept(fit, search, keep, fit_at)
   report_step_rows(fit, start)
   report_steps(search)
   report_fit(fit, names(rows$frame)[[1L]])
   fit
+}
+
+# The variables that the fits hold come first, since the data's name may by now mean something else.
+scope_model <- function(fit, terms, upper, env) {
+  model <- model_of(fit, env)
+  if (identical(terms, fit$terms)) {
+    return(model)
+  }
+  is_other <- is_least_squares(upper) && !is.null(upper[["model"]])
+  widen(model, terms, if (is_other) model_of(upper, env), env)
 }
 
 step_settings <- function(direction, criterion, scale, steps, k, has_k) {
@@ -118,7 +128,7 @@ run_steps <- function(space, scope, start_terms, settings) {
 new_step_fit <- function(fit, search, rows) {
   if (length(search$path$score) == 1L) fit$formula <- fit$terms
   fit$anova <- step_anova(search)
-  attr(fit, "lk_search") <- c(search, list(rows = rows))
+  attr(fit, "lk_search") <- c(search, list(rows = stored_model(rows)))
   class(fit) <- c("lk_step", class(fit))
   fit
 }

@@ -61,7 +61,7 @@ vif_columns <- function(fit) {
     basis <- list(r = unname(qr.R(fit$qr)), kept = seq_len(fit$rank))
     return(list(basis = basis, assign = fit$assign, intercept = TRUE))
   }
-  if (!inherits(fit, c("lk_biglm", "lk_mlm"))) fit <- as_lk_lm(fit)
+  if (!inherits(fit, "lk_mlm")) fit <- as_lk_lm(fit)
   state <- fit_state(fit)
   stand_in <- if (!intercept) intercept_stand_in(fit$terms)
   if (is.null(stand_in)) {

@@ -5,7 +5,7 @@
 \alias{update.lk_biglm}
 \title{Fit a linear model to data in pieces}
 \usage{
-lk_biglm(formula, data, read = NULL, weights = NULL, ...)
+lk_biglm(formula, data, read = NULL, weights = NULL, ..., subset = NULL)
 
 \method{update}{lk_biglm}(object, moredata, read = NULL, ...)
 }
@@ -19,10 +19,12 @@ returns the next data frame, and \code{NULL} after the last.}
 \item{read}{A function that turns one element of \code{data} into a data frame, or \code{NULL}.
 \code{update()} uses the fit's own unless \code{moredata} holds data frames.}
 
-\item{weights}{A column of weights: its bare name, a string or a one-sided formula. \code{NULL} gives
-equal weights.}
+\item{weights}{A column of weights: its bare name, a string or a one-sided formula. A name that
+is no column may stand for one of the last two. \code{NULL} gives equal weights.}
 
 \item{...}{Must be empty.}
+
+\item{subset}{A logical expression of the columns: the rows to use.}
 
 \item{object}{An \code{lk_biglm()} fit.}
 }
@@ -56,9 +58,10 @@ The rows are gone when the factor is solved, so the coefficients are not refined
 
 Under a parallel \code{\link[future:plan]{future::plan()}}, each worker calls \code{read} on its own pieces and sends back
 their factors and levels. lmkit must be installed where the workers run. Factors are merged in
-the order of \code{data}, so the result does not depend on the plan. If \code{read} draws random numbers,
-let it call \code{\link[=set.seed]{set.seed()}} itself. Pieces that are in memory already, or come from a function, are
-folded in the calling session, which is faster than sending them.
+the order of \code{data}, and the workers get the session's options, folder and time zone and what
+\code{read} and the formula use of the workspace, so the result does not depend on the plan. If \code{read}
+draws random numbers, let it call \code{\link[=set.seed]{set.seed()}} itself. Pieces that are in memory already, or come
+from a function, are folded in the calling session, which is faster than sending them.
 
 Progress goes to progressr if that is loaded, and otherwise to a progress bar.
 }

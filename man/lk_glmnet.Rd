@@ -119,7 +119,7 @@ At every \code{lambda} the optimality conditions hold to 1e-9 of the largest gra
 there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
 coefficients then run into the millions, and their rounding alone can break the conditions.
 
-The result refers to \code{x} without copying it, so a saved fit holds the data. Dense data may have
+The result keeps a copy of the data, to solve for other values of \code{lambda}. Dense data may have
 more than 10,000 rows or more than 10,000 columns, but not both.
 }
 \examples{

@@ -16,15 +16,16 @@ lk_gls(
 )
 }
 \arguments{
-\item{formula}{A formula, or text that reads as one. See \code{\link[=formula]{formula()}}.}
+\item{formula}{A formula, or text that reads as one: see \code{\link[=formula]{formula()}}. Or a least squares fit,
+whose model and rows are then used.}
 
 \item{data}{A data frame, list or environment. Variables that it lacks are taken from the
 formula's environment.}
 
 \item{covariance}{The covariance of the errors, up to a constant: a positive definite matrix, a
 numeric vector of variances, or one of the strings \code{"power"} and \code{"ar1"}. A matrix or vector
-describes all the rows of \code{data}, before \code{subset} and \code{na.action}. It is looked up in \code{data}
-first.}
+describes all the rows of \code{data}, before \code{subset} and \code{na.action}; or if \code{formula} is a fit,
+the rows of that. It is looked up in \code{data} first.}
 
 \item{subset}{A logical or index vector: the rows to use.}
 

@@ -7,7 +7,8 @@
 lk_lad(formula, data, subset, weights, na.action, contrasts = NULL, ...)
 }
 \arguments{
-\item{formula}{A formula, or text that reads as one. See \code{\link[=formula]{formula()}}.}
+\item{formula}{A formula, or text that reads as one: see \code{\link[=formula]{formula()}}. Or a least squares fit,
+whose model and rows are then used.}
 
 \item{data}{A data frame, list or environment. Variables that it lacks are taken from the
 formula's environment.}

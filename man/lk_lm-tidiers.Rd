@@ -18,7 +18,7 @@
 
 \method{glance}{lk_lm}(x, ...)
 
-\method{augment}{lk_lm}(x, ...)
+\method{augment}{lk_lm}(x, data = model.frame(x), newdata = NULL, ...)
 }
 \arguments{
 \item{x}{An \code{\link[=lk_lm]{lk_lm()}} fit.}
@@ -32,6 +32,10 @@
 \item{...}{For \code{augment()}, the arguments of broom's method. Otherwise ignored, as in broom.}
 
 \item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"}: see \code{\link[=summary.lk_lm]{summary.lk_lm()}}.}
+
+\item{data}{A data frame: the rows that were fitted, with any further columns.}
+
+\item{newdata}{A data frame of new rows, or \code{NULL} for the rows that were fitted.}
 }
 \value{
 A tibble, or a data frame if tibble is not installed: \code{tidy()} has a row for each

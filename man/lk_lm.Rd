@@ -22,7 +22,8 @@ lk_lm(
 )
 }
 \arguments{
-\item{formula}{A formula, or text that reads as one. See \code{\link[=formula]{formula()}}.}
+\item{formula}{A formula, or text that reads as one: see \code{\link[=formula]{formula()}}. Or a least squares fit,
+whose model and rows are then used.}
 
 \item{data}{A data frame, list or environment. Variables that it lacks are taken from the
 formula's environment.}
@@ -64,6 +65,10 @@ digits.
 Columns are taken from left to right. One that the earlier columns give, but for rounding error,
 is \emph{aliased}: its coefficient is \code{NA}, and a message says what it depends on. If the response
 itself is such a combination, the fit is \emph{exact}, and its residuals are 0.
+
+The fit keeps a copy of the variables that it uses, and of what its terms take from the
+workspace. Nothing that is done to those later changes it. With \code{model = FALSE}, a method that
+needs the rows reads the data again, and stops if it has changed in any way.
 
 The parts of \code{lm()}'s result that are as large as the data, \verb{$qr} and \verb{$effects}, are computed
 when they are first read. That takes about as long as in \code{lm()}, and as there it cannot be

@@ -34,7 +34,7 @@ column all ones.}
 A list with the fields of \code{\link[=lm.fit]{lm.fit()}}'s result.
 }
 \description{
-\code{lk_lm_fit()} is \code{\link[=lm.fit]{lm.fit()}}: least squares without a formula. The matrix is read in place.
+\code{lk_lm_fit()} is \code{\link[=lm.fit]{lm.fit()}}: least squares without a formula.
 }
 \examples{
 x <- cbind(1, as.matrix(sale[c("advertisement", "price")]))

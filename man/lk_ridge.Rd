@@ -17,8 +17,8 @@ lk_ridge(
 )
 }
 \arguments{
-\item{formula}{A formula with an intercept. Or a fit from \code{\link[=lk_biglm]{lk_biglm()}} or \code{\link[=lk_lm]{lk_lm()}}, whose
-model is then used. An \code{lk_biglm} fit has no rows, so its \code{lambda} is chosen by GCV.}
+\item{formula}{A formula with an intercept. Or a fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}} or \code{\link[=lk_biglm]{lk_biglm()}},
+whose model is then used. The last has no rows, so its \code{lambda} is chosen by GCV.}
 
 \item{data}{A data frame, list or environment. Variables that it lacks are taken from the
 formula's environment.}

@@ -73,7 +73,7 @@ As \code{\link[=predict.lm]{predict.lm()}}, with checks that the new data are re
 Each variable that came from the fit's \code{data} must be a column of \code{newdata}. Factor levels are
 matched by their labels, so \code{6} stands for the level \code{"6"}. Terms such as \code{I(x - mean(x))} are
 computed with the training data's mean; one that needs all the rows, such as \code{rank(x)}, is an
-error.
+error. Numbers and functions from the workspace are used as they were when the model was fitted.
 
 If the fit has aliased columns, a new row can be estimated only if its columns depend on each
 other in the same way. Other rows get \code{NA}, with a warning.

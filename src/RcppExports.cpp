@@ -11,6 +11,26 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_copy
+Rcpp::List cpp_copy(const Rcpp::List& values);
+RcppExport SEXP _lmkit_cpp_copy(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_copy(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_checksums
+Rcpp::CharacterVector cpp_checksums(const Rcpp::List& vectors);
+RcppExport SEXP _lmkit_cpp_checksums(SEXP vectorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_checksums(vectors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_terms
 Rcpp::List cpp_design_terms(const Rcpp::List& variables, const Rcpp::IntegerMatrix& pattern, bool intercept, double max_columns);
 RcppExport SEXP _lmkit_cpp_design_terms(SEXP variablesSEXP, SEXP patternSEXP, SEXP interceptSEXP, SEXP max_columnsSEXP) {
@@ -44,6 +64,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type dropped(droppedSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_drop_rows(vectors, rows, dropped));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plain_types
+Rcpp::CharacterVector cpp_plain_types(const Rcpp::List& columns);
+RcppExport SEXP _lmkit_cpp_plain_types(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plain_types(columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -593,9 +623,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 1},
+    {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 1},
     {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
+    {"_lmkit_cpp_plain_types", (DL_FUNC) &_lmkit_cpp_plain_types, 1},
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
     {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},

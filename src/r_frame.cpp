@@ -131,6 +131,20 @@ Rcpp::List cpp_drop_rows(const Rcpp::List& vectors, int rows, const Rcpp::Intege
   return shorter;
 }
 
+// "double" or "integer" for each column that is a bare vector of numbers, and "" for any other.
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector cpp_plain_types(const Rcpp::List& columns) {
+  const Rcpp::CharacterVector names{"double", "integer"};
+  Rcpp::CharacterVector types(columns.size());
+  for (Index k = 0; k < columns.size(); ++k) {
+    SEXP x = columns[k];
+    if ((TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP) && !Rf_isObject(x) && !Rf_isArray(x)) {
+      types[k] = names[TYPEOF(x) == REALSXP ? 0 : 1];
+    }
+  }
+  return types;
+}
+
 // The model matrix itself, for the few callers that need it.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& design) {

@@ -114,7 +114,7 @@ test_that("some of the terms are refitted from the same total, and recoded", {
   full <- lk_biglm(mpg ~ cyl * wt + am * hp + offset(qsec), pieces[1:2])
   for (terms in c("wt:cyl", "hp * am", "1")) {
     formula <- reformulate(c(terms, "offset(qsec)"), "mpg")
-    expect_fit_of_whole(update(biglm_subset(full, formula), pieces[3]), lk_lm(formula, cars))
+    expect_fit_of_whole(update(refit(model_of(full), formula), pieces[3]), lk_lm(formula, cars))
   }
 })
 

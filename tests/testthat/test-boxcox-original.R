@@ -35,12 +35,12 @@ test_that("after Box-Cox the mean is the integral of the inverse", {
   }
 })
 
-test_that("a named power is used, unless it has changed", {
+test_that("a named power keeps the value that was fitted", {
   power <- 0.5
   fit <- lk_lm(I(dist^power) ~ speed, cars)
   expect_equal(predict(fit, original = "median"), fitted(fit)^2)
   power <- 2
-  expect_error(predict(fit, original = "median"), "changed")
+  expect_equal(predict(fit, original = "median"), fitted(fit)^2)
 })
 
 test_that("what cannot be undone is refused", {

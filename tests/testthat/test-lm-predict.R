@@ -39,6 +39,8 @@ test_that("terms that depend on all the data keep the training data's summaries"
     fit <- lk_lm(formula, mtcars, subset = hp < 300)
     expect_equal(predict(fit, mtcars[1:3, ]), fitted(fit)[1:3], label = deparse1(formula))
   }
+  fit <- lk_lm(mpg ~ hp, mtcars, offset = wt - mean(wt))
+  expect_equal(predict(fit, mtcars[1:3, ]), fitted(fit)[1:3])
 })
 
 test_that("constants keep the value that was fitted", {
@@ -55,7 +57,7 @@ test_that("terms that need all the rows are refused by name", {
     expect_error(predict(fit, mtcars[1:3, ]), term, fixed = TRUE)
     expect_equal(predict(fit, mtcars), fitted(fit))
   }
-  fit <- lk_lm(mpg ~ hp, mtcars, offset = wt - mean(wt))
+  fit <- lk_lm(mpg ~ hp, mtcars, offset = rank(wt))
   expect_error(predict(fit, mtcars[1:3, ]), "all the rows")
 })
 

@@ -30,37 +30,6 @@ test_that("a saved fit is a working lm without lmkit", {
   expect_equal(result, list(coef(summary(reference)), fitted(reference)[1:2], FALSE))
 })
 
-test_that("data that is changed in place gives no wrong result", {
-  skip_if_not_installed("data.table")
-  table <- data.table::as.data.table(mtcars)
-  fit <- lk_lm(mpg ~ wt, table)
-  data.table::set(table, 1L, "wt", 100)
-  expect_equal(unname(dfbeta(fit)), unname(dfbeta(lm(mpg ~ wt, mtcars))))
-
-  frame <- data.frame(mpg = mtcars$mpg + 0, wt = mtcars$wt + 0)
-  fit <- lk_lm(mpg ~ wt, frame)
-  data.table::set(frame, 1L, "wt", 100)
-  expect_error(hatvalues(fit), "have changed")
-  expect_error(fit$effects[[1]], "have changed")
-
-  data <- mtcars
-  fit <- lk_lm(mpg ~ wt, data, model = FALSE)
-  expect_equal(hatvalues(fit), hatvalues(lm(mpg ~ wt, mtcars)))
-  data$wt <- rev(data$wt)
-  expect_error(hatvalues(fit), "have changed")
-})
-
-test_that("a factor that is changed in place after the fit gives an error, not a crash", {
-  skip_if_not_installed("data.table")
-  for (level in c(NA, "new")) {
-    data <- data.frame(y = sin(1:12), g = factor(rep(c("a", "b", "c"), 4)))
-    fit <- lk_lm(y ~ g, data)
-    data.table::set(data, 2L, "g", level)
-    expect_error(hatvalues(fit), "data have changed")
-    expect_error(fit$qr$qr[[1]], "data have changed")
-  }
-})
-
 test_that("the decomposition is lm's for few rows, extreme scales and balanced designs", {
   withr::local_seed(2)
   for (size in list(c(1, 1), c(4, 4), c(3, 6), c(9, 8), c(300, 20))) {

@@ -166,12 +166,12 @@ test_that("a matrix response gives lm's multivariate fit", {
   expect_gt(min(lk_compare(ours)$digits), 10)
 })
 
-test_that("the fit allocates no more than four vectors of the data's length", {
+test_that("the fit allocates one copy of the data, and no more than four vectors of its length", {
   n <- 2e5
   data <- withr::with_seed(4, as.data.frame(matrix(rnorm(n * 12), n)))
   before <- gc(reset = TRUE)["Vcells", "used"]
   result <- summary(lk_lm(V1 ~ ., data))
-  expect_lt(gc()["Vcells", "max used"] - before, 4 * n)
+  expect_lt(gc()["Vcells", "max used"] - before, (12 + 4) * n)
   expect_length(result$residuals, n)
 })
 

@@ -15,7 +15,7 @@ test_that("saved results of ordinary data agree with base R", {
     expect_gte(min(comparison$digits), 7)
     expect_false(anyNA(comparison$reference))
   }
-  expect_error(lk_compare(structure(result, lmkit = list(version = 2L))), "newer lmkit")
+  expect_error(lk_compare(structure(result, lmkit = list(version = 99L))), "newer lmkit")
 })
 
 test_that("a deliberate difference is named", {

@@ -208,17 +208,3 @@ test_that("lk_compare() agrees with leaps, or says why not", {
   expect_output(print(lk_compare(lk_regsubsets(mpg ~ wt + hp + offset(disp), mtcars))), "ignores")
   expect_error(lk_compare(lk_regsubsets(mpg ~ wt, mtcars)), "nothing to compare")
 })
-
-test_that("the rows of a matrix are those that its formula gives", {
-  x <- as.matrix(mtcars[2:4])
-  y <- setNames(mtcars$mpg, rownames(x))
-  for (weights in list(NULL, mtcars$wt)) {
-    for (intercept in c(FALSE, TRUE)) {
-      expect_equal(
-        one_matrix_rows(x, y, weights, intercept),
-        column_rows(list(x = x), y, weights, intercept = intercept),
-        ignore_formula_env = TRUE
-      )
-    }
-  }
-})

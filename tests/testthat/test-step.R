@@ -164,7 +164,7 @@ test_that("thousands of updates leave no drift on an ill-conditioned design", {
   withr::local_seed(3)
   x <- outer(seq(0, 1, length.out = 200), 1:12, `^`)
   d <- data.frame(y = sin(6 * x[, 1]) + rnorm(200, sd = 0.01), x)
-  rows <- new_search_rows(model.frame(y ~ ., d), NULL)
+  rows <- model_of(lk_lm(y ~ ., d))
   moves <- sample(12, 5000, replace = TRUE)
   for_each_kernel(for (last in c(4000, 5000)) {
     has <- tabulate(moves[1:last], 12) %% 2 == 1

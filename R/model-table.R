@@ -1,4 +1,13 @@
-# From the `x` of a penalised fit to its columns. R/glmnet-data.R describes the `layout`.
+# A model whose predictors are the columns of a table: a matrix, a sparse matrix or a data frame. It
+# has no terms, which grow with the square of the columns. In their place stands the `layout`:
+#
+#   names    the names of the model's columns
+#   assign   the column of the table behind each
+#   given    the names that the table had
+#   codings  for a data frame, each column's dummies, or NULL for numbers
+#   types    for a data frame, see variable_types()
+#
+# For the model of a formula, `fit` stands in for the last three: see newdata_rows().
 
 is_sparse <- function(x) isS4(x) && methods::is(x, "sparseMatrix")
 
@@ -18,6 +27,7 @@ as_predictor_table <- function(x, name) {
   if (is.data.frame(x)) {
     return(as_predictor_frame(x))
   }
+  x <- decoded_values(x)
   if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
     stop_user(c(
       "{.arg {name}} must be a numeric matrix or a data frame, not {.cls {class(x)}} of type
@@ -31,12 +41,26 @@ as_predictor_table <- function(x, name) {
 }
 
 as_predictor_frame <- function(x) {
-  for (j in which(lengths(lapply(x, dim)) > 2L)) {
+  for (j in special_columns(x)) {
+    if (length(dim(x[[j]])) <= 2L) next
     stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
   }
-  for (j in which(vapply(x, is.object, NA))) x[[j]] <- decoded_values(x[[j]])
-  # data.table changes columns in place, and a fit shares its columns with the data.
-  if (inherits(x, "data.table")) rlang::duplicate(x) else x
+  decoded_values(plain_frame_of(x))
+}
+
+# Without the methods of a tibble or a data.table, and with the names that it has, if any.
+plain_frame_of <- function(x) {
+  `attributes<-`(.subset(x, seq_along(x)), list(
+    names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame"
+  ))
+}
+
+own_table <- function(x) if (is.data.frame(x)) cpp_copy(x) else own_copy(x)
+
+# A name of its own for each column of a data frame.
+table_labels <- function(x, given) {
+  labels <- given %||% paste0("V", seq_along(x), recycle0 = TRUE)
+  if (anyDuplicated.default(labels) > 0L) make.unique(labels) else labels
 }
 
 table_layout <- function(x, intercept) {
@@ -62,22 +86,26 @@ table_layout <- function(x, intercept) {
   }
   list(
     names = unlist(names), assign = rep.int(seq_along(names), lengths(names)), given = given,
-    codings = unname(codings), kinds = vapply(x, predictor_kind, "", USE.NAMES = FALSE)
+    codings = unname(codings), types = table_types(x, codings, table_labels(x, given))
   )
 }
 
-is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
-
-predictor_kind <- function(x) {
-  if (is.object(x) || is.matrix(x) || !is_number_column(x)) variable_kind(x) else "numeric"
+# A logical is a number here.
+table_types <- function(x, codings, labels) {
+  levels <- `names<-`(lapply(codings, rownames), labels)
+  types <- variable_types(`names<-`(unclass(x), labels), levels)
+  Filter(function(type) type$kind != "logical", types)
 }
+
+is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
 
 # A row and a column for each level that occurs, or NULL for numbers.
 dummy_coding <- function(x, name) {
   if (is_number_column(x)) {
     return(NULL)
   }
-  categories <- as_categories(x, name, quote(x))
+  categories <- as_categories(x, name)
+  check_column_is_not_numbers(x, name, categories)
   levels <- levels(categories)[tabulate(categories, nlevels(categories)) > 0L]
   check_design_size(length(levels), name)
   `dimnames<-`(diag(length(levels)), list(levels, levels))

@@ -1,0 +1,26 @@
+#' Turn a fit into a plain `lm`
+#'
+#' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few test the class or
+#' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `car::Predict()`,
+#' `lmtest::waldtest()` and stargazer, for example. `lk_as_lm()` is for them. Without it,
+#' `vcovCL()` gives no error, but its default type is `"HC0"` and not `"HC1"` as for `lm`.
+#'
+#' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
+#' @param ... Must be empty.
+#' @return A list of class `lm` with the same numbers, whose call names `lm`. Base R's methods
+#'   apply to it, without the corrections in [lmkit-differences].
+#' @examples
+#' class(lk_as_lm(lk_lm(profit ~ price, data = sale)))
+#' @export
+lk_as_lm <- function(fit, ...) {
+  check_dots(...)
+  check_has_rows(fit)
+  if (!inherits(fit, "lm")) {
+    stop_user("{.arg fit} must be a fit from {.fn lk_lm}, not {.cls {class(fit)}}.")
+  }
+  if (inherits(fit, c("lk_lm", "lk_mlm"))) {
+    attributes(fit) <- list(names = names(fit), class = intersect(c("mlm", "lm"), class(fit)))
+    fit$call[[1L]] <- quote(lm)
+  }
+  fit
+}

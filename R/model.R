@@ -1,0 +1,145 @@
+# The description of a model, which every fit, search, prediction and explanation reads. It is a
+# list of class "lk_model" that shares no data with the user:
+#
+#   frame, terms   the model frame, with the rows that are fitted, and its terms
+#   call           the call that fits it
+#   contrasts      for each factor, how it is coded
+#   blueprint      see R/blueprint.R
+#   design         see R/design.R
+#   y, weights, offset, target   see frame_outcome()
+#   is_finite      whether these and the design are the frame's own values: see finite_frame()
+#
+# The model of a fit also has its `factor`, and says in `keep` which optional fields the fit has.
+#
+# A kind of fit that differs from least squares on the rows, as one from pieces does, has a model of
+# another class, and its own methods for the generics here. Nothing else asks what kind it is.
+
+# The model of a fit. `env` is where its data may be seen, beside the formula's environment.
+model_of <- function(fit, env = NULL) UseMethod("model_of")
+
+# For a fit or a model.
+has_rows <- function(x) UseMethod("has_rows")
+
+#' @export
+has_rows.default <- function(x) TRUE
+
+# The silent least squares fit of a formula whose variables are all in the model.
+refit <- function(model, formula) UseMethod("refit")
+
+# The model of wider `terms`: see R/model-terms.R.
+widen <- function(model, terms, other = NULL, env = NULL) UseMethod("widen")
+
+# The factor of [X y - offset], where X is the `design` of `terms` on the model's variables.
+model_factor <- function(model, design = model$design, terms = model$terms) {
+  UseMethod("model_factor")
+}
+
+#' @export
+model_factor.lk_model <- function(model, design = model$design, terms = model$terms) {
+  known <- if (identical(terms, model$terms)) model[["factor"]]
+  known %||% cpp_fold(design, model$target, model$weights)
+}
+
+check_has_rows <- function(x) if (!has_rows(x)) stop_no_rows()
+
+stop_no_rows <- function() {
+  stop_user(c(
+    "This needs the rows, and a fit from {.fn lk_biglm} does not keep them.",
+    i = "Read a piece again and pass it to {.fn predict} as {.arg newdata}, or use {.fn lk_lm}."
+  ), class = "lmkit_no_rows")
+}
+
+new_model <- function(frame, call, contrasts, blueprint) {
+  finite <- finite_frame(frame)
+  outcome <- frame_outcome(finite)
+  design <- frame_design(finite, contrasts)
+  if (is.null(blueprint$types)) {
+    blueprint$types <- variable_types(frame, design$xlevels)
+    blueprint$codings <- own_contrasts(design)
+  }
+  model <- list(
+    frame = frame, terms = attr(frame, "terms"), call = call, blueprint = blueprint,
+    contrasts = with_codings(design$contrasts, blueprint), design = design,
+    is_finite = identical(finite, frame)
+  )
+  `class<-`(c(model, outcome), "lk_model")
+}
+
+with_codings <- function(contrasts, blueprint) {
+  own <- blueprint$codings[names(blueprint$codings) %in% names(contrasts)]
+  if (length(own) > 0L) replace(contrasts, names(own), own) else contrasts
+}
+
+# What a result keeps of a model. Saving would write the design's columns a second time.
+stored_model <- function(model) {
+  model[c("design", "y", "weights", "offset", "target")] <- NULL
+  model
+}
+
+# The model of a call that the user has made. The arguments are the calling function's own, and may
+# be missing. `call` is its matched call, and `env` its caller.
+user_model <- function(call, formula, data, na.action, contrasts, env,
+                       extras = frame_extras(call)) {
+  data <- if (!missing(data)) as_model_data(data)
+  if (missing(formula)) formula <- if (is.data.frame(data)) stats::formula(data)
+  if (missing(na.action)) na.action <- default_na_action(data)
+  if (is_least_squares(formula) && !any(names(call) %in% model_arguments)) {
+    return(with_call_of(model_of(formula, env), call))
+  }
+  check_comma(sys.call(sys.parent()), data)
+  if (is.data.frame(formula) && is.null(data)) data <- formula
+  model <- if (is.data.frame(formula) && !is.null(attr(formula, "terms"))) {
+    adopt_frame(choose_rows(formula, NULL, na.action)$frame, call, contrasts)
+  } else {
+    describe_model(call, as_model_formula(formula, env), data, na.action, contrasts, extras)
+  }
+  note_idle_powers(model$terms)
+  check_numbers_as_text(model)
+  model
+}
+
+model_arguments <- c("data", "subset", "weights", "na.action", "contrasts", "offset")
+
+# Other kinds of fit, such as glm, inherit from lm too.
+is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in% c("lm", "aov")
+
+# `call` has a fit in place of a formula. The fit's own arguments take its place, for update().
+with_call_of <- function(model, call) {
+  check_has_rows(model)
+  own <- as.list(model$call)[names(model$call) %in% setdiff(model_arguments, "offset")]
+  formula <- formula(model$terms)
+  if (!is.null(model$blueprint$offset)) {
+    formula[[3L]] <- call("+", formula[[3L]], call("offset", model$call$offset))
+  }
+  model$call <- as.call(c(call[[1L]], formula = formula, own, as.list(call)[-(1:2)]))
+  model
+}
+
+# `subset` is taken unevaluated from `call`, and `extras` are as from frame_extras().
+describe_model <- function(call, formula, data, na.action, contrasts = NULL,
+                           extras = frame_extras(call)) {
+  terms <- model_terms(formula, data)
+  if (anyDuplicated.default(names(data)) > 0L) warn_duplicate_columns(terms, data)
+  found <- evaluate_frame(terms, data, extras, call[["subset"]])
+  sample <- frame_sample(found, data, c(variable_expressions(terms), extras))
+  check_series(found$frame, sample)
+  chosen <- choose_rows(found$frame, found$subset, na.action)
+  if (!is.null(chosen$missing)) {
+    note_lost_rows(count_lost_rows(found$frame, chosen$missing, sample), sample$rows)
+  }
+
+  frozen <- start_blueprint(attr(found$frame, "terms"), extras, sample, names(data))
+  # Leaving rows out has made a copy already, unless the user's own na.action did it.
+  is_copy <- !is.null(chosen$positions) && !is.na(na_action_name(na.action))
+  frame <- if (is_copy) chosen$frame else own_frame(chosen$frame)
+  attr(frame, "terms") <- frozen$terms
+  blueprint <- with_inputs(frozen$blueprint, frame, chosen$positions, sample, extras)
+  blueprint$missing <- chosen$missing
+  blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
+  blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
+  new_model(frame, call, contrasts, blueprint)
+}
+
+own_frame <- function(frame) {
+  `attr<-`(cpp_copy(`attr<-`(frame, "terms", NULL)), "terms", attr(frame, "terms"))
+}

@@ -1,0 +1,43 @@
+# From the formats of earlier releases to the next.
+
+# Format 1 had no blueprints: only the `data_names` of a model, and the `kinds` of a table.
+from_format_1 <- function(record, result) {
+  if (!is.null(.subset2(result, "terms")) && !is.null(attr(result, "lmkit"))) {
+    record$blueprint <- blueprint_from_format_1(record, unclass(result))
+  }
+  if (!is.null(record$layout$kinds)) {
+    layout <- record$layout
+    types <- Map(function(kind, coding) list(kind = kind, levels = rownames(coding)),
+      layout$kinds, layout$codings
+    )
+    names(types) <- table_labels(layout$kinds, layout$given)
+    record$layout$types <- types[layout$kinds != "numeric"]
+  }
+  if (!is.null(record[["rows"]][["frame"]])) record$rows <- search_rows_from_format_1(record$rows)
+  record$version <- 2L
+  record
+}
+
+blueprint_from_format_1 <- function(state, fit) {
+  blueprint <- bare_blueprint(fit$terms, fit$call, as.character(state$data_names))
+  if (!is.null(state$total$model$weights)) blueprint$weighted <- TRUE
+  frame <- fit[["model"]] %||% state$prototype
+  classes <- attr(fit$terms, "dataClasses")
+  blueprint$types <- if (is.null(frame)) {
+    kinds <- classes[!classes %in% c("numeric", "nmatrix.1")]
+    Map(function(kind, name) list(kind = kind, levels = fit$xlevels[[name]]), kinds, names(kinds))
+  } else {
+    variable_types(frame, fit$xlevels)
+  }
+  blueprint
+}
+
+search_rows_from_format_1 <- function(rows) {
+  terms <- attr(rows$frame, "terms")
+  if (!is.null(rows$biglm)) {
+    return(widen(model_of(rows$biglm), terms))
+  }
+  blueprint <- recover_blueprint(rows$frame, rows$call)$blueprint %||%
+    bare_blueprint(terms, rows$call, as.character(rows$data_names))
+  `class<-`(c(rows, list(terms = terms, blueprint = blueprint)), "lk_model")
+}
