@@ -49,7 +49,8 @@ method_calls <- alist(
   coef(object = glmnet, s = 0.5), predict(object = glmnet, newx = x),
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
-  predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq")
+  predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
+  lk_caret(method = "lm")
 )
 
 # The environment of the data, with the results added.
