@@ -1,3 +1,5 @@
+destination: site
+
 template:
   bootstrap: 5
 
@@ -22,6 +24,8 @@ reference:
   - summary.lk_pairwise
   - plot.lk_pairwise
   - lk_fwer
+- title: With other packages
+  contents: [lmkit-packages, lmkit-tidiers, lk_caret]
 - title: Data and overview
   contents: [sale, choco_big, lmkit-package]
 

@@ -8,11 +8,14 @@ source("tools/dependencies.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 strict <- "--strict" %in% arguments
 
+# The tests in tests/ use none of these, and some take an hour to compile.
+optional <- c("Config/Needs/benchmark", "Config/Needs/ecosystem")
+
 install_programs(c("pandoc", "qpdf", if (strict) c("clang-format", "clang-tidy")))
 install_packages(
   c(
     required_packages(),
-    setdiff(listed_packages("Suggests"), listed_packages("Config/Needs/benchmark")),
+    setdiff(listed_packages("Suggests"), listed_packages(optional)),
     if (strict) listed_packages("Config/Needs/development")
   ),
   use_library(".rlib")

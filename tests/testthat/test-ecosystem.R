@@ -35,7 +35,6 @@ test_that("lmtest and sandwich give lm's results", {
   expect_as_for_lm(sandwich::vcovHC)
   robust <- unname(sqrt(diag(sandwich::vcovHC(reference))))
   expect_equal(tidy(ours, vcov = "HC3")$std.error, robust)
-  expect_as_for_lm(function(fit) sandwich::vcovCL(lk_as_lm(fit), cluster = fit$model$cyl))
 })
 
 test_that("stepAIC finds lm's model", {

@@ -1,0 +1,94 @@
+#' lmkit's fits in other packages
+#'
+#' A fit from [lk_lm()], [lk_step()] or [lk_best()] is an `lm`, and other packages take it as one.
+#' Some test the class exactly, or dispatch by S4. lmkit registers methods for those when they load,
+#' so that `sandwich::vcovCL()`, `multcomp::glht()`, `car::residualPlots()`, `car::Predict()`,
+#' `lmtest::waldtest()`, segmented, insight and the packages built on it, arm and texreg give what
+#' they give for `lm`. Arguments that another package forwards to our methods are ignored.
+#'
+#' @section What needs `lk_as_lm()`:
+#' These functions test the class and are not generic. Give them `lk_as_lm(fit)`.
+#'
+#' | Function | Without [lk_as_lm()] |
+#' |---|---|
+#' | `stargazer::stargazer()` | Prints "Error: Unrecognized object type" |
+#' | `estimatr::commarobust()`, `estimatr::starprep()` | An error |
+#' | `mice::pool.r.squared()` | An error. Write `with(imputed, lk_as_lm(lk_lm(y ~ x)))` |
+#' | `segmented::davies.test()` | An error |
+#' | `jtools::wgttest()`, `jtools::weights_tests()` | The residual degrees of freedom are blank |
+#' | `lmtest::waldtest()` of an lmkit fit and then an `lm` | An error |
+#' | insight before 1.4.3, and packages built on it | The statistic has no name, or an error |
+#'
+#' @section Last digits:
+#' lmkit's numbers and `lm`'s differ by rounding error. A numerical derivative magnifies that, so
+#' the standard errors of marginaleffects' slopes can differ in the third digit. They vary as much
+#' for `lm` itself when the rows are put in another order.
+#'
+#' @seealso [lk_caret()], [lmkit-tidiers]
+#' @name lmkit-packages
+NULL
+
+# tools/ecosystem.R finds the calls that need an adapter.
+
+#' @importFrom methods setOldClass
+NULL
+
+setOldClass(c("lk_lm", "lm"))
+setOldClass(c("lk_step", "lk_lm", "lm"))
+setOldClass(c("lk_mlm", "mlm", "lm"))
+
+#' @exportS3Method car::residualPlots
+residualPlots.lk_lm <- function(model, ...) recall_generic(lk_as_lm(model))
+
+#' @exportS3Method car::Predict
+Predict.lk_lm <- function(object, ...) recall_generic(lk_as_lm(object))
+
+#' @exportS3Method insight::find_statistic
+find_statistic.lk_lm <- function(x, ...) "t-statistic"
+
+#' @exportS3Method insight::find_statistic
+find_statistic.lk_mlm <- find_statistic.lk_lm
+
+#' @exportS3Method insight::model_name
+model_name.lk_lm <- function(x, ...) recall_generic(lk_as_lm(x))
+
+#' @exportS3Method lmtest::waldtest
+waldtest.lk_step <- function(object, ...) recall_generic(without_search(object))
+
+#' @exportS3Method lmtest::lrtest
+lrtest.lk_step <- waldtest.lk_step
+
+#' @exportS3Method multcomp::modelparm
+modelparm.lk_lm <- function(model, coef., vcov., df = NULL, ...) { # nolint: object_name_linter.
+  parameters <- NextMethod()
+  replace(parameters, "df", df %||% df.residual(model))
+}
+
+#' @exportS3Method olsrr::ols_test_normality
+ols_test_normality.lk_lm <- function(y, ...) recall_generic(lk_as_lm(y))
+
+#' @exportS3Method segmented::segmented
+segmented.lk_lm <- function(obj, ...) recall_generic(lk_as_lm(obj))
+
+# vcovCL() is no generic, and its default is HC1 only if the first class is "lm". Its meatCL() asks
+# for the scores before it looks at the class, which is the one chance to hand it a plain lm.
+#' @rawNamespace S3method(sandwich::estfun, lk_lm)
+estfun.lk_lm <- function(x, ...) {
+  is_clustered <- identical(sys.function(sys.parent()), sandwich::meatCL)
+  if (is_clustered) assign("x", lk_as_lm(x), parent.frame())
+  NextMethod()
+}
+
+without_search <- function(fit) `class<-`(fit, setdiff(class(fit), "lk_step"))
+
+# From a method: makes the generic's call again, with `fit` as its first argument. It is made where
+# it was written and under the same names, since these packages look up data there and print it.
+recall_generic <- function(fit) {
+  method <- parent.frame()
+  caller <- new.env(parent = parent.frame(2L))
+  call <- match.call(sys.function(sys.parent()), sys.call(sys.parent()), envir = parent.frame(2L))
+  if (!is.name(call[[2L]]) || startsWith(as.character(call[[2L]]), "..")) call[[2L]] <- quote(.fit)
+  caller[[as.character(call[[2L]])]] <- fit
+  call[[1L]] <- get(method$.Generic, method$.GenericDefEnv, mode = "function")
+  eval(call, caller)
+}

@@ -1,0 +1,71 @@
+# Runs other packages' examples with lm() and with lk_lm(), and lists each page that differs.
+# Run from the project's root, with lmkit installed: Rscript tools/ecosystem.R [--again] [packages]
+#
+# The runs and a file of each page's differences are kept in .ecosystem/. The side of lm() is run
+# only once. With --again, so are the pages that were the same. It fails if a page differs by more
+# than rounding and has no reason in tools/ecosystem/known.tsv.
+
+local({
+  source("tools/ecosystem/pages.R", local = TRUE)
+  arguments <- commandArgs(trailingOnly = TRUE)
+  packages <- setdiff(arguments, "--again")
+  store <- file.path(getwd(), ".ecosystem", getRversion())
+  verdicts <- c("same", "rounding", "error or warning", "silent")
+  seconds <- 60
+
+  cached <- function(file, code, is_current = function(value) TRUE) {
+    if (!file.exists(file) || !is_current(readRDS(file))) saveRDS(code, file)
+    readRDS(file)
+  }
+
+  describe_step <- function(step, ours, reference) {
+    only <- function(a, b) utils::head(c(a$problems, setdiff(a$text, b$text)), 12L)
+    c(
+      paste(">", step), paste("lm   ", only(reference, ours)), paste("lmkit", only(ours, reference))
+    )
+  }
+
+  # A page has the verdict of its first step that differs, since the later ones follow from it.
+  compare_page <- function(code, path) {
+    reference <- cached(paste0(path, "-lm.rds"), run_page(code, seconds))
+    if (is.null(reference)) {
+      return("too slow")
+    }
+    judge <- function(ours) unlist(Map(compare_steps, ours, reference[seq_along(ours)]))
+    was_same <- function(ours) "--again" %in% arguments && identical(unique(judge(ours)), "same")
+    ours <- cached(paste0(path, "-lmkit.rds"), run_page(with_lk_lm(code), 2 * seconds), was_same)
+    steps <- judge(ours) %||% "error or warning"
+    differing <- which(steps != "same")
+    labels <- c(vapply(code, deparse1, ""), "the plots")
+    unlink(paste0(path, ".txt"))
+    for (i in differing) {
+      lines <- describe_step(labels[[i]], ours[[i]], reference[[i]])
+      write(lines, paste0(path, ".txt"), append = TRUE)
+    }
+    c(steps[steps %in% verdicts[3:4]], steps[differing], "same")[[1L]]
+  }
+
+  compare_package <- function(package) {
+    suppressMessages(library(package, character.only = TRUE))
+    library(lmkit)
+    folder <- file.path(store, paste0(package, "-", utils::packageVersion(package)))
+    dir.create(folder, recursive = TRUE, showWarnings = FALSE)
+    examples <- lm_examples(package)
+    verdict <- unlist(Map(compare_page, examples, file.path(folder, names(examples))))
+    data.frame(package = rep(package, length(examples)), page = names(examples), verdict)
+  }
+
+  `%||%` <- function(x, y) if (is.null(x)) y else x
+  if (length(packages) == 0L) packages <- readLines("tools/ecosystem/packages.txt")
+  results <- do.call(rbind, lapply(packages, function(package) {
+    result <- parallel::mccollect(parallel::mcparallel(compare_package(package)))[[1L]]
+    if (!is.data.frame(result)) stop(package, " could not be run: ", result, call. = FALSE)
+    message(sprintf("%s: %d of %d the same", package, sum(result$verdict == "same"), nrow(result)))
+    result
+  }))
+  known <- utils::read.delim("tools/ecosystem/known.tsv", quote = "")
+  differing <- merge(results[results$verdict != "same", ], known, all.x = TRUE)
+  writeLines(do.call(paste, lapply(differing, format, na.encode = TRUE)))
+  print(table(factor(results$verdict, c(verdicts, "too slow")), dnn = NULL))
+  quit(status = any(is.na(differing$reason) & differing$verdict %in% verdicts[3:4]))
+})

@@ -1,0 +1,111 @@
+# Runs the example of a help page, and records what a user would see of it.
+
+# The examples of a package that call lm() and need nothing from outside, by their page's name.
+lm_examples <- function(package) {
+  pages <- tools::Rd_db(package)
+  pages <- Filter(function(page) any(grepl("\\blm\\(", as.character(page))), pages)
+  examples <- lapply(setNames(pages, sub("[.]Rd$", "", basename(names(pages)))), function(page) {
+    file <- tempfile()
+    tools::Rd2ex(page, file, commentDontrun = TRUE, commentDonttest = FALSE)
+    code <- if (file.exists(file)) parse(file, keep.source = FALSE, encoding = "UTF-8")
+    # Some pages quit if any package that they use is missing.
+    Filter(function(step) !grepl("\\b(q|quit)\\(\\)", deparse1(step)), unconditional(code))
+  })
+  outside <- "https?://|download|get_dataset|install[.]packages|browseURL|[sS]hiny"
+  Filter(function(code) {
+    !identical(code, with_lk_lm(code)) && !any(grepl(outside, as.character(code)))
+  }, examples)
+}
+
+# roxygen wraps a whole example in `if (condition) withAutoprint({ ... })`.
+unconditional <- function(code) {
+  unlist(lapply(code, function(step) {
+    is_wrapped <- is.call(step) && identical(step[[1L]], quote(`if`)) && length(step) == 3L &&
+      is.call(step[[3L]]) && any(c("withAutoprint", "{") %in% all.names(step[[3L]][[1L]]))
+    if (!is_wrapped || !isTRUE(try(suppressMessages(eval(step[[2L]], globalenv())), TRUE))) {
+      return(list(step))
+    }
+    body <- if (identical(step[[3L]][[1L]], quote(`{`))) step[[3L]] else step[[3L]][[2L]]
+    unconditional(as.list(body)[-1L])
+  }), recursive = FALSE)
+}
+
+with_lk_lm <- function(code) {
+  if (is.call(code) && deparse1(code[[1L]]) %in% c("lm", "stats::lm")) code[[1L]] <- quote(lk_lm)
+  for (i in seq_along(code)) {
+    if (is.recursive(code) && is.call(code[[i]])) code[[i]] <- with_lk_lm(code[[i]])
+  }
+  code
+}
+
+# The printed text, errors and warnings of one step.
+run_step <- function(step) {
+  problems <- character()
+  note <- function(condition) {
+    kind <- if (inherits(condition, "error")) "Error:" else "Warning:"
+    problems <<- c(problems, paste(kind, conditionMessage(condition)))
+  }
+  text <- utils::capture.output(invisible(tryCatch(
+    withCallingHandlers(
+      suppressMessages(source(exprs = list(step), print.eval = TRUE, echo = FALSE)),
+      warning = function(warning) {
+        note(warning)
+        tryInvokeRestart("muffleWarning")
+      }
+    ),
+    error = note
+  )))
+  list(text = text, problems = unique(problems))
+}
+
+# In a fork, so that pages do not affect each other. After the steps come the coordinates of all
+# that they drew. NULL if the time runs out.
+run_page <- function(code, seconds) {
+  job <- parallel::mcparallel(silent = TRUE, {
+    setwd(tempdir())
+    sink(file(nullfile(), "w"), type = "message")
+    drawing <- tempfile()
+    grDevices::postscript(drawing)
+    set.seed(1)
+    steps <- lapply(code, run_step)
+    grDevices::graphics.off()
+    lines <- readLines(drawing)
+    c(steps, list(list(text = grep("^[-0-9. ]+[a-z ]*[0-9]?$", lines, value = TRUE))))
+  })
+  result <- parallel::mccollect(job, wait = FALSE, timeout = seconds)
+  if (is.null(result)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+  }
+  if (is.list(result[[1L]])) result[[1L]]
+}
+
+# Words and numbers, without addresses, the time of day, and the layout, which the longer name of
+# the function changes.
+tokens <- function(text) {
+  text <- gsub("lk_lm", "lm", paste(text, collapse = " "), fixed = TRUE, useBytes = TRUE)
+  text <- gsub("0x[0-9a-f]+|[0-9]{2}:[0-9]{2}:[0-9]{2}", "", text, useBytes = TRUE)
+  pattern <- "-?[0-9]*[.]?[0-9]+(e[-+]?[0-9]+)?|[A-Za-z_]+|[*]"
+  regmatches(text, gregexpr(pattern, text, useBytes = TRUE))[[1L]]
+}
+
+# "error or warning" if only lmkit's side has one. Numbers that agree to 5 digits, or that are both
+# the rounding error of a zero, differ by "rounding".
+compare_steps <- function(ours, reference) {
+  fails <- function(step) any(startsWith(as.character(step$problems), "Error:"))
+  if (fails(ours) > fails(reference) || length(ours$problems) > length(reference$problems)) {
+    return("error or warning")
+  }
+  a <- tokens(ours$text)
+  b <- tokens(reference$text)
+  if (identical(a, b)) {
+    return("same")
+  }
+  if (length(a) != length(b)) {
+    return("silent")
+  }
+  x <- suppressWarnings(as.numeric(a[a != b]))
+  y <- suppressWarnings(as.numeric(b[a != b]))
+  size <- pmax(abs(x), abs(y))
+  if (isTRUE(all(abs(x - y) <= 1e-5 * size | size < 1e-9))) "rounding" else "silent"
+}
