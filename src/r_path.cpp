@@ -43,9 +43,10 @@ PathModel as_model(const Rcpp::List& model) {
           vector_view(model["lower"]),        vector_view(model["upper"])};
 }
 
-Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, Runtime& runtime) {
+Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambda,
+                   Runtime& runtime) {
   if (source.containsElementNamed("r")) {
-    return standardise(as_triangle(source), as_model(model));
+    return standardise(as_triangle(source), as_model(model), vector_view(lambda), runtime);
   }
   return standardise(RowsFromR(source).data, as_model(model), runtime);
 }
@@ -165,7 +166,7 @@ Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& gr
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
   return unless_out_of_range([&](Runtime& runtime) {
-    Problem problem = as_problem(source, model, runtime);
+    Problem problem = as_problem(source, model, grid["lambda"], runtime);
     const PathOptions options = as_options(grid, problem.cols());
     return path_to_r(solve_path(problem, as_grid(grid), options, runtime), problem);
   });
@@ -210,7 +211,7 @@ Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
   return unless_out_of_range([&](Runtime& runtime) {
-    Problem problem = as_problem(source, model, runtime);
+    Problem problem = as_problem(source, model, mu, runtime);
     const Accuracy accuracy(problem, runtime);
     Ridge ridge(problem, runtime);
     const Solutions solutions = ridge.solve(vector_view(mu));

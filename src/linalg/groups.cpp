@@ -43,7 +43,9 @@ std::vector<Triangle> fold_groups(const Columns& data, const std::vector<Indices
       }
       own.weights = weights.data();
     }
-    parts[k] = fold(RowSubset(data, groups[k]), own, runtime);
+    const RowSubset rows(data, groups[k]);
+    parts[k] = fold(rows, own, runtime);
+    profile_if_needed(parts[k], rows, rows.cols() - 1, own.weights, runtime);
   });
   return parts;
 }

@@ -8,7 +8,8 @@
 
 namespace lmkit {
 
-// fold() for each group, whose rows must not decrease. The weights are those of all the rows.
+// The triangle of [X y] for each group, whose rows must not decrease. The weights are those of all
+// the rows.
 std::vector<Triangle> fold_groups(const Columns& data, const std::vector<Indices>& groups,
                                   const FoldOptions& options, Runtime& runtime);
 

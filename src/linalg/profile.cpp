@@ -40,8 +40,14 @@ int decade_of(double size) {
   return below + static_cast<int>(size >= power_of_ten(below + 1));
 }
 
+// Without SSE4, rounding is a call into the library, and truncation is not.
+double fraction_of(double size) {
+  return size - static_cast<double>(static_cast<std::int64_t>(size));
+}
+
 double distance_to_whole(double size) {
-  return std::abs(size - static_cast<double>(static_cast<std::int64_t>(size + 0.5)));
+  const double fraction = fraction_of(size);
+  return std::min(fraction, 1 - fraction);
 }
 
 // At least `digits`. A sum of a few decimals is a few units in the last place off their grid.
@@ -58,9 +64,7 @@ int digits_of(double size, int digits) {
   return digits;
 }
 
-bool is_whole(double size) {
-  return size < kLargestWhole && size == static_cast<double>(static_cast<std::int64_t>(size));
-}
+bool is_whole(double size) { return size < kLargestWhole && fraction_of(size) == 0; }
 
 void add_value(ColumnProfile& column, double size) {
   column.count += 1;

@@ -81,10 +81,10 @@ Indices keep_clear_columns(Reduction& reduction, const RankRule& rule, Index pre
   Indices aliased;
   runtime.begin_stage(static_cast<double>(predictors));
   for (Index j = 0; j < predictors; ++j) {
-    if (reduction.is_saturated()) {
-      aliased.push_back(j);
-    } else if (const Projection projection = reduction.project(j); rule.is_clear(projection)) {
-      reduction.keep(projection);
+    const auto projection =
+        reduction.is_saturated() ? std::nullopt : std::optional(reduction.project(j));
+    if (projection && rule.is_clear(*projection)) {
+      reduction.keep(*projection);
     } else {
       aliased.push_back(j);
     }
@@ -167,17 +167,19 @@ void describe_aliased(const Triangle& triangle, const Reduction& reduction, cons
   for (Index at = 0; at < count(basis.aliased); ++at) {
     const Index j = basis.aliased[at];
     const Dependency dependency = dependency_of(j, reduction, rule);
+    const auto is_noise = [&](double c, Index k) {
+      return std::abs(c) * basis.sizes[basis.kept[k]].shifted_norm * scales[j] <=
+             dependency.negligible;
+    };
     auto c = basis.dependencies.col(at).head(dependency.coefficients.size());
     for (Index k = 0; k < c.size(); ++k) {
       c[k] = dependency.coefficients[k] * scales[basis.kept[k]] / scales[j];
+      c[k] = k > 0 && is_noise(c[k], k) ? 0 : c[k];
     }
+    // Only now can the first column, which takes the shifts, be judged.
     if (c.size() > 0) {
       c[0] += triangle.shift[j] - c.dot(basis.shift.head(c.size()));
-    }
-    for (Index k = 0; k < c.size(); ++k) {
-      if (std::abs(c[k]) * basis.sizes[basis.kept[k]].norm * scales[j] <= dependency.negligible) {
-        c[k] = 0;
-      }
+      c[0] = is_noise(c[0], 0) ? 0 : c[0];
     }
     basis.slack[at] = reach * dependency.misfit / scales[j];
     runtime.advance();
@@ -227,6 +229,36 @@ Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime) {
   describe_kept(triangle, predictors, reduction, rule, basis);
   describe_aliased(triangle, reduction, rule, basis, runtime);
   return basis;
+}
+
+Triangle without_noise(Triangle triangle, bool intercept, Runtime& runtime) {
+  if (triangle.profile.empty()) {
+    return triangle;
+  }
+  Triangle model = triangle;
+  if (!intercept) {
+    model = {triangle.unshifted(), 0 * triangle.shift, triangle.rows, triangle.profile};
+    model.r.col(0).setZero();
+  }
+  const Basis basis = find_basis(model, model.cols() - 1, runtime);
+  if (basis.slack.isZero(0)) {
+    return triangle;
+  }
+  for (Index at = 0; at < count(basis.aliased); ++at) {
+    if (basis.slack[at] == 0) {
+      continue;
+    }
+    const Index j = basis.aliased[at];
+    triangle.r.col(j).setZero();
+    triangle.shift[j] = 0;
+    for (Index k = 0; k < basis.rank(); ++k) {
+      const double c = basis.dependencies(k, at);
+      const Index source = basis.kept[k];
+      triangle.shift[j] += c * (source == 0 ? 1 : triangle.shift[source]);
+      triangle.r.col(j) += (source == 0 ? 0 : c) * triangle.r.col(source);
+    }
+  }
+  return {fold(Design(triangle.r), {}, runtime).r, triangle.shift, triangle.rows};
 }
 
 }  // namespace lmkit

@@ -94,7 +94,7 @@ CrossValidation cross_validate(const PathData& data, const std::vector<Indices>&
       validator.validate_from_rows(task, quiet);
     } else {
       for_each_complement(parts, task, quiet, [&](Index group, const Triangle& training) {
-        validator.validate(group, standardise(training, model), quiet);
+        validator.validate(group, standardise(training, model, lambda, quiet), quiet);
       });
     }
   });

@@ -37,7 +37,10 @@ class Augmented : public Columns {
 }  // namespace
 
 Triangle fold_data(const PathData& data, Runtime& runtime) {
-  return fold(Augmented(data), {data.weights, true}, runtime);
+  const Augmented columns(data);
+  Triangle triangle = fold(columns, {data.weights, true}, runtime);
+  profile_if_needed(triangle, columns, columns.cols() - 1, data.weights, runtime);
+  return triangle;
 }
 
 std::vector<Triangle> fold_groups(const PathData& data, const std::vector<Indices>& groups,

@@ -208,7 +208,11 @@ Residual Problem::residual_at(const Indices& columns, const VectorView& c) const
   return residual;
 }
 
-Problem standardise(const Triangle& triangle, const PathModel& model) {
+Problem standardise(Triangle triangle, const PathModel& model, const VectorView& lambda,
+                    Runtime& runtime) {
+  if ((lambda.array() == 0).any()) {
+    triangle = without_noise(std::move(triangle), model.intercept, runtime);
+  }
   const Matrix& r = triangle.r;
   const Index cols = r.cols() - 2;
   const double root = r(0, 0);

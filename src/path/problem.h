@@ -59,7 +59,9 @@ struct Problem {
 };
 
 // From the triangle of [1 X y].
-Problem standardise(const Triangle& triangle, const PathModel& model);
+// Where `lambda` reaches 0, the columns get the rank that least squares gives them.
+Problem standardise(Triangle triangle, const PathModel& model, const VectorView& lambda,
+                    Runtime& runtime);
 
 // From the rows, of which it makes a copy. Sparse data stay sparse.
 Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime);

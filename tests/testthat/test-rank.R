@@ -141,3 +141,22 @@ test_that("residuals and coefficients that are round numbers come out so", {
     expect_identical(unname(resid(fit)), c(-2, 0, 2, -1, 1, 0))
   })
 })
+
+test_that("ridge and the lasso at lambda 0 fit what least squares fits", {
+  withr::local_seed(8)
+  dependent <- lapply(dependent_columns[c("shares", "pascal", "circle")], function(columns) {
+    columns(60, storages$`10 digits`)
+  })
+  independent <- lapply(independent_columns[c("seconds", "start and end")], function(f) f(60)$x)
+  for (x in c(dependent, independent)) {
+    data <- rank_data(x)
+    x <- as.matrix(data[-1])
+    expected <- unname(fitted(suppressMessages(lk_lm(y ~ ., data))))
+    suppressWarnings(classes = "lmkit_not_unique", {
+      ridge <- predict(lk_ridge(y ~ ., data, lambda = 0), data)
+      lasso <- predict(lk_glmnet(x, data$y, lambda = 0), x)
+    })
+    expect_equal(unname(c(ridge)), expected, tolerance = 1e-5)
+    expect_equal(c(lasso), expected, tolerance = 1e-5)
+  }
+})
