@@ -228,12 +228,14 @@ bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
   return crossings.empty();
 }
 
+// From the products, unless the columns are so sparse that a pass over them reads less.
 void ActiveSet::update_gradient(const Vector& c) {
   const Index size = count(working_);
   for (Index k = 0; k < size; ++k) {
     gradient_at_[k] = c[working_[k]];
   }
-  if (problem_.dense() == nullptr) {
+  if (problem_.sparse() != nullptr &&
+      2 * problem_.z->entries_per_column() < static_cast<double>(size)) {
     const Residual residual = problem_.residual_at(working_, c);
     for (Index k = 0; k < size; ++k) {
       gradient_[k] = problem_.z->correlate(working_[k], residual);

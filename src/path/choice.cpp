@@ -39,7 +39,7 @@ double fold_cost(double rows, double cols) { return kProduct * rows * cols * col
 // solves with it. A ridge term changes with mu, which takes more solves.
 double active_set_cost(const Shape& shape, double columns, bool has_ridge) {
   const double entering = kTurnover * columns;
-  const double passes = shape.is_sparse ? 4 + entering / 2 : 1 + entering / 8;
+  const double passes = 1 + entering / (shape.is_sparse ? 2 : 8);
   const double solves = has_ridge ? 20 : 5;
   return passes * pass_cost(shape, columns) +
          columns * columns * (kProduct * entering + 2 * kDenseEntry * solves);

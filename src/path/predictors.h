@@ -53,8 +53,6 @@ class Predictors {
                               Runtime& runtime);
   // Those that are stored and not known to be zero.
   virtual double entries() const = 0;
-
- private:
   // The cost of one column's product, in dense entries.
   virtual double entries_per_column() const = 0;
 };
