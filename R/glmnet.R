@@ -14,10 +14,12 @@
 #' As in glmnet, the ridge penalty is divided by \eqn{s_y}. For the \eqn{\lambda} of the textbook
 #' formula, see [lk_ridge()].
 #'
-#' Ridge is solved directly, or on large and sparse data by one run of conjugate gradients for all
-#' of `lambda`. The lasso and the elastic net use coordinate descent to find the coefficients that
-#' are not zero, and then solve for those exactly. Sparse problems, and wide ones with very many
-#' coefficients, iterate instead for as long as that is faster.
+#' The solver is chosen by an estimate of its cost. Ridge is solved directly, or on large or sparse
+#' data by one run of conjugate gradients for all of `lambda`. The lasso and the elastic net find
+#' the coefficients that are not zero, and then solve for those exactly; where these are very many,
+#' coordinate descent is used for as long as it is faster. With many columns, a few values of
+#' `lambda` or a small `dfmax` take much less time than the whole path. See
+#' `vignette("how-it-works")`.
 #'
 #' At every `lambda` the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
 #' there is a warning. It takes nearly dependent columns and next to no penalty: the standardised

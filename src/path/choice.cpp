@@ -108,9 +108,9 @@ double SolverChoice::cost_per_pass(Solver solver, const Work& work) const {
   return pass * points;
 }
 
-// Three solvers are here for speed alone. Without each, one thread took this much longer:
-//   Krylov           2.7 times on ridge at 2000 x 1900, and 2.2 on sparse word counts
-//   batched descent  1.6 to 1.9 times on the lasso of word counts, and up to 4.7 on sparser data
+// Two solvers are here for speed alone. Without each, one thread took this many times as long:
+//   Krylov           2.9 on ridge at 2000 x 1900, and 2.2 on that of word counts at 5000 x 10000
+//   batched descent  2.3 on the lasso of those counts, and 3.8 on counts at 20000 x 50000
 double SolverChoice::cost(Solver solver, const Work& work) const {
   if (solver == Solver::kDirect) {
     return direct_cost(shape_);

@@ -1,8 +1,8 @@
 // The columns outside the working set, whose coefficients are zero, and their KKT check.
 //
-// The check seldom reads them all. Their gradients are known, roughly, at one residual, the anchor.
-// A column has length 1, so its gradient has since moved by no more than the residual has, and only
-// those that this leaves in doubt are computed. Once they are many, the anchor moves.
+// The check seldom reads them all. Their gradients are known, or estimated, at one residual, the
+// anchor. A column has length 1, so its gradient has since moved by no more than the residual has,
+// and only those that this leaves in doubt are computed. Once they are many, the anchor moves.
 #pragma once
 
 #include <vector>

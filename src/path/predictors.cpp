@@ -28,7 +28,8 @@ double Predictors::estimate_all(const Indices& columns, const Residual& residual
   return 0;
 }
 
-// Without the copy in bfloat16, a lasso path at 500 x 10000 took 2.2 times as long.
+// Without the copy in bfloat16, a lasso path at 500 x 10000 took 1.5 times as long, and so did its
+// cross-validation and a path of genotypes at 800 x 30000.
 double DensePredictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
                                      Runtime& runtime) {
   constexpr Index kCachedEntries = Index{1} << 16;

@@ -89,7 +89,8 @@ const DampedSystem& Ridge::system() {
 }
 
 // Reflects the longest remaining column each time, until the rows below hold next to nothing. In
-// the columns' own order, an ill-conditioned start would leave much more there.
+// the columns' own order, an ill-conditioned start would leave much more there. Eigen's pivoted QR
+// cannot serve, as it cannot be interrupted.
 Solutions Ridge::solve_dependent(const Vector& mu, Index least_rank) {
   constexpr double kNegligible = 1e-11;
   const Index rows = penalised().rows();
@@ -194,7 +195,9 @@ Index Ridge::count_accurate(const Vector& mu, const Solutions& solutions) {
   return k;
 }
 
-// The values of mu decrease.
+// The values of mu decrease. solve_dependent() alone would be right for all of them, but on ridge
+// it took 1.9 times as long as the damped system at 1000 x 300 and 15 times at 500 x 10000, and on
+// least squares 2.2 times as long as solve_near_zero() at 1000 x 300.
 Solutions Ridge::solve(const Vector& mu) {
   constexpr double kNearZero = 1e-8;
   const Index points = mu.size();

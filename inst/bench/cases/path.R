@@ -65,6 +65,51 @@ crowded_case <- function(name, data, alpha, is_tight = TRUE) {
   case
 }
 
+ten_true_data <- function(n, p) {
+  x <- matrix(stats::rnorm(n * p), n)
+  list(x = x, y = rowSums(x[, 1:10]) + stats::rnorm(n))
+}
+
+# The word of rank k comes with a chance that is proportional to k^-zipf, and 200 of the 2,000
+# commonest bear on the response.
+word_data <- function(n, p, density, zipf) {
+  size <- n * p * density
+  words <- sample.int(p, size, TRUE, prob = seq_len(p)^-zipf)
+  x <- Matrix::sparseMatrix(sample.int(n, size, TRUE), words, x = 1, dims = c(n, p))
+  signal <- as.vector(x[, sample.int(2000, 200)] %*% stats::rnorm(200))
+  list(x = x, y = signal + stats::sd(signal) / 2 * stats::rnorm(n))
+}
+
+# `...` goes to both lk_glmnet() and glmnet().
+lasso_case <- function(name, data, target, ...) {
+  ours <- bquote(lk_glmnet(x, y, ..(list(...))), splice = TRUE)
+  theirs <- `[[<-`(ours, 1L, quote(glmnet::glmnet))
+  reference <- do.call(peer, list("glmnet", theirs, target, "glmnet"))
+  value <- function(fit) 1 - fit$dev.ratio[[min(30L, length(fit$lambda))]]
+  arguments <- list(name, substitute(data), ours, reference, value = value, tolerance = 0.02)
+  do.call(bench_case, arguments, envir = parent.frame())
+}
+
+path_by <- function(solver, x, y, ...) {
+  internal <- asNamespace("lmkit")
+  task <- internal$path_task(x, y, ...)
+  task$grid$solver <- solver
+  internal$fit_path(task, internal$path_source(task$rows, task$model$alpha, task$grid), NULL)
+}
+
+# A solver that is kept for speed alone must beat the one that would take its place.
+solver_case <- function(name, data, alpha, other) {
+  force(alpha)
+  force(other)
+  case <- bench_case(
+    name, NULL, lk_glmnet(x, y, alpha = alpha),
+    peer(paste("lmkit,", other), path_by(other, x, y, alpha = alpha), 1.5),
+    value = function(fit) fit$dev.ratio, tolerance = 1e-7
+  )
+  case$data <- substitute(data)
+  case
+}
+
 c(
   unlist(recursive = FALSE, lapply(c(0, 0.5), function(rho) {
     c(
@@ -89,5 +134,20 @@ c(
     crowded_case("lasso, 2000 x 1900", path_data(2000, 1900, 0), 1, FALSE),
     crowded_case("alpha = 0.05, 200 x 5000", path_data(200, 5000, 0), 0.05),
     crowded_case("alpha = 0.05, 500 x 1e4", path_data(500, 1e4, 0), 0.05)
+  ),
+  list(
+    lasso_case("lasso at one lambda, 2e4 x 2000", ten_true_data(2e4, 2000), 2, lambda = 0.1),
+    lasso_case("lasso with dfmax = 20, 2e4 x 2000", ten_true_data(2e4, 2000), 2, dfmax = 20),
+    lasso_case("lasso of word counts, 2e4 x 5e4, equally common", word_data(2e4, 5e4, 0.002, 0), 1),
+    lasso_case("lasso of word counts, 2e4 x 5e4, Zipf's law", word_data(2e4, 5e4, 0.002, 1), 1),
+    lasso_case("lasso, 100 x 2e4", path_data(100, 2e4, 0), 2),
+    lasso_case("alpha = 0.5, 100 x 2e4", path_data(100, 2e4, 0), 2, alpha = 0.5),
+    lasso_case("lasso, 3000 x 5000", path_data(3000, 5000, 0), 2),
+    lasso_case("alpha = 0.5, 3000 x 5000", path_data(3000, 5000, 0), 2, alpha = 0.5)
+  ),
+  list(
+    solver_case("Krylov solver, 2000 x 1900", path_data(2000, 1900, 0), 0, "direct"),
+    solver_case("Krylov solver, word counts", word_data(5000, 1e4, 0.005, 1), 0, "descent"),
+    solver_case("batched solver, word counts", word_data(5000, 1e4, 0.005, 1), 1, "descent")
   )
 )
