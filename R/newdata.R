@@ -68,7 +68,8 @@ newdata_frame <- function(fit, blueprint, newdata) {
 # the workspace the values that were fitted. Nothing else may come from elsewhere.
 newdata_inputs <- function(fit, blueprint, expressions, newdata) {
   needed <- lapply(expressions, unbound_names)
-  used <- setdiff(unlist(needed, use.names = FALSE), names(blueprint$packages))
+  constants <- setdiff(names(blueprint$packages), blueprint$variables)
+  used <- setdiff(unlist(needed, use.names = FALSE), constants)
   given <- used[used %in% names(newdata)]
   data <- .subset(newdata, given)
   for (name in intersect(given, names(blueprint$input_types))) {

@@ -45,8 +45,7 @@ hc_covariance <- function(fit, type) {
   state <- fit_state(fit)
   design <- select_columns(fitted_design(fit), state$basis$kept)
   unit <- state$solutions[[1L]]$residual_norm
-  scores <- if (unit > 0) fit$residuals / unit else fit$residuals
-  if (!is.null(fit$weights)) scores <- scores * fit$weights
+  scores <- weighted_residuals(fit, root = FALSE) / if (unit > 0) unit else 1
   squares <- switch(type,
     HC0 = scores^2,
     HC1 = scores^2 * (state$factor$rows / max(fit$df.residual, 1)),
