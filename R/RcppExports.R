@@ -5,8 +5,8 @@ cpp_copy <- function(values) {
     .Call(`_lmkit_cpp_copy`, values)
 }
 
-cpp_checksums <- function(vectors) {
-    .Call(`_lmkit_cpp_checksums`, vectors)
+cpp_checksums <- function(vectors, most) {
+    .Call(`_lmkit_cpp_checksums`, vectors, most)
 }
 
 cpp_design_terms <- function(variables, pattern, intercept, max_columns) {

@@ -12,7 +12,7 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
   check_topic_argument(term, what, c("t_test", "coefficients", "vif"))
   check_topic_argument(newdata, what, "interval")
   if (x$rank == 0L) stop_user("The model has no coefficients, so there is nothing to explain.")
-  facts <- linear_facts(x)
+  facts <- linear_facts(as_lk_lm(x))
   switch(what,
     overview = explain_overview(facts, level),
     equation = explain_equation(facts),

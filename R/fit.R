@@ -66,11 +66,13 @@ model_of.default <- function(fit, env = NULL) {
 }
 
 #' @export
-model_of.lk_lm <- model_of.default
+model_of.lk_lm <- function(fit, env = NULL) {
+  if (is_edited(fit)) model_of.lm(fit, env) else model_of.default(fit, env)
+}
 
 #' @export
 model_of.lm <- function(fit, env = NULL) {
-  frame <- model.frame(fit)
+  frame <- fit[["model"]] %||% model.frame(`class<-`(fit, "lm"))
   model <- adopt_frame(frame, fit$call, fit$contrasts, env)
   # The frame of an lm can share its columns with the data, or be evaluated anew.
   if (!gives_fitted_values(model, fit)) stop_data_changed()
@@ -131,11 +133,15 @@ fitted_design <- function(fit) {
 
 #' @export
 model.frame.lk_lm <- function(formula, ...) {
-  if (any(...names() %in% c("data", "na.action", "subset"))) NextMethod() else stored_frame(formula)
+  is_other <- any(...names() %in% c("data", "na.action", "subset"))
+  if (is_other || (is.null(formula[["model"]]) && is_edited(formula))) {
+    return(NextMethod())
+  }
+  stored_frame(formula)
 }
 
 #' @export
 model.frame.lk_mlm <- model.frame.lk_lm
 
 #' @export
-model_of.lk_mlm <- model_of.default
+model_of.lk_mlm <- model_of.lk_lm

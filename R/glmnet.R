@@ -103,6 +103,7 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
     if (!is.null(c(y, weights, offset)) || is.function(exclude)) {
       stop_user("When {.arg x} is a fit, it supplies {.arg y}, {.arg weights} and {.arg offset}.")
     }
+    x <- as_lk_lm(x)
     state <- fit_state(x)
     task <- list(
       layout = c(slope_layout(state), list(fit = x)), source = state$factor,

@@ -1,6 +1,9 @@
 #' @rdname lk_lm-methods
 #' @export
 anova.lk_lm <- function(object, ...) {
+  if (any(vapply(list(object, ...), leaves_to_lm, NA))) {
+    return(NextMethod())
+  }
   if (...length() == 0L) {
     return(sequential_anova(object))
   }

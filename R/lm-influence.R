@@ -5,6 +5,9 @@
 #' @param infl A list as from [lm.influence()]. By default it is computed from the factor.
 #' @export
 hatvalues.lk_lm <- function(model, infl = NULL, ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   observed_leverage(model, infl)
 }
@@ -14,6 +17,9 @@ hatvalues.lk_lm <- function(model, infl = NULL, ...) {
 #' @param type A string: `"sd.1"` for standardised residuals, `"predictive"` for leave-one-out ones.
 #' @export
 rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "predictive"), ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   room <- 1 - observed_leverage(model, infl)
   if (!is.null(sd)) check_given_values(length(room), sd = sd)
@@ -27,6 +33,9 @@ rstandard.lk_lm <- function(model, infl = NULL, sd = NULL, type = c("sd.1", "pre
 #' @param res,hat Numeric vectors: the weighted residuals and the leverages.
 #' @export
 rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   room <- 1 - observed_leverage(model, infl)
   if (!is.null(res)) check_given_values(length(room), res = res)
@@ -39,6 +48,9 @@ rstudent.lk_lm <- function(model, infl = NULL, res = NULL, ...) {
 #' @rdname lk_lm-methods
 #' @export
 cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat = NULL, ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   hat <- hat %||% observed_leverage(model, infl)
   fit <- unclass(model)
@@ -54,6 +66,9 @@ cooks.distance.lk_lm <- function(model, infl = NULL, res = NULL, sd = NULL, hat 
 #' @param do.coef A logical: whether to give each row's change to the coefficients.
 #' @export
 influence.lk_lm <- function(model, do.coef = TRUE, ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   check_flag(do.coef)
   fit <- unclass(model)
@@ -85,6 +100,9 @@ dfbeta.lk_lm <- function(model, infl = influence(model), ...) {
 #' @rdname lk_lm-methods
 #' @export
 dfbetas.lk_lm <- function(model, infl = influence(model), ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
   check_dots(...)
   check_influence(infl, c("coefficients", "sigma"))
   infl$coefficients / tcrossprod(infl$sigma, unscaled_covariance(fit_state(model))$roots)

@@ -5,6 +5,7 @@
 single_response <- function(fit, k) {
   state <- fit_state(fit)
   state$solutions <- state$solutions[k]
+  state$field_checksums <- NULL
   fit$coefficients <- setNames(fit$coefficients[, k], rownames(fit$coefficients))
   fit$residuals <- fit$residuals[, k]
   fit$fitted.values <- fit$fitted.values[, k]
@@ -22,6 +23,9 @@ response_names <- function(fit) {
 
 #' @export
 summary.lk_mlm <- function(object, ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
   names <- response_names(object)
   object$call$formula <- formula(object)
   summaries <- lapply(seq_along(names), function(k) {
@@ -34,6 +38,9 @@ summary.lk_mlm <- function(object, ...) {
 
 #' @export
 predict.lk_mlm <- function(object, newdata, se.fit = FALSE, na.action = na.pass, ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
   check_dots(...)
   if (missing(newdata) || is.null(newdata)) {
     return(fitted(object))

@@ -57,6 +57,9 @@ predict.lk_lm <- function(object, newdata, se.fit = FALSE, scale = NULL, df = In
                           rankdeficient = c("NAwarn", "NA", "warnif", "simple", "non-estim"),
                           tol = 1e-6, verbose = FALSE, ...,
                           original = c("none", "median", "mean")) {
+  if (leaves_to_lm(object, !missing(original))) {
+    return(NextMethod())
+  }
   check_dots(...)
   check_flag(se.fit)
   interval <- match_choice(interval, c("none", "confidence", "prediction"))

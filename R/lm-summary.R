@@ -2,7 +2,8 @@
 #'
 #' An [lk_lm()] fit works with every generic that stats has for `lm`. The methods here have the
 #' arguments and the results of base R's, and work from the triangular factor. The rest are
-#' inherited.
+#' inherited. If the fit's fields have been edited, as some packages do, `lm`'s own methods are
+#' used.
 #'
 #' @param object,model An [lk_lm()] fit.
 #' @param correlation,symbolic.cor Logicals: whether to give the correlations of the coefficients,
@@ -32,6 +33,9 @@ NULL
 #' @rdname lk_lm-methods
 #' @export
 summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
+    return(NextMethod())
+  }
   check_dots(...)
   check_flags(correlation, symbolic.cor)
   fit <- unclass(object)
@@ -105,6 +109,9 @@ explained_variation <- function(state, df) {
 #' @rdname lk_lm-methods
 #' @export
 vcov.lk_lm <- function(object, complete = TRUE, ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
+    return(NextMethod())
+  }
   # emmeans passes on what it was given.
   if (!isNamespace(topenv(parent.frame()))) check_dots(...)
   check_flag(complete)
@@ -114,6 +121,9 @@ vcov.lk_lm <- function(object, complete = TRUE, ..., vcov = NULL) {
 #' @rdname lk_lm-methods
 #' @export
 confint.lk_lm <- function(object, parm = NULL, level = 0.95, ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
+    return(NextMethod())
+  }
   check_dots(...)
   errors <- padded_errors(object, chosen_covariance(object, vcov))
   coefficient_limits(object$coefficients, errors, object$df.residual, parm, level)

@@ -9,6 +9,9 @@
 #' @export
 drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
                         test = c("none", "Chisq", "F"), k = 2, ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
   check_dots(..., .allow = "trace")
   check_flag(all.cols)
   labels <- attr(object$terms, "term.labels")
@@ -33,6 +36,9 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
 #' @export
 add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"), x = NULL, k = 2,
                        ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
   check_dots(..., .allow = "trace")
   if (missing(scope)) scope <- character()
   check_term_scope(scope)

@@ -87,7 +87,7 @@ fit_model <- function(model, keep = model$keep %||% optional_fields) {
     fit$y <- if (is.matrix(y)) `rownames<-`(y, row_names) else setNames(y, row_names)
   }
   if (!keep[["qr"]]) fit$qr <- NULL
-  attr(fit, "lmkit") <- state
+  attr(fit, "lmkit") <- c(state, list(field_checksums = field_checksums(fit)))
   `class<-`(fit, if (is.matrix(model$y)) c("lk_mlm", "mlm", "lm") else c("lk_lm", "lm"))
 }
 
@@ -96,7 +96,7 @@ refit.lk_model <- function(model, formula) fit_model(submodel(model, formula))
 
 # An lk_lm fit of the same model and rows as any single-response lm.
 as_lk_lm <- function(fit, name = deparse(substitute(fit)), env = NULL) {
-  if (inherits(fit, "lk_lm")) {
+  if (inherits(fit, "lk_lm") && !is_edited(fit)) {
     return(fit)
   }
   if (!is_least_squares(fit)) {

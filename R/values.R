@@ -60,8 +60,8 @@ same_values <- function(x, y) {
     isTRUE(all.equal(plain(x), plain(y), tolerance = 1e-10, check.attributes = FALSE))
 }
 
-# For each of the vectors, a string that changes with any of its values and with their order.
+# For each of the vectors, a number that changes with any of its values and with their order.
 checksums <- function(vectors) {
   labels <- function(x) if (is.factor(x)) as.character(x) else x
-  cpp_checksums(lapply(vectors, labels))
+  cpp_checksums(lapply(vectors, labels), Inf)
 }

@@ -109,7 +109,8 @@ What the method for \code{lm} returns: see \code{\link[=summary.lm]{summary.lm()
 \description{
 An \code{\link[=lk_lm]{lk_lm()}} fit works with every generic that stats has for \code{lm}. The methods here have the
 arguments and the results of base R's, and work from the triangular factor. The rest are
-inherited.
+inherited. If the fit's fields have been edited, as some packages do, \code{lm}'s own methods are
+used.
 }
 \examples{
 fit <- lk_lm(mpg ~ wt + factor(cyl), data = mtcars)

@@ -22,12 +22,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_checksums
-Rcpp::CharacterVector cpp_checksums(const Rcpp::List& vectors);
-RcppExport SEXP _lmkit_cpp_checksums(SEXP vectorsSEXP) {
+Rcpp::NumericVector cpp_checksums(const Rcpp::List& vectors, double most);
+RcppExport SEXP _lmkit_cpp_checksums(SEXP vectorsSEXP, SEXP mostSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_checksums(vectors));
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_checksums(vectors, most));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -624,7 +625,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 1},
-    {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 1},
+    {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},
     {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},

@@ -1,8 +1,8 @@
 // Copies of the user's vectors, which a result owns, and checksums that show a change in them.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
-#include <string>
 #include <string_view>
 
 #include "r_convert.h"
@@ -24,31 +24,65 @@ std::string_view stored_bytes(SEXP x) {
   return {};
 }
 
-// Saved results hold these sums, so the arithmetic must not change.
+// Saved results hold these sums, so the arithmetic must not change. Four lanes keep up with memory.
 class Checksum {
  public:
-  void add(std::uint64_t word) {
-    constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
-    sum_ = ((sum_ << 27 | sum_ >> 37) ^ word) * kOdd;
-  }
-
   void add(std::string_view bytes) {
-    add(bytes.size());
-    std::uint64_t word = 0;
-    for (; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-      std::memcpy(&word, bytes.data(), sizeof word);
-      add(word);
+    mix(lanes_[0], bytes.size());
+    Lanes words;
+    for (; bytes.size() >= sizeof words; bytes.remove_prefix(sizeof words)) {
+      std::memcpy(words.data(), bytes.data(), sizeof words);
+      mix(lanes_[0], words[0]);
+      mix(lanes_[1], words[1]);
+      mix(lanes_[2], words[2]);
+      mix(lanes_[3], words[3]);
     }
     for (const char byte : bytes) {
-      add(static_cast<unsigned char>(byte));
+      mix(lanes_[0], static_cast<unsigned char>(byte));
     }
   }
 
-  std::string text() const { return std::to_string(sum_); }
+  // With as many bits as a double holds.
+  double value() const {
+    std::uint64_t sum = 0;
+    for (const std::uint64_t lane : lanes_) {
+      mix(sum, lane);
+    }
+    return static_cast<double>(sum >> 11U);
+  }
 
  private:
-  std::uint64_t sum_ = 1;
+  using Lanes = std::array<std::uint64_t, 4>;
+
+  static void mix(std::uint64_t& sum, std::uint64_t word) {
+    constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
+    sum = ((sum << 27U | sum >> 37U) ^ word) * kOdd;
+  }
+
+  Lanes lanes_{1, 2, 3, 4};
 };
+
+// Of about `most` values, evenly spaced.
+double checksum_of(SEXP x, double most) {
+  const Index size = Rf_xlength(x);
+  const auto step = static_cast<Index>(std::max(static_cast<double>(size) / most, 1.0));
+  const std::string_view bytes = stored_bytes(x);
+  Checksum checksum;
+  if (TYPEOF(x) == STRSXP) {
+    for (Index i = 0; i < size; i += step) {
+      SEXP text = STRING_ELT(x, i);
+      checksum.add(Rf_getCharCE(text) == CE_LATIN1 ? Rf_translateCharUTF8(text) : CHAR(text));
+    }
+  } else if (step == 1) {
+    checksum.add(bytes);
+  } else {
+    const std::size_t width = bytes.size() / size;
+    for (Index i = 0; i < size; i += step) {
+      checksum.add(bytes.substr(i * width, width));
+    }
+  }
+  return checksum.value();
+}
 
 }  // namespace
 
@@ -85,17 +119,10 @@ Rcpp::List cpp_copy(const Rcpp::List& values) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::CharacterVector cpp_checksums(const Rcpp::List& vectors) {
-  Rcpp::CharacterVector sums(vectors.size());
+Rcpp::NumericVector cpp_checksums(const Rcpp::List& vectors, double most) {
+  Rcpp::NumericVector sums(vectors.size());
   for (Index k = 0; k < vectors.size(); ++k) {
-    SEXP x = vectors[k];
-    Checksum checksum;
-    checksum.add(stored_bytes(x));
-    for (Index i = 0; TYPEOF(x) == STRSXP && i < Rf_xlength(x); ++i) {
-      SEXP text = STRING_ELT(x, i);
-      checksum.add(Rf_getCharCE(text) == CE_LATIN1 ? Rf_translateCharUTF8(text) : CHAR(text));
-    }
-    sums[k] = checksum.text();
+    sums[k] = checksum_of(vectors[k], most);
   }
   sums.names() = vectors.names();
   return sums;

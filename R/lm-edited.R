@@ -1,0 +1,40 @@
+# Other packages edit the fields of a fit: marginaleffects its coefficients, segmented its residuals
+# and degrees of freedom. Our methods work from the private state, which then no longer describes
+# the fit. So they notice, and leave it to lm's methods, which read the fields.
+
+# Of the frame only some rows are read, since it is as large as the data.
+field_checksums <- function(fit) {
+  fit <- unclass(fit)
+  fields <- list(
+    coefficients = fit$coefficients, assign = fit$assign, weights = fit$weights,
+    names = rownames(fit$coefficients) %||% names(fit$coefficients), offset = fit$offset,
+    sizes = as.double(c(fit$rank, fit$df.residual))
+  )
+  # These may be removed to save space.
+  rows <- fit[names(fit) %in% c("residuals", "fitted.values")]
+  frame <- if (!is.null(fit[["model"]])) c(model = sum(cpp_checksums(fit[["model"]], 100) %% 2^32))
+  c(cpp_checksums(c(fields, rows), Inf), frame)
+}
+
+is_edited <- function(fit) {
+  state <- attr(fit, "lmkit")
+  recorded <- state$field_checksums
+  if (is.null(recorded)) {
+    # A list that is built anew from the fields has the class, and no state.
+    return(is.null(state) && inherits(fit, "lm") && inherits(fit, c("lk_lm", "lk_mlm")))
+  }
+  now <- field_checksums(fit)
+  any(now != recorded[names(now)], na.rm = TRUE)
+}
+
+# Whether the method should call NextMethod(). `own` says that it was asked for what lm's lacks.
+leaves_to_lm <- function(fit, own = FALSE) {
+  edited <- is_edited(fit)
+  if (edited && own) {
+    stop_user(c(
+      "The fit has been edited since {.fn lk_lm} made it, so only the methods of {.fn lm} apply.",
+      i = "Leave out the arguments that those lack, or use the fit as it was made."
+    ))
+  }
+  edited
+}
