@@ -61,6 +61,10 @@ cpp_covariance_root <- function(covariance) {
     .Call(`_lmkit_cpp_covariance_root`, covariance)
 }
 
+cpp_fold_whitened <- function(design, y, root, ordinary) {
+    .Call(`_lmkit_cpp_fold_whitened`, design, y, root, ordinary)
+}
+
 cpp_lazy_vector <- function(strings, length, compute, attributes) {
     .Call(`_lmkit_cpp_lazy_vector`, strings, length, compute, attributes)
 }
@@ -97,12 +101,36 @@ cpp_unscaled_covariance <- function(basis) {
     .Call(`_lmkit_cpp_unscaled_covariance`, basis)
 }
 
+cpp_sandwich_covariance <- function(sandwich) {
+    .Call(`_lmkit_cpp_sandwich_covariance`, sandwich)
+}
+
+cpp_unshifted <- function(triangle) {
+    .Call(`_lmkit_cpp_unshifted`, triangle)
+}
+
+cpp_keeps_rank <- function(weighted, basis) {
+    .Call(`_lmkit_cpp_keeps_rank`, weighted, basis)
+}
+
+cpp_inestimable_rows <- function(design, basis, fitted_rows, tolerance) {
+    .Call(`_lmkit_cpp_inestimable_rows`, design, basis, fitted_rows, tolerance)
+}
+
 cpp_row_variances <- function(design, basis) {
     .Call(`_lmkit_cpp_row_variances`, design, basis)
 }
 
 cpp_row_coefficients <- function(design, basis, scale) {
     .Call(`_lmkit_cpp_row_coefficients`, design, basis, scale)
+}
+
+cpp_row_errors <- function(design, sandwich) {
+    .Call(`_lmkit_cpp_row_errors`, design, sandwich)
+}
+
+cpp_weighted_triangle <- function(design, weights, basis) {
+    .Call(`_lmkit_cpp_weighted_triangle`, design, weights, basis)
 }
 
 cpp_linpack_qr <- function(design, y, weights, rows, rank) {
@@ -113,8 +141,8 @@ cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }
 
-cpp_solve_factor <- function(triangle, intercept) {
-    .Call(`_lmkit_cpp_solve_factor`, triangle, intercept)
+cpp_solve_factor <- function(triangle, intercept, original = NULL) {
+    .Call(`_lmkit_cpp_solve_factor`, triangle, intercept, original)
 }
 
 cpp_solution_values <- function(solutions, field) {
@@ -125,8 +153,12 @@ cpp_predict <- function(design, coefficients, remainders, shift) {
     .Call(`_lmkit_cpp_predict`, design, coefficients, remainders, shift)
 }
 
-cpp_check_fitted <- function(design, state, fitted, offset, with_variances) {
-    .Call(`_lmkit_cpp_check_fitted`, design, state, fitted, offset, with_variances)
+cpp_residuals <- function(design, y, solution, shift) {
+    .Call(`_lmkit_cpp_residuals`, design, y, solution, shift)
+}
+
+cpp_leverages <- function(design, weights, basis) {
+    .Call(`_lmkit_cpp_leverages`, design, weights, basis)
 }
 
 cpp_prefers_triangle <- function(rows, alpha, grid, groups) {
@@ -189,8 +221,12 @@ cpp_sample_moments <- function(samples) {
     .Call(`_lmkit_cpp_sample_moments`, samples)
 }
 
-cpp_lad <- function(design, y, level, weights, basis, quantiles) {
-    .Call(`_lmkit_cpp_lad`, design, y, level, weights, basis, quantiles)
+cpp_lad <- function(design, y, weights, state) {
+    .Call(`_lmkit_cpp_lad`, design, y, weights, state)
+}
+
+cpp_lad_gaps <- function(design, y, weights, state, quantiles) {
+    .Call(`_lmkit_cpp_lad_gaps`, design, y, weights, state, quantiles)
 }
 
 cpp_boxcox <- function(design, log_y, weights, grid, ratio) {
@@ -211,5 +247,9 @@ cpp_best_subsets <- function(space, settings) {
 
 cpp_walk_subsets <- function(space, moves) {
     .Call(`_lmkit_cpp_walk_subsets`, space, moves)
+}
+
+cpp_fits_without <- function(triangle, intercept, columns, terms) {
+    .Call(`_lmkit_cpp_fits_without`, triangle, intercept, columns, terms)
 }
 

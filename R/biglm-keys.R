@@ -11,12 +11,11 @@ fold_piece <- function(frame) {
   weights <- .subset2(frame, "(weights)")
   # A piece may have no weight at all, which a whole fit may not.
   if (is.numeric(weights) && all(weights == 0)) {
-    columns <- length(design$names) + 1L
-    factor <- list(r = matrix(0, 1L, columns), shift = numeric(columns), rows = 0)
+    factor <- list(rows = 0)
   } else {
     factor <- frame_factor(frame, design)
   }
-  if (!all(is.finite(factor$r))) stop_too_large()
+  if (!all(is.finite(factor[["r"]]))) stop_too_large()
   list(
     factor = factor, keys = design$names, prototype = frame_rows(frame, integer()),
     log_weights = sum(log(as.double(weights[weights > 0]))),

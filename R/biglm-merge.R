@@ -1,17 +1,39 @@
 # The triangles of the pieces: merged by their keys, and then coded as the model's columns.
 
-# A column that a piece does not have is zero in all its rows.
+# A merge costs as much for one small piece as for as many rows as there are keys, so the pieces
+# wait in `pending` until they have that many.
 merge_keyed <- function(total, part) {
-  keys <- c(total$keys, part$keys[!part$keys %in% total$keys])
-  if (length(keys) > max_columns) {
+  at <- match(part$keys, total$keys)
+  is_new <- is.na(at)
+  at[is_new] <- length(total$keys) + seq_len(sum(is_new))
+  total$keys <- c(total$keys, part$keys[is_new])
+  if (length(total$keys) > max_columns) {
     widths <- vapply(total$counts, function(counts) length(counts$labels), 0)
-    stop_design_size(length(keys), max(widths), names(which.max(widths)))
+    stop_design_size(length(total$keys), max(widths), names(which.max(widths)))
   }
-  sides <- Filter(function(side) isTRUE(side$factor$rows > 0), list(total, part))
-  width <- length(keys) + 1L
-  codings <- lapply(sides, function(side) column_coding(to = c(match(side$keys, keys), width)))
-  triangles <- lapply(sides, `[[`, "factor")
-  list(if (length(sides) > 0L) cpp_merge_recoded(triangles, codings, width), keys)
+  if (part$factor$rows == 0) {
+    return(total)
+  }
+  total$pending <- c(total$pending, list(list(triangle = part$factor, at = at)))
+  total$pending_rows <- sum(total$pending_rows, nrow(part$factor$r))
+  if (total$pending_rows > length(total$keys)) merge_pending(total) else total
+}
+
+# A column that a piece does not have is zero in all its rows.
+merge_pending <- function(total) {
+  merged <- total$factor
+  parts <- c(
+    if (!is.null(merged)) list(list(triangle = merged, at = seq_len(ncol(merged$r) - 1L))),
+    total$pending
+  )
+  if (length(parts) == 0L) {
+    return(total)
+  }
+  width <- length(total$keys) + 1L
+  codings <- lapply(parts, function(part) column_coding(to = c(part$at, width)))
+  total$factor <- cpp_merge_recoded(lapply(parts, `[[`, "triangle"), codings, width)
+  total$pending <- total$pending_rows <- NULL
+  total
 }
 
 # The triangle of the model's columns. Each is a combination of its term's keyed columns.

@@ -64,8 +64,7 @@ check_comparable_totals <- function(fits, pair) {
   facts <- lapply(fits[pair], function(fit) {
     if (has_rows(fit)) stop_no_rows()
     factor <- fit_state(fit)$factor
-    y <- factor$r[, ncol(factor$r)]
-    y[[1L]] <- y[[1L]] + factor$r[[1L]] * factor$shift[[ncol(factor$r)]]
+    y <- cpp_unshifted(factor)[, ncol(factor$r)]
     list(
       rows = factor$rows, length = sqrt(sum(y^2)),
       terms = c(term_keys(fit$terms), if (attr(fit$terms, "intercept") == 1L) "1")

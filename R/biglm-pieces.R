@@ -28,7 +28,7 @@ fold_pieces <- function(total, data, read) {
       add(reduce_piece(total$model, read %||% identity, data[[position]]), position)
     }
   }
-  total
+  merge_pending(total)
 }
 
 check_pieces <- function(data, read) {

@@ -36,8 +36,7 @@ add_piece <- function(total, part, label) {
   }
   total$log_weights <- total$log_weights + part$log_weights
   total$prototype <- total$prototype %||% part$prototype
-  total[c("factor", "keys")] <- merge_keyed(total, part)
-  total
+  merge_keyed(total, part)
 }
 
 merge_kinds <- function(total, kinds, label) {

@@ -15,8 +15,7 @@ find_extrapolation <- function(fit, newdata) {
     is_out <- outside_range(decoded_values(newdata[[name]]), predictors[[name]], observed)
     outside[is_out] <- paste0(outside[is_out], ifelse(nzchar(outside[is_out]), ", ", ""), name)
   }
-  rows$fitted_count <- state$factor$rows
-  doubtful <- if (length(state$basis$aliased) > 0L) inestimable_rows(state$basis, rows, 1e-6)
+  doubtful <- if (length(state$basis$aliased) > 0L) inestimable_rows(state, rows, 1e-6)
   estimable <- !seq_along(leverage) %in% doubtful
   high_leverage <- leverage > highest * (1 + 1e-9)
   flagged <- nzchar(outside) | high_leverage | !estimable

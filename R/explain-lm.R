@@ -67,7 +67,7 @@ linear_facts <- function(fit) {
   sums <- state_sums(state)
   columns <- c(kept, ncol(state$factor$r))
   shifted <- state$factor$r[, columns, drop = FALSE]
-  root <- reshifted(state$factor, 0)[, columns, drop = FALSE]
+  root <- cpp_unshifted(state$factor)[, columns, drop = FALSE]
   check_squares_in_range(root, summary$cov.unscaled)
   list(
     fit = fit, summary = summary, kept = kept, b = unname(fit$coefficients[kept]),

@@ -26,7 +26,7 @@ power_errors <- function(model, method) {
   law <- cpp_estimate_power(design, model$target, model$y, sizes, method == "REML")
   weights <- if (!is.null(law)) exp(-2 * law$power * law$sizes)
   errors <- if (!is.null(law) && all(is.finite(log(range(weights))))) {
-    diagonal_errors(model, weights)
+    diagonal_errors(model, weights, state$factor)
   }
   if (is.null(errors) || errors$state$solutions[[1L]]$exact) {
     stop_user(c(
@@ -44,9 +44,9 @@ row_gaps <- function(frame) {
 }
 
 ar1_errors <- function(model, method) {
-  unweighted_state(model) # Only for its check
+  ordinary <- unweighted_state(model)
   gaps <- if (is.null(attr(model$frame, "na.action"))) 1L else row_gaps(model$frame)
-  series <- ar1_series(model, gaps)
+  series <- c(ar1_series(model, gaps), list(kept = ordinary$basis$kept))
   rho <- best_correlation(function(rho) cpp_ar1_likelihoods(series, rho, method == "REML"))
   # Even gaps do not show the sign, and rounding error must not choose it.
   if (all(gaps %% 2L == 0L)) rho <- abs(rho)
@@ -62,8 +62,8 @@ ar1_errors <- function(model, method) {
   }
   rows <- cpp_ar1_whiten(series, rho)
   list(
-    structure = "ar1", state = remedy_state(rows$factor, model$design), log_det = rows$log_det,
-    whiten = whiten, parameter = c(rho = rho)
+    structure = "ar1", state = remedy_state(rows$factor, model$design, ordinary$factor),
+    log_det = rows$log_det, whiten = whiten, parameter = c(rho = rho)
   )
 }
 

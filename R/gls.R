@@ -125,12 +125,10 @@ as_covariance <- function(covariance, response) {
 matrix_errors <- function(model, covariance) {
   root <- checked_cholesky(covariance)
   whiten <- function(values) backsolve(root, values, transpose = TRUE)
-  rows <- cbind(cpp_design_matrix(model$design), model$target)
-  shift <- if (model$design$intercept) c(0, rows[1L, -1L]) else numeric(ncol(rows))
-  factor <- refold(whiten(rows - rep(shift, each = nrow(rows))))
-  factor$shift <- shift
+  ordinary <- cpp_fold(model$design, model$target, NULL)
+  factor <- cpp_fold_whitened(model$design, model$target, root, ordinary)
   list(
-    structure = "matrix", state = remedy_state(factor, model$design),
+    structure = "matrix", state = remedy_state(factor, model$design, ordinary),
     log_det = 2 * sum(log(diag(root))), whiten = whiten, covariance = covariance
   )
 }
@@ -162,9 +160,9 @@ known_variances <- function(model, variances) {
   c(diagonal_errors(model, 1 / variances), structure = "variances", list(covariance = variances))
 }
 
-diagonal_errors <- function(model, weights) {
+diagonal_errors <- function(model, weights, ordinary = NULL) {
   list(
-    state = remedy_state(cpp_fold(model$design, model$target, weights), model$design),
+    state = remedy_state(cpp_fold(model$design, model$target, weights), model$design, ordinary),
     log_det = -sum(log(weights)), whiten = function(values) values * sqrt(weights)
   )
 }

@@ -33,8 +33,8 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   scaled <- relative_weights(weights)
   factor <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
   state <- remedy_state(factor, model$design)
-  state$solutions <- fit_quantiles(model$design, model$target, scaled, state, 0.5)
-  state$solutions[[1L]] <- without_rounding_noise(state$solutions[[1L]], state$basis)
+  design <- select_columns(model$design, state$basis$kept)
+  state$solutions <- list(cpp_lad(design, model$target, scaled, state) %||% stop_no_optimum())
 
   fit <- new_remedy("lk_lad", model, state)
   exact <- state$solutions[[1L]]$rows
@@ -42,14 +42,6 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   fit$weights <- weights
   fit$deviance <- sum(abs(weighted_residuals(fit, root = FALSE)))
   fit
-}
-
-# With factors and ties a coefficient is often exactly 0, and its noise would spoil the printing.
-without_rounding_noise <- function(solution, basis) {
-  sizes <- abs(solution$coefficients) * (colSums(abs(basis$r)) + abs(basis$r[1L] * basis$shift))
-  is_noise <- sizes < 4 * .Machine$double.eps * sum(sizes)
-  solution$coefficients[is_noise] <- solution$remainders[is_noise] <- 0
-  solution
 }
 
 check_lad_dots <- function(..., tau = 0.5, method = NULL) {
@@ -66,24 +58,16 @@ check_lad_dots <- function(..., tau = 0.5, method = NULL) {
 
 relative_weights <- function(weights) if (!is.null(weights)) weights / max(weights)
 
-# For each quantile, list(coefficients, remainders, rows, unique); see src/lad/lad.h.
-fit_quantiles <- function(design, target, weights, state, quantiles) {
-  level <- state$factor$shift[[length(state$factor$shift)]]
-  design <- select_columns(design, state$basis$kept)
-  solutions <- cpp_lad(design, target, level, weights, state$basis, quantiles)
-  if (any(lengths(solutions) == 0L)) {
-    stop_user(c(
-      "The optimum cannot be found in the precision of the arithmetic.",
-      i = "Look for weights or values that are many orders of magnitude from the others."
-    ))
-  }
-  solutions
+stop_no_optimum <- function() {
+  stop_user(c(
+    "The optimum cannot be found in the precision of the arithmetic.",
+    i = "Look for weights or values that are many orders of magnitude from the others."
+  ))
 }
 
 # The covariance is H^-1 J H^-1 / 4, where J = X'X, and H is X'X weighted by the density of each
-# row's error at its median. The weights of the fit multiply the rows of X. `root` times its
-# transpose is that covariance, for the shifted columns.
-lad_covariance <- function(fit, se) {
+# row's error at its median. The weights of the fit multiply the rows of X.
+lad_sandwich <- function(fit, se) {
   asked <- se
   se <- match_choice(se, c("nid", "ker"))
   state <- fit_state(fit)
@@ -98,28 +82,24 @@ lad_covariance <- function(fit, se) {
   } else {
     kernel_density(replace(fit$residuals, which(weights == 0), 0), weights, width)
   }
-  bread <- columns_triangle(
-    select_columns(design, basis$kept), density * (weights %||% 1)^2, basis$shift
-  )
-  is_regular <- all(is.finite(bread)) && isTRUE(all(abs(diag(unit_columns(bread))) >
-    1e-6 * abs(diag(unit_columns(basis$r)))))
+  bread <- weighted_triangle(design, basis, density * (weights %||% 1)^2)
+  is_regular <- cpp_keeps_rank(bread, basis)
   if (!is_regular && is.null(asked)) {
-    return(lad_covariance(fit, "ker"))
+    return(lad_sandwich(fit, "ker"))
   }
   defined <- is_regular && fit$df.residual > 0L
-  root <- if (defined) sandwich_root(bread, basis$r / 2) else NaN * basis$r
-  list(root = root, type = se)
+  c(if (defined) new_sandwich(basis, bread, scale = 1 / 2) else new_sandwich(basis, scale = NaN),
+    type = se
+  )
 }
 
 # From the distance between the fits of two nearby quantiles, which Hendricks and Koenker proposed.
 quotient_density <- function(fit, design, weights, width) {
   state <- fit_state(fit)
-  target <- model_of(fit)$target
-  fits <- fit_quantiles(design, target, weights, state, 0.5 + c(-width, width))
-  gap <- linear_predictor(design, state, fits[[2L]]) - linear_predictor(design, state, fits[[1L]])
-  noise <- 1e-9 * max(abs(gap)) + 64 * .Machine$double.eps * median(abs(target))
-  density <- 2 * width / (gap * (weights %||% 1))
-  density[gap <= noise | !is.finite(density)] <- 0
+  design <- select_columns(design, state$basis$kept)
+  gap <- cpp_lad_gaps(design, model_of(fit)$target, weights, state, 0.5 + c(-width, width))
+  density <- 2 * width / ((gap %||% stop_no_optimum()) * (weights %||% 1))
+  density[!is.finite(density)] <- 0
   density
 }
 

@@ -58,9 +58,9 @@ lm_reasons <- function(fit, reference) {
     exact = is_exact && !is_constant
   )
   # lm() works on the columns as they are, so their offsets count against it.
-  offsets <- c(abs(state$basis$shift), abs(utils::tail(state$factor$shift, 1L)))
-  spreads <- c(abs(diag(state$basis$r)), state$solutions[[1L]]$residual_norm)
-  condition <- max(state$basis$condition, offsets * sqrt(state$factor$rows) / spreads, na.rm = TRUE)
+  sizes <- colSums(abs(cpp_unshifted(state$factor)))[c(state$basis$kept, length(state$names) + 1L)]
+  own <- c(abs(diag(state$basis$r)), state$solutions[[1L]]$residual_norm)
+  condition <- max(state$basis$condition, sizes / own, na.rm = TRUE)
   applies[["accuracy"]] <- !any(applies) && condition > 1e3
   lm_differences()[names(which(applies))]
 }

@@ -2,8 +2,7 @@
 
 report_fit <- function(fit, response, singular.ok = TRUE) {
   state <- attr(fit, "lmkit")
-  if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok)
-  if (length(state$basis$rescued) > 0L) report_rescued(state)
+  report_rank(state, singular.ok)
   solution <- state$solutions[[1L]]
   if (length(state$solutions) > 1L || !solution$exact) {
     return(invisible())
@@ -19,6 +18,11 @@ report_fit <- function(fit, response, singular.ok = TRUE) {
       i = "The residuals are 0, so there is no variation to test against."
     ), class = "lmkit_exact_fit")
   }
+}
+
+report_rank <- function(state, singular.ok = TRUE) {
+  if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok)
+  if (length(state$basis$rescued) > 0L) report_rescued(state)
 }
 
 report_aliased <- function(state, singular.ok) {

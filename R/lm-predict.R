@@ -163,15 +163,9 @@ pad_excluded <- function(values, na.action) {
 }
 
 # The rows whose aliased columns are not the combination of the others that they were in the fit.
-inestimable_rows <- function(basis, rows, tol) {
-  kept <- design_matrix(select_columns(rows$design, basis$kept))
-  aliased <- design_matrix(select_columns(rows$design, basis$aliased))
-  gap <- abs(aliased - kept %*% basis$dependencies)
-  # A column's typical size stands in where a row's own terms are all near 0.
-  typical <- (abs(basis$shift) + colSums(abs(basis$r)) / sqrt(rows$fitted_count))
-  noise <- 1e-11 * (abs(kept) + rep(typical, each = nrow(kept))) %*% abs(basis$dependencies)
-  variation <- abs(sweep(kept, 2L, basis$shift)) %*% abs(basis$dependencies)
-  which(with_all_rows(rowSums(gap > noise + tol * variation) > 0, rows))
+inestimable_rows <- function(state, rows, tol) {
+  missed <- cpp_inestimable_rows(rows$design, state$basis, state$factor$rows, tol)
+  which(with_all_rows(seq_len(rows$design$rows) %in% missed, rows))
 }
 
 mark_inestimable <- function(parts, fit, rows, rankdeficient, tol) {
@@ -181,8 +175,7 @@ mark_inestimable <- function(parts, fit, rows, rankdeficient, tol) {
   if (length(state$basis$aliased) == 0L) {
     return(parts)
   }
-  rows$fitted_count <- state$factor$rows
-  doubtful <- inestimable_rows(state$basis, rows, tol)
+  doubtful <- inestimable_rows(state, rows, tol)
   if (length(doubtful) > 0L && !action %in% c("NA", "non-estim")) {
     aliased <- state$names[state$basis$aliased]
     warn_user(c(

@@ -24,10 +24,10 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
   }
   state <- fit_state(object)
   columns <- if (all.cols) seq_along(state$names) else state$basis$kept
-  fits <- vapply(match(scope, labels), function(term) {
-    submodel_fit(state$factor, columns[object$assign[columns] != term], state$intercept)
-  }, c(rank = 0, rss = 0))
-  fits <- cbind(c(rank = object$rank, rss = state_sums(state)$residual), fits)
+  columns <- columns[object$assign[columns] > 0L]
+  terms <- split(columns, factor(object$assign[columns], seq_along(labels)))[match(scope, labels)]
+  fits <- cpp_fits_without(state$factor, state$intercept, columns, terms)
+  fits <- rbind(rank = fits[1L, ], rss = fits[2L, ]^2)
   single_term_table(object, scope, fits, state$factor$rows, adding = FALSE, scale, k, test)
 }
 

@@ -5,10 +5,11 @@ check_single_response <- function(model) {
   if (is.matrix(model$y)) stop_user("The response and the offset must each be a single column.")
 }
 
-# `factor` is that of the rows after whatever the method does to them.
-remedy_state <- function(factor, design) {
+# `factor` is that of the rows after whatever the method does to them. If that is more than weighting,
+# `original` is the triangle from before.
+remedy_state <- function(factor, design, original = NULL) {
   if (!all(is.finite(factor$r))) stop_too_large()
-  state <- new_state(cpp_solve_factor(factor, design$intercept), design)
+  state <- new_state(cpp_solve_factor(factor, design$intercept, original), design)
   if (length(state$basis$kept) == 0L) {
     stop_user(c("The model has no coefficient to estimate.", i = "Add an intercept or a term."))
   }
@@ -16,20 +17,23 @@ remedy_state <- function(factor, design) {
 }
 
 # Without the offset.
-linear_predictor <- function(design, state, solution = state$solutions[[1L]]) {
+linear_predictor <- function(design, state) {
+  solution <- state$solutions[[1L]]
   design <- select_columns(design, state$basis$kept)
   cpp_predict(design, solution$coefficients, solution$remainders, state$basis$shift)
 }
 
 new_remedy <- function(class, model, state) {
-  if (length(state$basis$aliased) > 0L) report_aliased(state, singular.ok = TRUE)
-  fitted <- linear_predictor(model$design, state)
-  if (!is.null(model$offset)) fitted <- fitted + model$offset
-  names(fitted) <- model_row_names(model)
+  report_rank(state)
+  kept <- select_columns(model$design, state$basis$kept)
+  rows <- cpp_residuals(kept, model$target, state$solutions[[1L]], state$basis$shift)
+  if (!is.null(model$offset)) rows$fitted <- rows$fitted + model$offset
+  names(rows$fitted) <- names(rows$residuals) <- model_row_names(model)
   rank <- length(state$basis$kept)
   fit <- list(
-    coefficients = state_coefficients(state), residuals = model$y - fitted, fitted.values = fitted,
-    rank = rank, df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign
+    coefficients = state_coefficients(state), residuals = rows$residuals,
+    fitted.values = rows$fitted, rank = rank,
+    df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign
   )
   fit <- c(with_infinite_rows(fit, model), model_fields(model), list(model = model$frame))
   attr(fit, "lmkit") <- c(state, list(blueprint = model$blueprint))
@@ -46,9 +50,8 @@ remedy_covariance <- function(fit, se) {
     check_no_se(se)
     return(scaled_covariance(state, fit$sigma))
   }
-  result <- lad_covariance(fit, se)
-  root <- unshifted_root(result$root, state$basis$shift)
-  c(covariance_from_root(root, state$names[state$basis$kept]), type = result$type)
+  sandwich <- lad_sandwich(fit, se)
+  c(sandwich_covariance(sandwich, state), type = sandwich$type)
 }
 
 # The standard error of the fit at each row of the design.
@@ -58,13 +61,5 @@ remedy_fit_errors <- function(fit, design, se) {
     check_no_se(se)
     return(fit$sigma * sqrt(row_variances(design, basis)))
   }
-  root <- lad_covariance(fit, se)$root
-  if (anyNA(root) || all(root == 0)) {
-    return(rep(root[[1L]], design$rows))
-  }
-  # An upper triangle U with UU' = root root' is the inverse of the triangle that the core wants.
-  reverse <- rev(seq_len(nrow(root)))
-  upper <- t(refold(t(root)[, reverse, drop = FALSE])$r)[reverse, reverse, drop = FALSE]
-  basis$r <- backsolve(upper, diag(nrow(root)))
-  sqrt(row_variances(design, basis))
+  cpp_row_errors(select_columns(design, basis$kept), lad_sandwich(fit, se))
 }

@@ -43,7 +43,6 @@ check_covariance_matrix <- function(vcov, names) {
 
 hc_covariance <- function(fit, type) {
   state <- fit_state(fit)
-  design <- select_columns(fitted_design(fit), state$basis$kept)
   unit <- state$solutions[[1L]]$residual_norm
   scores <- weighted_residuals(fit, root = FALSE) / if (unit > 0) unit else 1
   squares <- switch(type,
@@ -52,10 +51,9 @@ hc_covariance <- function(fit, type) {
     HC2 = scores^2 / room_for_residuals(fit, type),
     HC3 = (scores / room_for_residuals(fit, type))^2
   )
-  meat <- columns_triangle(design, squares, state$basis$shift)
-  root <- unit * unshifted_root(sandwich_root(state$basis$r, meat), state$basis$shift)
-  if (fit$df.residual == 0L) root[] <- NaN
-  c(covariance_from_root(root, state$names[state$basis$kept]), type = type)
+  meat <- weighted_triangle(fitted_design(fit), state$basis, squares)
+  sandwich <- new_sandwich(state$basis, meat = meat, scale = if (fit$df.residual > 0L) unit else NaN)
+  c(sandwich_covariance(sandwich, state), type = type)
 }
 
 room_for_residuals <- function(fit, type) {
@@ -68,24 +66,6 @@ room_for_residuals <- function(fit, type) {
     ))
   }
   1 - hat
-}
-
-# A matrix U with UU' = (B'B)^-1 M'M (B'B)^-1, for the triangles B and M.
-sandwich_root <- function(bread, meat) backsolve(bread, backsolve(bread, t(meat), transpose = TRUE))
-
-# From the coefficients of the shifted columns to those of the columns as they were given.
-unshifted_root <- function(root, shift) {
-  root[1L, ] <- root[1L, ] - drop(shift %*% root)
-  root
-}
-
-# As unscaled_covariance() gives it.
-covariance_from_root <- function(root, names) {
-  sizes <- pmax(rowSums(abs(root)), .Machine$double.xmin)
-  list(
-    matrix = `dimnames<-`(tcrossprod(root), list(names, names)),
-    roots = sizes * sqrt(rowSums((root / sizes)^2))
-  )
 }
 
 # The tests of a summary, made anew with another covariance.

@@ -1,13 +1,4 @@
-# Small operations on the triangular factor of src/linalg/triangle.h.
-
-# The factor of `rows` rows of data that have the same cross-products as the small matrix `x`.
-refold <- function(x, rows = nrow(x)) {
-  last <- ncol(x)
-  design <- new_design(nrow(x), list(list(x[, -last, drop = FALSE])), FALSE, NULL)
-  factor <- cpp_fold(design, x[, last], NULL)
-  factor$rows <- rows
-  factor
-}
+# Small operations on the triangle of src/linalg/triangle.h. Its shift is the core's business.
 
 # Column `from` of a triangle, times `multiplier`, goes into the new column `to`.
 column_coding <- function(to, from = seq_along(to), multiplier = rep.int(1, length(to))) {
@@ -16,19 +7,6 @@ column_coding <- function(to, from = seq_along(to), multiplier = rep.int(1, leng
 
 recode_triangle <- function(triangle, coding, width) {
   cpp_merge_recoded(list(triangle), list(coding), width)
-}
-
-# The triangle of the design's columns less `shift`, with the given weights.
-columns_triangle <- function(design, weights, shift) {
-  factor <- cpp_fold(design, matrix(0, design$rows, 0L), weights)
-  reshifted(factor, shift)
-}
-
-# The triangle of the same data with another shift.
-reshifted <- function(factor, shift) {
-  r <- factor$r
-  r[1L, ] <- r[1L, ] + r[[1L]] * (factor$shift - shift)
-  r
 }
 
 # Scales the columns to length 1: in two steps, so that no square overflows.
@@ -40,4 +18,22 @@ unit_columns <- function(x) {
 # x'(X'WX)^-1 x for each row x of the design: its leverage, but for its weight.
 row_variances <- function(design, basis) {
   cpp_row_variances(select_columns(design, basis$kept), basis)
+}
+
+# The basis's `r` as it would be with other weights.
+weighted_triangle <- function(design, basis, weights) {
+  cpp_weighted_triangle(select_columns(design, basis$kept), weights, basis)
+}
+
+# The covariance scale^2 (B'B)^-1 M'M (B'B)^-1, where the bread B and the meat M are each the
+# basis's `r` or a weighted_triangle(). A scale of NaN leaves it undefined.
+new_sandwich <- function(basis, bread = basis$r, meat = basis$r, scale = 1) {
+  list(bread = bread, meat = meat, shift = basis$shift, scale = scale)
+}
+
+# As unscaled_covariance() gives it.
+sandwich_covariance <- function(sandwich, state) {
+  covariance <- cpp_sandwich_covariance(sandwich)
+  dimnames(covariance$matrix) <- rep(list(state$names[state$basis$kept]), 2L)
+  covariance
 }

@@ -14,6 +14,7 @@ from_format_1 <- function(record, result) {
     record$layout$types <- types[layout$kinds != "numeric"]
   }
   if (!is.null(record[["rows"]][["frame"]])) record$rows <- search_rows_from_format_1(record$rows)
+  if (!is.null(record$basis)) record$basis$slack <- numeric(length(record$basis$aliased))
   record$version <- 2L
   record
 }

@@ -181,6 +181,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fold_whitened
+Rcpp::List cpp_fold_whitened(const Rcpp::List& design, SEXP y, SEXP root, const Rcpp::List& ordinary);
+RcppExport SEXP _lmkit_cpp_fold_whitened(SEXP designSEXP, SEXP ySEXP, SEXP rootSEXP, SEXP ordinarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type ordinary(ordinarySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fold_whitened(design, y, root, ordinary));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lazy_vector
 SEXP cpp_lazy_vector(bool strings, double length, const Rcpp::Function& compute, const Rcpp::List& attributes);
 RcppExport SEXP _lmkit_cpp_lazy_vector(SEXP stringsSEXP, SEXP lengthSEXP, SEXP computeSEXP, SEXP attributesSEXP) {
@@ -277,6 +290,50 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sandwich_covariance
+Rcpp::List cpp_sandwich_covariance(const Rcpp::List& sandwich);
+RcppExport SEXP _lmkit_cpp_sandwich_covariance(SEXP sandwichSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sandwich(sandwichSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich_covariance(sandwich));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_unshifted
+Rcpp::NumericMatrix cpp_unshifted(const Rcpp::List& triangle);
+RcppExport SEXP _lmkit_cpp_unshifted(SEXP triangleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unshifted(triangle));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_keeps_rank
+bool cpp_keeps_rank(SEXP weighted, const Rcpp::List& basis);
+RcppExport SEXP _lmkit_cpp_keeps_rank(SEXP weightedSEXP, SEXP basisSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type weighted(weightedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_keeps_rank(weighted, basis));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_inestimable_rows
+Rcpp::IntegerVector cpp_inestimable_rows(const Rcpp::List& design, const Rcpp::List& basis, double fitted_rows, double tolerance);
+RcppExport SEXP _lmkit_cpp_inestimable_rows(SEXP designSEXP, SEXP basisSEXP, SEXP fitted_rowsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< double >::type fitted_rows(fitted_rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_inestimable_rows(design, basis, fitted_rows, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_row_variances
 Rcpp::NumericVector cpp_row_variances(const Rcpp::List& design, const Rcpp::List& basis);
 RcppExport SEXP _lmkit_cpp_row_variances(SEXP designSEXP, SEXP basisSEXP) {
@@ -297,6 +354,29 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scale(scaleSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_row_coefficients(design, basis, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_errors
+Rcpp::NumericVector cpp_row_errors(const Rcpp::List& design, const Rcpp::List& sandwich);
+RcppExport SEXP _lmkit_cpp_row_errors(SEXP designSEXP, SEXP sandwichSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sandwich(sandwichSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_errors(design, sandwich));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_weighted_triangle
+Rcpp::NumericMatrix cpp_weighted_triangle(const Rcpp::List& design, SEXP weights, const Rcpp::List& basis);
+RcppExport SEXP _lmkit_cpp_weighted_triangle(SEXP designSEXP, SEXP weightsSEXP, SEXP basisSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weighted_triangle(design, weights, basis));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -328,13 +408,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_solve_factor
-Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept);
-RcppExport SEXP _lmkit_cpp_solve_factor(SEXP triangleSEXP, SEXP interceptSEXP) {
+Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept, SEXP original);
+RcppExport SEXP _lmkit_cpp_solve_factor(SEXP triangleSEXP, SEXP interceptSEXP, SEXP originalSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(triangle, intercept));
+    Rcpp::traits::input_parameter< SEXP >::type original(originalSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(triangle, intercept, original));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -362,17 +443,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_check_fitted
-Rcpp::RObject cpp_check_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted, const Rcpp::Nullable<Rcpp::NumericVector>& offset, bool with_variances);
-RcppExport SEXP _lmkit_cpp_check_fitted(SEXP designSEXP, SEXP stateSEXP, SEXP fittedSEXP, SEXP offsetSEXP, SEXP with_variancesSEXP) {
+// cpp_residuals
+Rcpp::List cpp_residuals(const Rcpp::List& design, SEXP y, const Rcpp::List& solution, SEXP shift);
+RcppExport SEXP _lmkit_cpp_residuals(SEXP designSEXP, SEXP ySEXP, SEXP solutionSEXP, SEXP shiftSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::NumericVector>& >::type offset(offsetSEXP);
-    Rcpp::traits::input_parameter< bool >::type with_variances(with_variancesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_check_fitted(design, state, fitted, offset, with_variances));
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solution(solutionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shift(shiftSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_residuals(design, y, solution, shift));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_leverages
+Rcpp::NumericVector cpp_leverages(const Rcpp::List& design, SEXP weights, const Rcpp::List& basis);
+RcppExport SEXP _lmkit_cpp_leverages(SEXP designSEXP, SEXP weightsSEXP, SEXP basisSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_leverages(design, weights, basis));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -550,17 +642,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_lad
-Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights, const Rcpp::List& basis, SEXP quantiles);
-RcppExport SEXP _lmkit_cpp_lad(SEXP designSEXP, SEXP ySEXP, SEXP levelSEXP, SEXP weightsSEXP, SEXP basisSEXP, SEXP quantilesSEXP) {
+Rcpp::RObject cpp_lad(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state);
+RcppExport SEXP _lmkit_cpp_lad(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP stateSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lad(design, y, weights, state));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lad_gaps
+Rcpp::RObject cpp_lad_gaps(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state, SEXP quantiles);
+RcppExport SEXP _lmkit_cpp_lad_gaps(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP stateSEXP, SEXP quantilesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type quantiles(quantilesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lad(design, y, level, weights, basis, quantiles));
+    rcpp_result_gen = Rcpp::wrap(cpp_lad_gaps(design, y, weights, state, quantiles));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -622,6 +726,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fits_without
+Rcpp::NumericMatrix cpp_fits_without(const Rcpp::List& triangle, bool intercept, const Rcpp::IntegerVector& columns, const Rcpp::List& terms);
+RcppExport SEXP _lmkit_cpp_fits_without(SEXP triangleSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fits_without(triangle, intercept, columns, terms));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 1},
@@ -639,6 +756,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_ar1_whiten", (DL_FUNC) &_lmkit_cpp_ar1_whiten, 2},
     {"_lmkit_cpp_fold_lagged", (DL_FUNC) &_lmkit_cpp_fold_lagged, 3},
     {"_lmkit_cpp_covariance_root", (DL_FUNC) &_lmkit_cpp_covariance_root, 1},
+    {"_lmkit_cpp_fold_whitened", (DL_FUNC) &_lmkit_cpp_fold_whitened, 4},
     {"_lmkit_cpp_lazy_vector", (DL_FUNC) &_lmkit_cpp_lazy_vector, 4},
     {"_lmkit_cpp_is_pending", (DL_FUNC) &_lmkit_cpp_is_pending, 1},
     {"_lmkit_cpp_kernel_widths", (DL_FUNC) &_lmkit_cpp_kernel_widths, 0},
@@ -648,14 +766,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_merge_recoded", (DL_FUNC) &_lmkit_cpp_merge_recoded, 3},
     {"_lmkit_cpp_select_factor", (DL_FUNC) &_lmkit_cpp_select_factor, 2},
     {"_lmkit_cpp_unscaled_covariance", (DL_FUNC) &_lmkit_cpp_unscaled_covariance, 1},
+    {"_lmkit_cpp_sandwich_covariance", (DL_FUNC) &_lmkit_cpp_sandwich_covariance, 1},
+    {"_lmkit_cpp_unshifted", (DL_FUNC) &_lmkit_cpp_unshifted, 1},
+    {"_lmkit_cpp_keeps_rank", (DL_FUNC) &_lmkit_cpp_keeps_rank, 2},
+    {"_lmkit_cpp_inestimable_rows", (DL_FUNC) &_lmkit_cpp_inestimable_rows, 4},
     {"_lmkit_cpp_row_variances", (DL_FUNC) &_lmkit_cpp_row_variances, 2},
     {"_lmkit_cpp_row_coefficients", (DL_FUNC) &_lmkit_cpp_row_coefficients, 3},
+    {"_lmkit_cpp_row_errors", (DL_FUNC) &_lmkit_cpp_row_errors, 2},
+    {"_lmkit_cpp_weighted_triangle", (DL_FUNC) &_lmkit_cpp_weighted_triangle, 3},
     {"_lmkit_cpp_linpack_qr", (DL_FUNC) &_lmkit_cpp_linpack_qr, 5},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
-    {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 2},
+    {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 3},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
-    {"_lmkit_cpp_check_fitted", (DL_FUNC) &_lmkit_cpp_check_fitted, 5},
+    {"_lmkit_cpp_residuals", (DL_FUNC) &_lmkit_cpp_residuals, 4},
+    {"_lmkit_cpp_leverages", (DL_FUNC) &_lmkit_cpp_leverages, 3},
     {"_lmkit_cpp_prefers_triangle", (DL_FUNC) &_lmkit_cpp_prefers_triangle, 4},
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
     {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
@@ -671,12 +796,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_untied_cdf", (DL_FUNC) &_lmkit_cpp_untied_cdf, 2},
     {"_lmkit_cpp_select_sums", (DL_FUNC) &_lmkit_cpp_select_sums, 3},
     {"_lmkit_cpp_sample_moments", (DL_FUNC) &_lmkit_cpp_sample_moments, 1},
-    {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 6},
+    {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 4},
+    {"_lmkit_cpp_lad_gaps", (DL_FUNC) &_lmkit_cpp_lad_gaps, 5},
     {"_lmkit_cpp_boxcox", (DL_FUNC) &_lmkit_cpp_boxcox, 5},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},
     {"_lmkit_cpp_walk_subsets", (DL_FUNC) &_lmkit_cpp_walk_subsets, 2},
+    {"_lmkit_cpp_fits_without", (DL_FUNC) &_lmkit_cpp_fits_without, 4},
     {NULL, NULL, 0}
 };
 

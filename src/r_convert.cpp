@@ -159,4 +159,27 @@ Rcpp::List triangle_to_r(const Triangle& triangle) {
                             Rcpp::Named("profile") = profile_to_r(triangle.profile));
 }
 
+Basis as_basis(const Rcpp::List& basis) {
+  Basis result;
+  result.kept = as_indices(basis["kept"]);
+  result.aliased = as_indices(basis["aliased"]);
+  result.r = matrix_view(basis["r"]);
+  result.shift = vector_view(basis["shift"]);
+  result.dependencies = matrix_view(basis["dependencies"]);
+  result.slack = vector_view(basis["slack"]);
+  result.condition = Rcpp::as<double>(basis["condition"]);
+  return result;
+}
+
+Rcpp::List basis_to_r(const Basis& basis) {
+  return Rcpp::List::create(Rcpp::Named("kept") = indices_to_r(basis.kept),
+                            Rcpp::Named("aliased") = indices_to_r(basis.aliased),
+                            Rcpp::Named("r") = matrix_to_r(basis.r),
+                            Rcpp::Named("shift") = vector_to_r(basis.shift),
+                            Rcpp::Named("dependencies") = matrix_to_r(basis.dependencies),
+                            Rcpp::Named("slack") = vector_to_r(basis.slack),
+                            Rcpp::Named("rescued") = indices_to_r(basis.rescued),
+                            Rcpp::Named("condition") = basis.condition);
+}
+
 }  // namespace lmkit

@@ -5,7 +5,7 @@
 
 #include "base/columns.h"
 #include "base/memory.h"
-#include "linalg/triangle.h"
+#include "linalg/rank.h"
 
 namespace lmkit {
 
@@ -32,5 +32,9 @@ void add_columns(Design& design, SEXP values);
 // A triangle in R is list(r, shift, rows, profile), where the profile may be NULL or absent.
 Triangle as_triangle(const Rcpp::List& triangle);
 Rcpp::List triangle_to_r(const Triangle& triangle);
+
+// In R a basis describes X alone: it has no effects, residual norms or sizes.
+Basis as_basis(const Rcpp::List& basis);
+Rcpp::List basis_to_r(const Basis& basis);
 
 }  // namespace lmkit

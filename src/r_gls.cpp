@@ -1,6 +1,7 @@
 // Bindings for generalised least squares.
 #include "gls/ar1.h"
 #include "gls/cholesky.h"
+#include "gls/known.h"
 #include "gls/likelihood.h"
 #include "gls/power.h"
 #include "r_convert.h"
@@ -13,7 +14,8 @@ namespace {
 
 // Reads the list that ar1_series() in R/gls-estimated.R makes.
 Ar1Series as_series(const Rcpp::List& series) {
-  Ar1Series result{vector_view(series["first"]), vector_view(series["gaps"]), {}};
+  Ar1Series result{
+      vector_view(series["first"]), vector_view(series["gaps"]), as_indices(series["kept"]), {}};
   for (SEXP triangle : Rcpp::as<Rcpp::List>(series["pairs"])) {
     result.pairs.push_back(as_triangle(triangle));
   }
@@ -88,4 +90,15 @@ Rcpp::RObject cpp_covariance_root(const Rcpp::NumericMatrix& covariance) {
   Eigen::Map<Matrix> view(root.begin(), order, order);
   RRuntime runtime;
   return covariance_root(matrix_view(covariance), view, runtime) ? SEXP(root) : R_NilValue;
+}
+
+// The triangle of [X y] for errors with the covariance root'root. `ordinary` is that of [X y].
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fold_whitened(const Rcpp::List& design, SEXP y, SEXP root,
+                             const Rcpp::List& ordinary) {
+  Design data = as_design(design);
+  add_columns(data, y);
+  RRuntime runtime;
+  return triangle_to_r(
+      fold_whitened(data, matrix_view(root), vector_view(ordinary["shift"]), runtime));
 }

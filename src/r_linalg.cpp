@@ -2,11 +2,28 @@
 #include <algorithm>
 
 #include "kernels/simd.h"
+#include "linalg/covariance.h"
+#include "linalg/estimable.h"
 #include "linalg/solve.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
 using namespace lmkit;
+
+namespace {
+
+Rcpp::List covariance_to_r(const Covariance& covariance) {
+  return Rcpp::List::create(Rcpp::Named("matrix") = matrix_to_r(covariance.matrix),
+                            Rcpp::Named("roots") = vector_to_r(covariance.standard_errors));
+}
+
+// Reads the list that new_sandwich() in R/triangle.R makes.
+Sandwich as_sandwich(const Rcpp::List& sandwich) {
+  return {matrix_view(sandwich["bread"]), matrix_view(sandwich["meat"]),
+          vector_view(sandwich["shift"]), Rcpp::as<double>(sandwich["scale"])};
+}
+
+}  // namespace
 
 // [[Rcpp::export(rng = false)]]
 std::vector<int> cpp_kernel_widths() { return supported_widths(); }
@@ -77,15 +94,34 @@ Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVect
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_unscaled_covariance(const Rcpp::List& basis) {
   RRuntime runtime;
-  const Matrix inverse =
-      inverse_triangle(matrix_view(basis["r"]), vector_view(basis["shift"]), runtime);
-  Vector roots(inverse.rows());
-  for (Index j = 0; j < roots.size(); ++j) {
-    roots[j] = Vector(inverse.row(j)).stableNorm();
-  }
-  return Rcpp::List::create(
-      Rcpp::Named("matrix") = matrix_to_r(unscaled_covariance(inverse, runtime)),
-      Rcpp::Named("roots") = vector_to_r(roots));
+  return covariance_to_r(
+      unscaled_covariance(matrix_view(basis["r"]), vector_view(basis["shift"]), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sandwich_covariance(const Rcpp::List& sandwich) {
+  RRuntime runtime;
+  return covariance_to_r(sandwich_covariance(as_sandwich(sandwich), runtime));
+}
+
+// The triangle of the data as they were given.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_unshifted(const Rcpp::List& triangle) {
+  return matrix_to_r(as_triangle(triangle).unshifted());
+}
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_keeps_rank(SEXP weighted, const Rcpp::List& basis) {
+  return keeps_rank(matrix_view(weighted), matrix_view(basis["r"]));
+}
+
+// The design holds all the columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_inestimable_rows(const Rcpp::List& design, const Rcpp::List& basis,
+                                         double fitted_rows, double tolerance) {
+  RRuntime runtime;
+  return indices_to_r(
+      inestimable_rows(as_design(design), as_basis(basis), fitted_rows, tolerance, runtime));
 }
 
 // The design holds the kept columns of the basis.
@@ -110,4 +146,24 @@ Rcpp::NumericVector cpp_row_coefficients(const Rcpp::List& design, const Rcpp::L
   row_coefficients(x, matrix_view(basis["r"]), vector_view(basis["shift"]), scale.begin(),
                    Eigen::Map<Matrix>(values.begin(), x.rows(), x.cols()), runtime);
   return values;
+}
+
+// As cpp_row_variances(), but standard errors by a sandwich.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_row_errors(const Rcpp::List& design, const Rcpp::List& sandwich) {
+  const Design x = as_design(design);
+  Rcpp::NumericVector errors = unset_reals(x.rows());
+  RRuntime runtime;
+  row_errors(x, as_sandwich(sandwich), errors.begin(), runtime);
+  return errors;
+}
+
+// The basis's `r` as it would be with other weights. The design holds the kept columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_weighted_triangle(const Rcpp::List& design, SEXP weights,
+                                          const Rcpp::List& basis) {
+  RRuntime runtime;
+  return matrix_to_r(weighted_triangle(as_design(design), optional_reals(weights),
+                                       Rcpp::as<bool>(design["intercept"]),
+                                       vector_view(basis["shift"]), runtime));
 }

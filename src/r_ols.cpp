@@ -1,7 +1,7 @@
 // Bindings for least squares.
-#include "linalg/solve.h"
-#include "ols/fitted_check.h"
 #include "ols/least_squares.h"
+#include "ols/leverage.h"
+#include "ols/residuals.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
@@ -9,15 +9,6 @@ using namespace lmkit;
 using Rcpp::Named;
 
 namespace {
-
-Rcpp::List basis_to_r(const Basis& basis) {
-  return Rcpp::List::create(
-      Named("kept") = indices_to_r(basis.kept), Named("aliased") = indices_to_r(basis.aliased),
-      Named("r") = matrix_to_r(basis.r), Named("shift") = vector_to_r(basis.shift),
-      Named("dependencies") = matrix_to_r(basis.dependencies),
-      Named("slack") = vector_to_r(basis.slack), Named("rescued") = indices_to_r(basis.rescued),
-      Named("condition") = basis.condition);
-}
 
 // With R's own allocation: for many responses, Rcpp's protection of each vector outweighs the fit.
 Rcpp::List solutions_to_r(const LeastSquares& fit) {
@@ -82,12 +73,18 @@ Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
                             Named("residuals") = residuals, Named("fitted") = fitted);
 }
 
-// Least squares from a triangle alone, whose last column is the response.
+// Least squares from a triangle alone, whose last column is the response. If its rows were
+// transformed, `original` is the triangle from before.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept) {
+Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept,
+                            SEXP original = R_NilValue) {
   RRuntime runtime;
-  const LeastSquares fit = least_squares(as_triangle(triangle), intercept, runtime);
-  return Rcpp::List::create(Named("factor") = triangle, Named("basis") = basis_to_r(fit.basis),
+  const LeastSquares fit =
+      Rf_isNull(original) ? least_squares(as_triangle(triangle), intercept, runtime)
+                          : transformed_least_squares(as_triangle(triangle), as_triangle(original),
+                                                      intercept, runtime);
+  return Rcpp::List::create(Named("factor") = triangle_to_r(fit.triangle),
+                            Named("basis") = basis_to_r(fit.basis),
                             Named("solutions") = solutions_to_r(fit));
 }
 
@@ -122,36 +119,27 @@ Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVec
   return predictions;
 }
 
-// Checks that the design, of the kept columns, gives the fitted values of the state's response. The
-// offset, which has been taken from them, adds to their rounding error. Returns NULL if it does
-// not, and otherwise the result of cpp_row_variances(), which is empty unless `with_variances`.
+// The residuals and fitted values of any one solution. The design holds the kept columns.
 // [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_check_fitted(const Rcpp::List& design, const Rcpp::List& state, SEXP fitted,
-                               const Rcpp::Nullable<Rcpp::NumericVector>& offset,
-                               bool with_variances) {
+Rcpp::List cpp_residuals(const Rcpp::List& design, SEXP y, const Rcpp::List& solution, SEXP shift) {
   const Design x = as_design(design);
-  const Rcpp::List basis = state["basis"];
-  const Rcpp::List solution = Rcpp::as<Rcpp::List>(state["solutions"])[0];
-  const Eigen::Map<const Vector> shift = vector_view(basis["shift"]);
-  const LinearPredictor predictor(
-      x, as_coefficients(solution["coefficients"], solution["remainders"], x.cols()), shift);
-  const Chunks chunks = with_variances ? orthonormal_chunks(x) : stream_chunks(x.rows());
-  FittedCheck check(predictor, REAL_RO(fitted), chunks);
-  Rcpp::NumericVector variances = unset_reals(with_variances ? x.rows() : 0);
+  Design response(x.rows());
+  add_columns(response, y);
+  Rcpp::NumericVector residuals = unset_reals(x.rows());
+  Rcpp::NumericVector fitted = unset_reals(x.rows());
   RRuntime runtime;
-  if (with_variances) {
-    row_variances(x, matrix_view(basis["r"]), shift, variances.begin(), runtime,
-                  [&](Index chunk, RowRange range) { check.add(chunk, range); });
-  } else {
-    chunks.run(runtime, x.cols() + 4, [&](Index chunk) {
-      chunks.for_each_block(chunk, runtime, [&](RowRange range) { check.add(chunk, range); });
-    });
-  }
-  const double offset_size =
-      offset.isNull() ? 0
-                      : vector_view(Rcpp::NumericVector(offset.get())).lpNorm<Eigen::Infinity>();
-  if (!check.passes(Rcpp::as<double>(basis["condition"]), offset_size)) {
-    return R_NilValue;
-  }
-  return Rcpp::RObject(variances);
+  write_residuals({x, response, nullptr, residuals.begin(), fitted.begin()},
+                  as_coefficients(solution["coefficients"], solution["remainders"], x.cols()),
+                  vector_view(shift), runtime);
+  return Rcpp::List::create(Named("residuals") = residuals, Named("fitted") = fitted);
+}
+
+// The design holds the kept columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_leverages(const Rcpp::List& design, SEXP weights, const Rcpp::List& basis) {
+  const Design x = as_design(design);
+  Rcpp::NumericVector values = unset_reals(x.rows());
+  RRuntime runtime;
+  leverages(x, optional_reals(weights), as_basis(basis), values.begin(), runtime);
+  return values;
 }

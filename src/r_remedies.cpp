@@ -1,7 +1,6 @@
 // Bindings for least absolute deviations and Box-Cox transforms.
 #include "boxcox/search.h"
 #include "lad/lad.h"
-#include "ols/coefficients.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
@@ -10,9 +9,32 @@ using Rcpp::Named;
 
 namespace {
 
-// `level` has been taken from the response.
-Rcpp::List lad_solution_to_r(const LadSolution& solution, const VectorView& shift, double level) {
-  const Coefficients b = unshifted(solution.coefficients, shift, level);
+// The design holds the kept columns of the state's basis.
+struct LadFromR {
+  LadFromR(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state)
+      : x(as_design(design)),
+        triangle(as_triangle(state["factor"])),
+        basis(as_basis(state["basis"])),
+        data{x, vector_view(y), optional_reals(weights), triangle, basis} {}
+
+  Design x;
+  Triangle triangle;
+  Basis basis;
+  LadData data;
+};
+
+}  // namespace
+
+// The median's solution, or NULL if the arithmetic breaks down.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_lad(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state) {
+  const LadFromR problem(design, y, weights, state);
+  RRuntime runtime;
+  const std::vector<LadSolution> fits = solve_lad(problem.data, Vector::Constant(1, 0.5), runtime);
+  if (fits.empty()) {
+    return R_NilValue;
+  }
+  const Coefficients& b = fits[0].coefficients;
   Rcpp::NumericVector high(b.size());
   Rcpp::NumericVector low(b.size());
   for (Index j = 0; j < count(b); ++j) {
@@ -20,30 +42,21 @@ Rcpp::List lad_solution_to_r(const LadSolution& solution, const VectorView& shif
     low[j] = b[j].low;
   }
   return Rcpp::List::create(Named("coefficients") = high, Named("remainders") = low,
-                            Named("rows") = indices_to_r(solution.rows),
-                            Named("unique") = solution.unique);
+                            Named("rows") = indices_to_r(fits[0].rows),
+                            Named("unique") = fits[0].unique);
 }
 
-}  // namespace
-
-// A solution, or NULL, for each quantile. The design holds the kept columns of the basis, at least
-// one. `level` is a typical response if the first column is an intercept, and otherwise 0.
+// The gaps between the fits of two quantiles, or NULL as above.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_lad(const Rcpp::List& design, SEXP y, double level, SEXP weights,
-                   const Rcpp::List& basis, SEXP quantiles) {
-  const Design x = as_design(design);
-  const Vector response = vector_view(y).array() - level;
-  const LadData data{x, response, optional_reals(weights), matrix_view(basis["r"]),
-                     vector_view(basis["shift"])};
+Rcpp::RObject cpp_lad_gaps(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state,
+                           SEXP quantiles) {
+  const LadFromR problem(design, y, weights, state);
   RRuntime runtime;
-  const std::vector<LadSolution> solutions = solve_lad(data, vector_view(quantiles), runtime);
-  Rcpp::List result(solutions.size());
-  for (Index k = 0; k < result.size(); ++k) {
-    if (solutions[k].found) {
-      result[k] = lad_solution_to_r(solutions[k], data.shift, level);
-    }
+  const std::vector<LadSolution> fits = solve_lad(problem.data, vector_view(quantiles), runtime);
+  if (fits.empty()) {
+    return R_NilValue;
   }
-  return result;
+  return Rcpp::RObject(vector_to_r(fit_gaps(problem.data, fits.at(0), fits.at(1), runtime)));
 }
 
 // See src/boxcox/search.h.

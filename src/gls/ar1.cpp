@@ -37,7 +37,7 @@ double ar1_likelihood(const Ar1Series& series, double rho, bool restricted, Runt
   if (!triangle.r.allFinite()) {
     return std::nan("");
   }
-  const Basis basis = find_basis(triangle, triangle.cols() - 1, runtime);
+  const Basis basis = basis_on(triangle, triangle.cols() - 1, series.kept, runtime);
   return gls_likelihood({basis.r, basis.residual_norms[0], triangle.rows, log_det}, restricted);
 }
 

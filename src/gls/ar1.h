@@ -27,6 +27,7 @@ class LaggedColumns : public Columns {
 struct Ar1Series {
   Vector first;                 // The row of [X y] that has no predecessor
   Vector gaps;                  // The distinct distances in time between successive rows
+  Indices kept;                 // The columns of X that are not aliased
   std::vector<Triangle> pairs;  // For each gap, the triangle of its lagged rows
 };
 

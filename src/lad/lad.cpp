@@ -12,6 +12,8 @@
 namespace lmkit {
 namespace {
 
+double level_of(const LadData& data) { return data.triangle.shift[data.triangle.cols() - 1]; }
+
 double weight_of(const LadData& data, Index row) {
   return data.weights == nullptr ? 1 : data.weights[row];
 }
@@ -22,7 +24,7 @@ LadRows orthonormal_rows(const LadData& data, Runtime& runtime) {
   const Index size = data.x.rows();
   LadRows rows{Matrix(size, data.x.cols()), Vector(), Vector::Zero(size)};
   for_each_orthonormal_block(
-      data.x, data.r, data.shift, runtime, [&](Index, RowRange range, Block& block) {
+      data.x, data.basis.r, data.basis.shift, runtime, [&](RowRange range, Block& block) {
         const double* weights = data.weights == nullptr ? nullptr : data.weights + range.begin;
         for (Index j = 0; j < rows.x.cols(); ++j) {
           double* const column = &rows.x(range.begin, j);
@@ -94,17 +96,40 @@ Vector coefficients_at(const Vertex& vertex, const LadData& data) {
   Vector step;
   for (int pass = 0; pass < 3; ++pass) {
     pass_through(vertex, step, [&](Index i) {
-      double residual = data.y[i];
+      double residual = data.y[i] - level_of(data);
       for (Index j = 0; j < b.size(); ++j) {
         double value = 0;
-        residual = std::fma(data.shift[j] - *data.x.read(j, {i, 1}, &value), b[j], residual);
+        residual = std::fma(data.basis.shift[j] - *data.x.read(j, {i, 1}, &value), b[j], residual);
       }
       return residual * weight_of(data, i);
     });
-    back_substitute(data.r, step);
+    back_substitute(data.basis.r, step);
     b += step;
   }
   return b;
+}
+
+// With factors and ties a coefficient is often exactly 0, and its noise would spoil the printing.
+LadSolution solution_at(const Vertex& vertex, const LadData& data) {
+  const Basis& basis = data.basis;
+  ColumnSizes sizes = column_sizes(data.triangle);
+  // Outliers must not count in the size of the response.
+  const double first_norm = std::abs(basis.r(0, 0));
+  sizes.back() = {std::abs(level_of(data)) * first_norm, 0, 0, sizes.back().whole};
+  Projection fit{count(sizes) - 1, basis.kept, coefficients_at(vertex, data), 0};
+  const double noise = exact_fit_noise(fit, sizes, 0, false);
+  const auto is_noise = [&](double b, Index k) {
+    return std::abs(b) * sizes[basis.kept[k]].shifted_norm < noise;
+  };
+  for (Index k = 1; k < basis.rank(); ++k) {
+    fit.coefficients[k] = is_noise(fit.coefficients[k], k) ? 0 : fit.coefficients[k];
+  }
+  Coefficients b = unshifted(fit.coefficients, basis.shift, level_of(data));
+  b[0] = is_noise(b[0].high, 0) ? DoubleDouble{} : b[0];
+  const double squares = data.weights == nullptr
+                             ? data.triangle.rows
+                             : Eigen::Map<const Vector>(data.weights, data.y.size()).squaredNorm();
+  return {std::move(b), vertex.rows, vertex.strict, noise / std::sqrt(squares)};
 }
 
 }  // namespace
@@ -112,19 +137,32 @@ Vector coefficients_at(const Vertex& vertex, const LadData& data) {
 std::vector<LadSolution> solve_lad(const LadData& data, const VectorView& quantiles,
                                    Runtime& runtime) {
   LadRows rows = orthonormal_rows(data, runtime);
-  Vector response =
-      Vector::NullaryExpr(data.y.size(), [&](Index i) { return data.y[i] * weight_of(data, i); });
+  Vector response = Vector::NullaryExpr(
+      data.y.size(), [&](Index i) { return (data.y[i] - level_of(data)) * weight_of(data, i); });
   response *= unit_scale(typical_distance(response, rows.norms));
   std::vector<LadSolution> solutions;
   runtime.begin_stage(static_cast<double>(quantiles.size()));
   for (Index k = 0; k < quantiles.size(); ++k) {
     const Vertex vertex = optimal_vertex(rows, response, 2 * quantiles[k] - 1, runtime);
-    solutions.push_back(
-        vertex.found ? LadSolution{coefficients_at(vertex, data), vertex.rows, true, vertex.strict}
-                     : LadSolution());
+    if (!vertex.found) {
+      return {};
+    }
+    solutions.push_back(solution_at(vertex, data));
     runtime.advance(1);
   }
   return solutions;
+}
+
+Vector fit_gaps(const LadData& data, const LadSolution& lower, const LadSolution& upper,
+                Runtime& runtime) {
+  Coefficients difference = upper.coefficients;
+  for (Index k = 0; k < count(difference); ++k) {
+    difference[k] = difference[k] + -lower.coefficients[k];
+  }
+  Vector gaps(data.y.size());
+  LinearPredictor(data.x, difference, data.basis.shift).predict(gaps.data(), runtime);
+  const double noise = 1e-9 * gaps.lpNorm<Eigen::Infinity>() + 4 * (lower.noise + upper.noise);
+  return (gaps.array() <= noise).select(0, gaps);
 }
 
 }  // namespace lmkit

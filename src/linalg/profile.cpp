@@ -194,7 +194,7 @@ Profile profile_of(const Columns& data, const double* weights, Runtime& runtime)
 
 Profile merge(const Profile& first, const Profile& second) {
   if (first.empty() || second.empty()) {
-    return {};
+    return first.empty() ? second : first;
   }
   Matrix stacked(first.probes.rows() + second.probes.rows(), count(first.columns));
   stacked.topRows(first.probes.rows()) = first.probes;

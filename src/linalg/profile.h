@@ -50,7 +50,7 @@ struct Profile {
 // Rows with weight 0 are left out. `weights` is null for equal weights.
 Profile profile_of(const Columns& data, const double* weights, Runtime& runtime);
 
-// Of the rows of both. Empty if either is.
+// Of the rows of both. If one is empty, the other stands for all the rows.
 Profile merge(const Profile& first, const Profile& second);
 
 // One entry of a sparse matrix that makes new columns from old ones.

@@ -75,6 +75,16 @@ class Reduction {
   double rows_;
 };
 
+Reduction reduce_to(const Indices& kept, const Triangle& triangle, const RankRule& rule,
+                    Runtime& runtime) {
+  Reduction reduction(triangle, rule);
+  for (const Index j : kept) {
+    reduction.keep(reduction.project(j));
+    runtime.advance();
+  }
+  return reduction;
+}
+
 // As lm() does. Returns the others.
 Indices keep_clear_columns(Reduction& reduction, const RankRule& rule, Index predictors,
                            Runtime& runtime) {
@@ -212,6 +222,13 @@ void describe_kept(const Triangle& triangle, Index predictors, const Reduction& 
 
 }  // namespace
 
+Basis basis_on(const Triangle& triangle, Index predictors, const Indices& kept, Runtime& runtime) {
+  const RankRule rule(triangle);
+  Basis basis;
+  describe_kept(triangle, predictors, reduce_to(kept, triangle, rule, runtime), rule, basis);
+  return basis;
+}
+
 Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime) {
   const RankRule rule(triangle);
   Reduction reduction(triangle, rule);
@@ -220,11 +237,7 @@ Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime) {
   keep_real_columns(reduction, rule, basis, runtime);
   if (Indices kept = reduction.kept(); !std::is_sorted(kept.begin(), kept.end())) {
     std::sort(kept.begin(), kept.end());
-    reduction = Reduction(triangle, rule);
-    for (const Index j : kept) {
-      reduction.keep(reduction.project(j));
-      runtime.advance();
-    }
+    reduction = reduce_to(kept, triangle, rule, runtime);
   }
   describe_kept(triangle, predictors, reduction, rule, basis);
   describe_aliased(triangle, reduction, rule, basis, runtime);

@@ -27,6 +27,9 @@ struct Basis {
 // Takes the first `predictors` columns of the triangle from left to right. The rest are responses.
 Basis find_basis(const Triangle& triangle, Index predictors, Runtime& runtime);
 
+// For columns whose rank has been decided already. It says nothing of the aliased ones.
+Basis basis_on(const Triangle& triangle, Index predictors, const Indices& kept, Runtime& runtime);
+
 // The triangle of [1 X y] with each aliased column made exactly the combination that it nearly is.
 // A solver that knows only of rounding then finds the same rank.
 Triangle without_noise(Triangle triangle, bool intercept, Runtime& runtime);

@@ -45,30 +45,11 @@ Matrix inverse_triangle(const MatrixView& r, const VectorView& shift, Runtime& r
   return inverse;
 }
 
-Matrix unscaled_covariance(const Matrix& inverse, Runtime& runtime) {
-  const Matrix rows = inverse.transpose();
-  const Index order = rows.cols();
-  Matrix covariance(order, order);
-  const auto size = static_cast<double>(order);
-  runtime.begin_stage(size);
-  runtime.for_each(order, size * size * size / 6, [&](Index j) {
-    for (Index i = 0; i <= j; ++i) {
-      covariance(i, j) = dot(order - j, &rows(j, i), &rows(j, j));
-    }
-    runtime.advance(1);
-  });
-  return covariance.selfadjointView<Eigen::Upper>();
-}
-
-Chunks orthonormal_chunks(const Columns& x) {
-  return {x.rows(), Block::rows_for(x.cols()), kStreamRows};
-}
-
 void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const VectorView& shift,
                                 Runtime& runtime,
-                                const std::function<void(Index, RowRange, Block&)>& visit) {
+                                const std::function<void(RowRange, Block&)>& visit) {
   const PackedTriangle triangle(r);
-  const Chunks chunks = orthonormal_chunks(x);
+  const Chunks chunks(x.rows(), Block::rows_for(x.cols()), kStreamRows);
   chunks.run(runtime, x.cols() * (x.cols() / 16 + 2), [&](Index chunk) {
     Block block(std::min(x.rows(), Block::rows_for(x.cols())), x.cols());
     chunks.for_each_block(chunk, runtime, [&](RowRange range) {
@@ -78,17 +59,14 @@ void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const Vec
       }
       block.clear_rows_from(range.size);
       triangle.solve_block(block);
-      visit(chunk, range, block);
+      visit(range, block);
     });
   });
 }
 
 void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
-                   Runtime& runtime, const std::function<void(Index, RowRange)>& meanwhile) {
-  for_each_orthonormal_block(x, r, shift, runtime, [&](Index chunk, RowRange range, Block& block) {
-    if (meanwhile) {
-      meanwhile(chunk, range);
-    }
+                   Runtime& runtime) {
+  for_each_orthonormal_block(x, r, shift, runtime, [&](RowRange range, Block& block) {
     std::fill_n(out + range.begin, range.size, 0.0);
     for (Index j = 0; j < x.cols(); ++j) {
       add_squares(range.size, block.column(j), out + range.begin);
@@ -99,7 +77,7 @@ void row_variances(const Columns& x, const MatrixView& r, const VectorView& shif
 void row_coefficients(const Columns& x, const MatrixView& r, const VectorView& shift,
                       const double* scale, Eigen::Ref<Matrix> out, Runtime& runtime) {
   const Matrix inverse = inverse_triangle(r, shift, runtime).transpose();
-  for_each_orthonormal_block(x, r, shift, runtime, [&](Index, RowRange range, Block& block) {
+  for_each_orthonormal_block(x, r, shift, runtime, [&](RowRange range, Block& block) {
     for (Index j = 0; j < x.cols(); ++j) {
       double* const values = &out(range.begin, j);
       std::fill_n(values, range.size, 0.0);

@@ -17,22 +17,15 @@ void forward_substitute(const MatrixView& r, Eigen::Ref<Vector> b);
 // The inverse of the unshifted triangle. Times its transpose it is (X'WX)^-1.
 Matrix inverse_triangle(const MatrixView& r, const VectorView& shift, Runtime& runtime);
 
-// (X'WX)^-1, from inverse_triangle()
-Matrix unscaled_covariance(const Matrix& inverse, Runtime& runtime);
-
-// How for_each_orthonormal_block() cuts up x.
-Chunks orthonormal_chunks(const Columns& x);
-
 // Visits (X - shift) R^-1 in blocks, without weights: times their roots, these are rows of Q.
-// The visitor gets the chunk, the rows and the block, which it may change.
+// The visitor gets the rows and the block, which it may change.
 void for_each_orthonormal_block(const Columns& x, const MatrixView& r, const VectorView& shift,
                                 Runtime& runtime,
-                                const std::function<void(Index, RowRange, Block&)>& visit);
+                                const std::function<void(RowRange, Block&)>& visit);
 
-// x'(X'WX)^-1 x for each row x: its leverage, but for its weight. `meanwhile` gets the chunk and
-// the rows of each block, while they are in the cache.
+// x'(X'WX)^-1 x for each row x: its leverage, but for its weight.
 void row_variances(const Columns& x, const MatrixView& r, const VectorView& shift, double* out,
-                   Runtime& runtime, const std::function<void(Index, RowRange)>& meanwhile = {});
+                   Runtime& runtime);
 
 // (X'WX)^-1 x times `scale` for each row x, as the rows of `out`.
 void row_coefficients(const Columns& x, const MatrixView& r, const VectorView& shift,

@@ -7,6 +7,15 @@
 #include "ols/residuals.h"
 
 namespace lmkit {
+namespace {
+
+LeastSquares solve_without_rows(Triangle triangle, Basis basis, bool intercept, Runtime& runtime) {
+  Solution solution = solve_triangular(basis, 0, triangle.shift[triangle.cols() - 1]);
+  settle_exact_fit(solution, {triangle, basis, 0, intercept, nullptr}, runtime);
+  return {std::move(triangle), std::move(basis), {std::move(solution)}};
+}
+
+}  // namespace
 
 std::optional<LeastSquares> least_squares(const Design& x, const Design& y,
                                           const FoldOptions& options, RowResults out,
@@ -35,11 +44,21 @@ std::optional<LeastSquares> least_squares(const Design& x, const Design& y,
 }
 
 LeastSquares least_squares(Triangle triangle, bool intercept, Runtime& runtime) {
+  Basis basis = find_basis(triangle, triangle.cols() - 1, runtime);
+  return solve_without_rows(std::move(triangle), std::move(basis), intercept, runtime);
+}
+
+LeastSquares transformed_least_squares(Triangle triangle, const Triangle& original, bool intercept,
+                                       Runtime& runtime) {
   const Index predictors = triangle.cols() - 1;
-  Basis basis = find_basis(triangle, predictors, runtime);
-  Solution solution = solve_triangular(basis, 0, triangle.shift[predictors]);
-  settle_exact_fit(solution, {triangle, basis, 0, intercept, nullptr}, runtime);
-  return {std::move(triangle), std::move(basis), {std::move(solution)}};
+  const Basis decided = find_basis(original, predictors, runtime);
+  triangle.profile = original.profile;
+  Basis basis = basis_on(triangle, predictors, decided.kept, runtime);
+  basis.aliased = decided.aliased;
+  basis.rescued = decided.rescued;
+  basis.dependencies = decided.dependencies;
+  basis.slack = decided.slack;
+  return solve_without_rows(std::move(triangle), std::move(basis), intercept, runtime);
 }
 
 }  // namespace lmkit

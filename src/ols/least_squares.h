@@ -29,4 +29,9 @@ std::optional<LeastSquares> least_squares(const Design& x, const Design& y,
 // residuals and no refinement.
 LeastSquares least_squares(Triangle triangle, bool intercept, Runtime& runtime);
 
+// The same for rows that are invertible combinations of those behind `original`. That cannot change
+// the rank, but it can magnify the noise of an aliased column, so the original's rank is kept.
+LeastSquares transformed_least_squares(Triangle triangle, const Triangle& original, bool intercept,
+                                       Runtime& runtime);
+
 }  // namespace lmkit

@@ -73,8 +73,8 @@ Vector gradient_step(const Sums& sums, const Basis& basis) {
 void clear_negligible(Solution& solution, const Basis& basis, const Regression& regression) {
   const double norm = solution.residual_norm;
   for (Index k = 0; k < basis.rank(); ++k) {
-    const double part = std::abs(solution.coefficients[k].high) * basis.sizes[basis.kept[k]].norm;
-    if (part <= 1e-6 * kEpsilon * norm) {
+    const double size = basis.r.col(k).lpNorm<1>() + std::abs(basis.shift[k] * basis.r(0, 0));
+    if (std::abs(solution.coefficients[k].high) * size <= 1e-6 * kEpsilon * norm) {
       solution.coefficients[k] = {};
     }
   }

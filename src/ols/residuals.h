@@ -1,7 +1,7 @@
 // The second pass over the rows: residuals and fitted values.
 #pragma once
 
-#include "ols/coefficients.h"
+#include "linalg/coefficients.h"
 
 namespace lmkit {
 

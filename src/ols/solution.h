@@ -1,8 +1,8 @@
 // The least squares solution for one response.
 #pragma once
 
+#include "linalg/coefficients.h"
 #include "linalg/rank.h"
-#include "ols/coefficients.h"
 
 namespace lmkit {
 

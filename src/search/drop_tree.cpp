@@ -36,7 +36,7 @@ CrossProducts cross_products(const Matrix& data, Runtime& runtime) {
   const Matrix x = r.topLeftCorner(width, width);
   const Vector effects = r.col(width).head(width);
   const Matrix inverse = inverse_triangle(x, Vector::Zero(width), runtime);
-  return {x.transpose() * x, x.transpose() * effects, unscaled_covariance(inverse, runtime),
+  return {x.transpose() * x, x.transpose() * effects, inverse * inverse.transpose(),
           inverse * effects, r(width, width) * r(width, width)};
 }
 

@@ -42,7 +42,8 @@ test_that("ill-conditioned data keeps seven digits", {
   data$time <- as.POSIXct("2025-06-01", tz = "UTC") + seq_len(5000) / 50
   data$y <- (data$year - 2014)^3 / 10 + rnorm(5000)
   for (formula in c(y ~ year + I(year^2) + I(year^3), y ~ time)) {
-    expect_fit_of_whole(lk_biglm(formula, cut_up(data, 25)), lk_lm(formula, data), 1e-7)
+    fits <- suppressMessages(list(lk_biglm(formula, cut_up(data, 25)), lk_lm(formula, data)))
+    expect_fit_of_whole(fits[[1]], fits[[2]], 1e-7)
   }
 })
 

@@ -27,6 +27,7 @@ test_that("dependent columns get lm's coefficients however they are stored", {
       fit <- suppressMessages(lk_lm(y ~ ., data))
       label <- paste(kind, storage)
       expect_identical(is.na(coef(fit)), is.na(coef(lm(y ~ ., data))), label = label)
+      expect_false(anyNA(predict(fit, data)), label = label)
     }
   }
 })
@@ -158,5 +159,54 @@ test_that("ridge and the lasso at lambda 0 fit what least squares fits", {
     })
     expect_equal(unname(c(ridge)), expected, tolerance = 1e-5)
     expect_equal(c(lasso), expected, tolerance = 1e-5)
+  }
+})
+
+test_that("generalised least squares keeps the rank of the rows as they were given", {
+  withr::local_seed(9)
+  walk <- cumsum(rnorm(80))
+  covariance <- 0.999^abs(outer(1:80, 1:80, `-`))
+  data <- data.frame(y = 100 + walk, celsius = 20 + sin(1:80 / 9), time = 1.7e15 + (1:80)^2)
+  data$kelvin <- signif(data$celsius + 273.15, 8)
+  for (errors in list(covariance, "ar1")) {
+    expect_message(fit <- lk_gls(y ~ ., data, errors), "kelvin")
+    plain <- lk_gls(y ~ celsius + I(time - 1.7e15), data, errors)
+    expect_equal(fitted(fit), fitted(plain), tolerance = 1e-7)
+    expect_equal(predict(fit, data), fitted(fit))
+  }
+})
+
+test_that("the remedies lose nothing to a large whole offset in the response", {
+  withr::local_seed(10)
+  data <- data.frame(i = 1:200, x = runif(200), g = gl(2, 100))
+  data$small <- round(data$i + data$x + rnorm(200, 0, 4))
+  data$large <- data$small + 1.7e15
+  for (remedy in list(lk_lad, function(...) lk_gls(..., covariance = "ar1"))) {
+    large <- remedy(large ~ i + x + g, data)
+    small <- remedy(small ~ i + x + g, data)
+    expect_equal(coef(summary(large))[-1, ], coef(summary(small))[-1, ], tolerance = 1e-6)
+    expect_equal(residuals(large), residuals(small), tolerance = 1e-6)
+  }
+})
+
+test_that("a row a few ticks off an equation of timestamps cannot be estimated", {
+  withr::local_seed(11)
+  data <- data.frame(start = 1.7e12 + sample(1e4, 30), duration = sample(500, 30), y = rnorm(30))
+  data$end <- data$start + data$duration
+  fit <- suppressMessages(lk_lm(y ~ start + duration + end, data))
+  expect_equal(predict(fit, data), fitted(fit))
+  expect_warning(predict(fit, transform(data[1, ], end = end + 3)), "cannot be estimated")
+})
+
+test_that("best subsets have the rank and residuals of their refits", {
+  withr::local_seed(12)
+  for (columns in list(dependent_columns$pascal(30, as_single), powers(2011:2040, 1:4)$x)) {
+    data <- rank_data(cbind(columns, rnorm(30)))
+    result <- summary(suppressMessages(lk_regsubsets(y ~ ., data, nbest = 10)))
+    for (k in seq_along(result$rss)) {
+      refit <- suppressMessages(lk_lm(y ~ ., data[result$which[k, ]]))
+      expect_identical(refit$rank, sum(result$which[k, ]))
+      expect_equal(deviance(refit), result$rss[[k]], tolerance = 1e-4)
+    }
   }
 })

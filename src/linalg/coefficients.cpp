@@ -1,4 +1,4 @@
-#include "ols/coefficients.h"
+#include "linalg/coefficients.h"
 
 #include <algorithm>
 #include <array>
