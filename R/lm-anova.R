@@ -171,11 +171,9 @@ lies_within <- function(smaller, larger) {
   kept <- fit_state(larger)$basis$kept
   both <- fitted_design(larger)
   inner <- fitted_design(smaller)
-  both$terms <- c(both$terms, inner$terms)
-  both <- select_columns(both, c(kept, length(both$names) + seq_along(inner$names)))
+  both$terms <- c(both$terms, inner$terms, list(list(rep_len(as.double(gap), both$rows))))
+  both <- select_columns(both, c(kept, length(both$names) + seq_len(length(inner$names) + 1L)))
   weights <- if (!is.null(larger$weights)) as.double(larger$weights)
-  factor <- cpp_fold(both, rep_len(as.double(gap), both$rows), weights)
-  tested <- abs(factor$r[, seq_len(ncol(factor$r)) > length(kept), drop = FALSE])
-  left <- colSums(tested[seq_len(nrow(tested)) > length(kept), , drop = FALSE])
-  all(left <= 1e-7 * colSums(tested))
+  triangle <- cpp_fold(both, as.double(seq_len(both$rows)), weights)
+  length(cpp_solve_factor(triangle, both$intercept)$basis$kept) <= length(kept)
 }

@@ -135,10 +135,9 @@ observed_leverage <- function(fit, infl) {
 leverage <- function(fit, design = fitted_design(fit)) {
   force(design)
   fit <- unclass(fit)
-  hat <- row_variances(design, fit_state(fit)$basis)
-  if (!is.null(fit$weights)) hat <- hat * fit$weights
-  nearly_one <- 1 - 64 * .Machine$double.eps * fit_state(fit)$basis$condition
-  if (max(hat) > nearly_one) hat[hat > nearly_one] <- 1
+  basis <- fit_state(fit)$basis
+  weights <- if (!is.null(fit$weights)) as.double(fit$weights)
+  hat <- cpp_leverages(select_columns(design, basis$kept), weights, basis)
   names(hat) <- names(fit$residuals)
   hat
 }

@@ -5,8 +5,8 @@ check_single_response <- function(model) {
   if (is.matrix(model$y)) stop_user("The response and the offset must each be a single column.")
 }
 
-# `factor` is that of the rows after whatever the method does to them. If that is more than weighting,
-# `original` is the triangle from before.
+# `factor` is that of the rows after whatever the method does to them. If that is more than
+# weighting, `original` is the triangle from before.
 remedy_state <- function(factor, design, original = NULL) {
   if (!all(is.finite(factor$r))) stop_too_large()
   state <- new_state(cpp_solve_factor(factor, design$intercept, original), design)

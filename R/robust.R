@@ -52,8 +52,8 @@ hc_covariance <- function(fit, type) {
     HC3 = (scores / room_for_residuals(fit, type))^2
   )
   meat <- weighted_triangle(fitted_design(fit), state$basis, squares)
-  sandwich <- new_sandwich(state$basis, meat = meat, scale = if (fit$df.residual > 0L) unit else NaN)
-  c(sandwich_covariance(sandwich, state), type = type)
+  scale <- if (fit$df.residual > 0L) unit else NaN
+  c(sandwich_covariance(new_sandwich(state$basis, meat = meat, scale = scale), state), type = type)
 }
 
 room_for_residuals <- function(fit, type) {

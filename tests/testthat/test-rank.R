@@ -210,3 +210,23 @@ test_that("best subsets have the rank and residuals of their refits", {
     }
   }
 })
+
+test_that("a leverage near 1 is told from 1 in an ill-conditioned fit", {
+  withr::local_seed(13)
+  data <- data.frame(x = c(2011 + 1:30 / 32, 2030), y = rnorm(31), g = 1:31 == 7)
+  for (weights in list(NULL, runif(31))) {
+    fit <- suppressMessages(lk_lm(y ~ g + x + I(x^2) + I(x^3), data, weights = weights))
+    expected <- 1 - hatvalues(lm(y ~ g + poly(x, 3), data, weights = weights))
+    expect_equal((1 - hatvalues(fit)[[31]]) / expected[[31]], 1, tolerance = 1e-4)
+    expect_identical(hatvalues(fit)[[7]], 1)
+  }
+})
+
+test_that("models are nested if the rank rule says so", {
+  withr::local_seed(14)
+  data <- data.frame(y = rnorm(40), x = rnorm(40), celsius = rnorm(40, 20), t = 1.7e9 + 1:40)
+  data$kelvin <- as_single(data$celsius + 273.15)
+  larger <- lk_lm(y ~ celsius + x, data)
+  expect_silent(anova(lk_lm(y ~ kelvin, data), larger))
+  expect_warning(anova(lk_lm(y ~ t, data), larger), "nested")
+})
