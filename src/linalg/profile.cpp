@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/chunks.h"
+#include "kernels/survey.h"
 
 namespace lmkit {
 namespace {
@@ -15,6 +16,9 @@ constexpr Index kProbesPerColumn = 3;
 constexpr double kLargestWhole = 0x1p53;
 // Values whose sizes differ by more than this ratio have no offset to speak of.
 constexpr double kWide = 16;
+constexpr int kPlainDigits = 14;
+// A sum of a few decimals is a few units in the last place off their grid.
+constexpr double kGridTolerance = 8 * kEpsilon;
 
 // Digits are counted for values from 10^-kDecades to 10^kDecades.
 constexpr int kDecades = 30;
@@ -50,14 +54,14 @@ double distance_to_whole(double size) {
   return std::min(fraction, 1 - fraction);
 }
 
-// At least `digits`. A sum of a few decimals is a few units in the last place off their grid.
+// At least `digits`.
 int digits_of(double size, int digits) {
   if (!(size > kLeastCounted && size < kMostCounted)) {
     return ColumnProfile::kAllDigits;
   }
   for (const int decade = decade_of(size); digits < ColumnProfile::kAllDigits; ++digits) {
     const double scaled = size * power_of_ten(digits - 1 - decade);
-    if (distance_to_whole(scaled) <= std::min(8 * kEpsilon * scaled, 0.35)) {
+    if (distance_to_whole(scaled) <= std::min(kGridTolerance * scaled, 0.35)) {
       break;
     }
   }
@@ -66,15 +70,19 @@ int digits_of(double size, int digits) {
 
 bool is_whole(double size) { return size < kLargestWhole && fraction_of(size) == 0; }
 
-void add_value(ColumnProfile& column, double size) {
-  column.count += 1;
-  column.squares += size * size;
-  column.smallest = std::min(column.smallest, size);
-  column.largest = std::max(column.largest, size);
-  const auto single = static_cast<float>(std::min(size, kMostCounted));
-  column.single_gap = std::max(column.single_gap, std::abs(size - single));
-  column.digits = digits_of(size, column.digits);
-  column.whole = column.whole && is_whole(size);
+// Data with a fixed number of decimals stay on the grid that their largest value has shown, and
+// then need no counting of digits.
+void add_block(ColumnProfile& column, Index size, const double* values) {
+  const double step = column.decimal_step();
+  const Survey block = survey(size, values, step > 0 ? 1 / step : 0, kGridTolerance / 2);
+  const bool is_known = step > 0 && block.on_grid && column.digits < kPlainDigits &&
+                        block.largest < step * power_of_ten(column.digits);
+  int digits = column.digits;
+  for (Index i = 0; !is_known && digits < ColumnProfile::kAllDigits && i < size; ++i) {
+    digits = values[i] == 0 ? digits : digits_of(std::abs(values[i]), digits);
+  }
+  column.add({block.count, block.squares, block.smallest, block.largest, block.single_gap, digits,
+              block.whole && block.largest < kLargestWhole});
 }
 
 ColumnProfile plain_column() { return {1, 1, 0, 1, 1, ColumnProfile::kAllDigits, false}; }
@@ -86,15 +94,19 @@ ColumnProfile scan(const Columns& data, Index j, const double* weights, Indices&
                    Runtime& runtime) {
   ColumnProfile column;
   std::array<double, kStreamRows> scratch;
-  for (RowRange range{0, 32}; range.begin < data.rows(); range.begin += range.size) {
+  for (RowRange range{0, 8}; range.begin < data.rows(); range.begin += range.size) {
     range.size = std::min({2 * range.size, kStreamRows, data.rows() - range.begin});
-    const double* const values = data.read(j, range, scratch.data());
-    for (Index i = 0; i < range.size; ++i) {
-      if (values[i] != 0 && (weights == nullptr || weights[range.begin + i] > 0)) {
-        add_value(column, std::abs(values[i]));
-        if (count(probes) < kProbesPerColumn && is_telling(values[i])) {
-          probes.push_back(range.begin + i);
-        }
+    const double* values = data.read(j, range, scratch.data());
+    if (weights != nullptr) {
+      std::transform(values, values + range.size, weights + range.begin, scratch.begin(),
+                     [](double value, double weight) { return weight > 0 ? value : 0; });
+      values = scratch.data();
+    }
+    add_block(column, range.size, values);
+    const bool may_tell = column.count > 0 && (column.smallest != 1 || column.largest != 1);
+    for (Index i = 0; may_tell && count(probes) < kProbesPerColumn && i < range.size; ++i) {
+      if (is_telling(values[i])) {
+        probes.push_back(range.begin + i);
       }
     }
     if (column.is_plain() && count(probes) == kProbesPerColumn) {
@@ -102,7 +114,7 @@ ColumnProfile scan(const Columns& data, Index j, const double* weights, Indices&
     }
     runtime.advance();
   }
-  return column.is_plain() ? plain_column() : column;
+  return column;
 }
 
 // `chosen` lists rows for each column.
@@ -125,7 +137,6 @@ Matrix probe_rows(const Columns& data, const std::vector<Indices>& chosen) {
 }  // namespace
 
 void ColumnProfile::add(const ColumnProfile& other) {
-  const bool was_plain = is_plain() || other.is_plain();
   count += other.count;
   squares += other.squares;
   smallest = std::min(smallest, other.smallest);
@@ -133,7 +144,7 @@ void ColumnProfile::add(const ColumnProfile& other) {
   single_gap = std::max(single_gap, other.single_gap);
   digits = std::max(digits, other.digits);
   whole = whole && other.whole;
-  if (was_plain || is_plain()) {
+  if (is_plain()) {
     *this = plain_column();
   }
 }
@@ -151,7 +162,7 @@ ColumnProfile ColumnProfile::times(double multiplier) const {
 }
 
 bool ColumnProfile::is_plain() const {
-  return digits == kAllDigits && !whole && single_gap > 0 && largest > kWide * smallest;
+  return digits >= kPlainDigits && !whole && largest > kWide * smallest;
 }
 
 // Or such values written out in decimals. Whole numbers below 2^24 lose nothing by it.

@@ -8,6 +8,7 @@ namespace lmkit {
 
 ColumnSizes column_sizes(const Triangle& triangle) {
   constexpr int kTextDigits = 15;
+  constexpr double kTextError = 3e-15;
   const Matrix& r = triangle.r;
   ColumnSizes sizes(r.cols());
   for (Index j = 0; j < r.cols(); ++j) {
@@ -19,7 +20,9 @@ ColumnSizes column_sizes(const Triangle& triangle) {
     if (!triangle.profile.empty()) {
       const ColumnProfile& values = triangle.profile.columns[j];
       sizes[j].whole = values.whole;
-      if (!values.whole && values.digits == kTextDigits && !values.is_single_precision()) {
+      if (values.is_plain()) {
+        sizes[j].text_error = kTextError * sizes[j].norm;
+      } else if (!values.whole && values.digits == kTextDigits && !values.is_single_precision()) {
         sizes[j].text_error = values.rounding() * sizes[j].norm;
       }
     }
