@@ -249,7 +249,7 @@ cpp_walk_subsets <- function(space, moves) {
     .Call(`_lmkit_cpp_walk_subsets`, space, moves)
 }
 
-cpp_fits_without <- function(triangle, intercept, columns, terms) {
-    .Call(`_lmkit_cpp_fits_without`, triangle, intercept, columns, terms)
+cpp_single_term_fits <- function(triangle, intercept, columns, terms, adding) {
+    .Call(`_lmkit_cpp_single_term_fits`, triangle, intercept, columns, terms, adding)
 }
 

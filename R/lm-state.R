@@ -3,10 +3,11 @@
 #   version    see R/versions.R
 #   names      the model's columns
 #   intercept  whether the first of them is one
-#   factor     list(r, shift, rows) of [X y - offset]; see fold_responses() in src/linalg/factor.h
-#   basis      list(kept, aliased, r, shift, dependencies, condition); see src/linalg/rank.h
+#   factor     list(r, shift, rows, profile) of [X y - offset]; see src/linalg/triangle.h
+#   basis      list(kept, aliased, r, shift, dependencies, slack, rescued, condition); see
+#              src/linalg/rank.h
 #   solutions  for each response, list(coefficients, remainders, effects, residual_norm, exact)
-#              of the kept columns; see src/ols/least_squares.h
+#              of the kept columns; see src/ols/solution.h
 #   blueprint  see R/blueprint.R
 #   checksums  of the frame's variables, if the fit does not keep its frame
 
@@ -34,11 +35,4 @@ state_sums <- function(state) {
   solution <- state$solutions[[1L]]
   effects <- if (state$intercept) solution$effects[-1L] else solution$effects
   list(model = sum(effects^2), residual = solution$residual_norm^2)
-}
-
-# The rank and residual sum of squares of the response on some of a factor's columns.
-submodel_fit <- function(factor, columns, intercept) {
-  part <- cpp_select_factor(factor, c(columns, ncol(factor$r)))
-  result <- cpp_solve_factor(part, intercept)
-  c(rank = length(result$basis$kept), rss = result$solutions[[1L]]$residual_norm^2)
 }

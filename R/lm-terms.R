@@ -26,8 +26,7 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
   columns <- if (all.cols) seq_along(state$names) else state$basis$kept
   columns <- columns[object$assign[columns] > 0L]
   terms <- split(columns, factor(object$assign[columns], seq_along(labels)))[match(scope, labels)]
-  fits <- cpp_fits_without(state$factor, state$intercept, columns, terms)
-  fits <- rbind(rank = fits[1L, ], rss = fits[2L, ]^2)
+  fits <- cpp_single_term_fits(state$factor, state$intercept, columns, terms, adding = FALSE)
   single_term_table(object, scope, fits, state$factor$rows, adding = FALSE, scale, k, test)
 }
 
@@ -64,9 +63,9 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
   column_terms <- c("", term_keys(widest))[design$assign + 1L]
   in_model <- column_terms %in% c("", term_keys(object$terms))
   added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
-  fits <- vapply(c("", added), function(key) {
-    submodel_fit(factor, which(in_model | column_terms == key), design$intercept)
-  }, c(rank = 0, rss = 0))
+  terms <- lapply(added, function(key) which(column_terms == key & !in_model))
+  columns <- which(in_model & design$assign > 0L)
+  fits <- cpp_single_term_fits(factor, design$intercept, columns, terms, adding = TRUE)
   single_term_table(object, scope, fits, factor$rows, adding = TRUE, scale, k, test)
 }
 
@@ -79,13 +78,13 @@ check_term_scope <- function(scope) {
 # The part of AIC, or with a `scale` of Cp, that is not the penalty.
 information_misfit <- function(rss, n, scale) if (scale > 0) rss / scale - n else n * log(rss / n)
 
-# `fits` has a column c(rank, rss) for the model itself, and then one for each term of `scope`.
+# `fits` has a column c(rank, residual norm) for the model, and then one for each term of `scope`.
 single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
   check_number(scale, min = 0)
   check_number(k, min = 0)
   test <- match_choice(test, c("none", "Chisq", "F"))
-  rank <- unname(fits["rank", ])
-  rss <- unname(fits["rss", ])
+  rank <- fits[1L, ]
+  rss <- fits[2L, ]^2
   gain <- function(values) c(NA, (values[[1L]] - values[-1L]) * if (adding) 1 else -1)
   df <- gain(-rank) + 0
   # Models of equal rank are the same model, whatever rounding says.

@@ -726,16 +726,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_fits_without
-Rcpp::NumericMatrix cpp_fits_without(const Rcpp::List& triangle, bool intercept, const Rcpp::IntegerVector& columns, const Rcpp::List& terms);
-RcppExport SEXP _lmkit_cpp_fits_without(SEXP triangleSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP termsSEXP) {
+// cpp_single_term_fits
+Rcpp::NumericMatrix cpp_single_term_fits(const Rcpp::List& triangle, bool intercept, const Rcpp::IntegerVector& columns, const Rcpp::List& terms, bool adding);
+RcppExport SEXP _lmkit_cpp_single_term_fits(SEXP triangleSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP termsSEXP, SEXP addingSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fits_without(triangle, intercept, columns, terms));
+    Rcpp::traits::input_parameter< bool >::type adding(addingSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_single_term_fits(triangle, intercept, columns, terms, adding));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -803,7 +804,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},
     {"_lmkit_cpp_walk_subsets", (DL_FUNC) &_lmkit_cpp_walk_subsets, 2},
-    {"_lmkit_cpp_fits_without", (DL_FUNC) &_lmkit_cpp_fits_without, 4},
+    {"_lmkit_cpp_single_term_fits", (DL_FUNC) &_lmkit_cpp_single_term_fits, 5},
     {NULL, NULL, 0}
 };
 

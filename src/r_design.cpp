@@ -107,16 +107,16 @@ CharacterVector crossed(const CharacterVector& first, const CharacterVector& sec
   return names;
 }
 
-std::vector<Indices> term_members(const Rcpp::IntegerMatrix& pattern) {
-  std::vector<Indices> members(pattern.ncol());
-  for (int term = 0; term < count(members); ++term) {
+std::vector<Indices> term_variables(const Rcpp::IntegerMatrix& pattern) {
+  std::vector<Indices> positions(pattern.ncol());
+  for (int term = 0; term < count(positions); ++term) {
     for (int k = 0; k < pattern.nrow(); ++k) {
       if (pattern(k, term) > 0) {
-        members[term].push_back(k);
+        positions[term].push_back(k);
       }
     }
   }
-  return members;
+  return positions;
 }
 
 }  // namespace
@@ -126,10 +126,10 @@ std::vector<Indices> term_members(const Rcpp::IntegerMatrix& pattern) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_design_terms(const Rcpp::List& variables, const Rcpp::IntegerMatrix& pattern,
                             bool intercept, double max_columns) {
-  const std::vector<Indices> members = term_members(pattern);
-  Vector widths = Vector::Ones(count(members));
-  for (Index term = 0; term < count(members); ++term) {
-    for (const Index k : members[term]) {
+  const std::vector<Indices> positions = term_variables(pattern);
+  Vector widths = Vector::Ones(count(positions));
+  for (Index term = 0; term < count(positions); ++term) {
+    for (const Index k : positions[term]) {
       widths[term] *= width_of(variables.at(k), pattern(k, term) == kInFull);
     }
   }
@@ -138,18 +138,18 @@ Rcpp::List cpp_design_terms(const Rcpp::List& variables, const Rcpp::IntegerMatr
   }
 
   const int first = intercept ? 1 : 0;
-  Rcpp::List terms(first + members.size());
+  Rcpp::List terms(first + positions.size());
   std::vector<CharacterVector> columns(terms.size());
   std::vector<int> assign(first);
   if (intercept) {
     terms[0] = Rcpp::List();
     columns[0] = "(Intercept)";
   }
-  for (Index term = 0; term < count(members); ++term) {
-    Rcpp::List parts(members[term].size());
+  for (Index term = 0; term < count(positions); ++term) {
+    Rcpp::List parts(positions[term].size());
     CharacterVector& names = columns[first + term];
     for (Index at = 0; at < parts.size(); ++at) {
-      const Index k = members[term][at];
+      const Index k = positions[term][at];
       const Part part = part_of(variables[k], pattern(k, term) == kInFull);
       const CharacterVector own = part_names(STRING_ELT(Rcpp::rownames(pattern), k), part);
       parts[at] = part.values;

@@ -166,11 +166,12 @@ Rcpp::NumericVector cpp_walk_subsets(const Rcpp::List& space, const Rcpp::Intege
   return norms;
 }
 
-// The rank and residual norm of the model of `columns`, and then of it without each of `terms`,
-// which are sets of them. An intercept is not among the columns.
+// The rank and residual norm of the model of `columns`, and then of it with or without each of
+// `terms`, which are sets of columns. An intercept is in the model, but not among the columns.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_fits_without(const Rcpp::List& triangle, bool intercept,
-                                     const Rcpp::IntegerVector& columns, const Rcpp::List& terms) {
+Rcpp::NumericMatrix cpp_single_term_fits(const Rcpp::List& triangle, bool intercept,
+                                         const Rcpp::IntegerVector& columns,
+                                         const Rcpp::List& terms, bool adding) {
   SubsetTriangle subset(as_triangle(triangle), intercept, SubsetTriangle::Order::kAsInTriangle);
   RRuntime runtime;
   for (const Index column : as_indices(columns)) {
@@ -179,7 +180,11 @@ Rcpp::NumericMatrix cpp_fits_without(const Rcpp::List& triangle, bool intercept,
   }
   Matrix fits(2, terms.size() + 1);
   for (Index k = 0; k < fits.cols(); ++k) {
-    const SubsetFit fit = k == 0 ? subset.fit() : subset.fit_without(as_indices(terms[k - 1]));
+    SubsetFit fit = subset.fit();
+    if (k > 0) {
+      const Indices term = as_indices(terms[k - 1]);
+      fit = adding ? subset.fit_with(term) : subset.fit_without(term);
+    }
     fits.col(k) << static_cast<double>(fit.rank), fit.residual_norm;
     runtime.advance();
   }

@@ -30,8 +30,8 @@ struct Source {
     return scratch.data();
   }
 
-  void load(Index j, RowRange range, const double* roots, double* out) const {
-    shift_and_scale(range.size, data.read(j, range, out), shift[j], scale[j], roots, out);
+  void load(Index j, RowRange range, const double* row_scales, double* out) const {
+    shift_and_scale(range.size, data.read(j, range, out), shift[j], scale[j], row_scales, out);
   }
 };
 
@@ -74,10 +74,10 @@ class Folder {
   }
 
   void add(const Source& source, RowRange range) {
-    const double* const roots = source.root_weights(range, roots_);
+    const double* const row_scales = source.root_weights(range, row_scales_);
     const Index next = range.begin + range.size;
     for (Index j = 0; j < source.data.cols(); ++j) {
-      source.load(j, range, roots, block_.column(j));
+      source.load(j, range, row_scales, block_.column(j));
       const double* const values = source.data.in_place(j);
       const bool continues = values != nullptr && next + block_.rows() <= source.data.rows();
       upcoming_[j] = continues ? values + next : block_.column(0);
@@ -105,7 +105,7 @@ class Folder {
   Block block_;
   RowMajorMatrix& r_;
   std::vector<const double*> upcoming_;
-  Vector roots_;
+  Vector row_scales_;
 };
 
 Matrix fold_in_blocks(const Source& source, Runtime& runtime) {
@@ -137,10 +137,10 @@ Matrix fold_in_blocks(const Source& source, Runtime& runtime) {
 Matrix fold_at_once(const Source& source, Runtime& runtime) {
   const RowRange all{0, source.data.rows()};
   Vector scratch;
-  const double* const roots = source.root_weights(all, scratch);
+  const double* const row_scales = source.root_weights(all, scratch);
   Matrix r(all.size, source.data.cols());
   for (Index j = 0; j < r.cols(); ++j) {
-    source.load(j, all, roots, r.data() + j * all.size);
+    source.load(j, all, row_scales, r.data() + j * all.size);
   }
   runtime.begin_stage(static_cast<double>(all.size));
   for (Index j = 0; j < all.size; ++j) {
@@ -155,7 +155,7 @@ bool rescale_extremes(Source& source, const Matrix& r, Runtime& runtime) {
   const auto is_moderate = [](double size) { return size > 1e-100 && size < 1e100; };
   const Chunks whole(source.data.rows(), kStreamRows, 1, 1);
   bool rescaled = false;
-  Vector roots;
+  Vector row_scales;
   Vector values;
   for (Index j = 0; j < r.cols(); ++j) {
     if (is_moderate(r.col(j).norm())) {
@@ -164,7 +164,7 @@ bool rescale_extremes(Source& source, const Matrix& r, Runtime& runtime) {
     double largest = 0;
     whole.for_each_block(0, runtime, [&](RowRange range) {
       values.resize(range.size);
-      source.load(j, range, source.root_weights(range, roots), values.data());
+      source.load(j, range, source.root_weights(range, row_scales), values.data());
       largest = std::max(largest, values.cwiseAbs().maxCoeff());
     });
     if (!is_moderate(largest)) {

@@ -50,3 +50,12 @@ test_that("add1 uses complete rows, a given matrix, and only the data that was f
   expect_error(add1(fit, ~wt), "no term to add")
   expect_error(drop1(fit, "hp"), "no term `hp`")
 })
+
+test_that("hundreds of terms are dropped and added as by their t tests", {
+  withr::local_seed(1)
+  data <- data.frame(y = rnorm(400), matrix(rnorm(400 * 300), 400))
+  squares <- unname(coef(summary(lm(y ~ ., data)))[-1, "t value"]^2)
+  expect_equal(drop1(lk_lm(y ~ ., data), test = "F")$`F value`[-1], squares)
+  added <- add1(lk_lm(y ~ 1, data), names(data)[-1])
+  expect_equal(added$`Sum of Sq`[-1], c(cor(data$y, data[-1]))^2 * added$RSS[[1]])
+})

@@ -230,3 +230,11 @@ test_that("models are nested if the rank rule says so", {
   expect_silent(anova(lk_lm(y ~ kelvin, data), larger))
   expect_warning(anova(lk_lm(y ~ t, data), larger), "nested")
 })
+
+test_that("a triangle saved without a profile keeps the rank that it had", {
+  fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
+  expected <- drop1(fit)
+  attr(fit, "lmkit")$factor$profile <- NULL
+  expect_equal(drop1(fit), expected)
+  expect_identical(expected$Df, c(NA, 1, 1, 1))
+})

@@ -70,6 +70,11 @@ c(
       lk_step(lk_lm(y ~ 1, d), stats::reformulate(names(d)[-1]), trace = 0)
     ),
     bench_case(
+      "drop1 with 1,000 terms, 2,000 rows", list(fit = lk_lm(y ~ ., normal_frame(2000, 1000))),
+      drop1(fit), peer("one step of lk_step", lk_step(fit, steps = 1, trace = 0), 1 / 3, "lmkit"),
+      value = function(result) if (is.data.frame(result)) result$RSS[[1]] else result$anova[1, 5]
+    ),
+    bench_case(
       "subsets forward, 1e5 x 100", list(d = normal_frame(1e5, 100)),
       lk_regsubsets(y ~ ., d, nvmax = 100, method = "forward"),
       peer(
