@@ -24,7 +24,8 @@ struct ColumnProfile {
   void add(const ColumnProfile& other);
   ColumnProfile times(double multiplier) const;
 
-  // Values that use nearly every digit and differ widely in size. Nothing more is recorded of those.
+  // Values that use nearly every digit and differ widely in size. Nothing more is recorded of
+  // those.
   bool is_plain() const;
   bool is_single_precision() const;
   // The unit of the last decimal digit of the largest value. 0 if they use every digit.

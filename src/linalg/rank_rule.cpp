@@ -14,8 +14,16 @@ constexpr double kLmTolerance = 1e-7;
 constexpr double kMargin = 8;
 // A finer grid may only be how values were written out that had been rounded before.
 constexpr double kFinestGrid = 1e-4;
-// A smaller offset may be a total, such as 1 or 100, that varies by its parts' rounding alone.
 constexpr double kLargeOffset = 1e3;
+
+// Shares add up to 1, 100 or a million, give or take the rounding of each.
+bool may_be_total(const ColumnProfile& values) {
+  constexpr double kLargestTotal = 1e6;
+  constexpr double kNear = 1e-5;
+  const double total = std::pow(10.0, std::round(std::log10(values.largest)));
+  return total <= kLargestTotal && values.smallest > (1 - kNear) * total &&
+         values.largest < (1 + kNear) * total;
+}
 
 bool contains(const Indices& columns, Index column) {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
@@ -104,6 +112,9 @@ double RankRule::doubt(const Part& part, double left) const {
   if (values.is_level() || is_exact) {
     return 0;
   }
+  if (may_be_total(values)) {
+    return std::max(rounding, kLmTolerance * part.norm);
+  }
   if (values.decimal_step() >= kFinestGrid) {
     return rounding;
   }
@@ -111,7 +122,7 @@ double RankRule::doubt(const Part& part, double left) const {
   // offset they are small against the variation, or the column would record nothing.
   const double hidden = values.smallest < kLargeOffset
                             ? kLmTolerance
-                            : std::min(kLmTolerance, 1e-3 * monomial(part.column).spread);
+                            : std::min(kLmTolerance, 5e-3 * monomial(part.column).spread);
   return std::max(rounding, hidden * part.norm);
 }
 

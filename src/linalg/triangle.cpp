@@ -33,6 +33,27 @@ Triangle fold_responses(const Design& data, Index predictors, const FoldOptions&
   return all;
 }
 
+// A search takes the columns in other orders, and then two moderate shares can multiply: that of a
+// column with an offset, and that of a later column which nearly repeats it.
+bool needs_profile(const Triangle& triangle, Index predictors) {
+  constexpr double kNearlyDependent = 1e-6;
+  constexpr double kNearlyExact = 1e-11;
+  const Matrix& r = triangle.r;
+  if (predictors > r.rows()) {
+    return true;
+  }
+  const ColumnSizes sizes = column_sizes(triangle);
+  double least_share = 0.1;
+  for (Index j = 0; j < r.cols(); ++j) {
+    const double share = std::abs(r(std::min(j, r.rows() - 1), j)) / sizes[j].norm;
+    if (!(j < predictors ? share * least_share > kNearlyDependent : share > kNearlyExact)) {
+      return true;
+    }
+    least_share = std::min(least_share, share);
+  }
+  return false;
+}
+
 }  // namespace
 
 Matrix Triangle::shifted_by(const Vector& other_shift) const {
@@ -54,19 +75,8 @@ Triangle fold_regression(const Design& x, const Design& y, const FoldOptions& op
 
 void profile_if_needed(Triangle& triangle, const Columns& data, Index predictors,
                        const double* weights, Runtime& runtime) {
-  // Well above lm's tolerance, since a search takes the columns in other orders.
-  constexpr double kNearlyDependent = 1e-5;
-  constexpr double kNearlyExact = 1e-11;
-  const Matrix& r = triangle.r;
-  const ColumnSizes sizes = column_sizes(triangle);
-  for (Index j = 0; j < r.cols(); ++j) {
-    const double own = std::abs(r(std::min(j, r.rows() - 1), j));
-    const bool is_predictor = j < predictors;
-    if (own <= (is_predictor ? kNearlyDependent : kNearlyExact) * sizes[j].norm ||
-        (is_predictor && j >= r.rows())) {
-      triangle.profile = profile_of(data, weights, runtime);
-      return;
-    }
+  if (needs_profile(triangle, predictors)) {
+    triangle.profile = profile_of(data, weights, runtime);
   }
 }
 

@@ -20,7 +20,8 @@ storages <- c(
 dependent_columns <- list(
   shares = function(n, store) store(prop.table(matrix(rexp(3 * n), n), 1)),
   `total of shares` = function(n, store) {
-    cbind(rnorm(n), rowSums(store(100 * prop.table(matrix(rexp(8 * n), n), 1))))
+    shares <- 10^sample(c(0, 2, 4, 6), 1) * prop.table(matrix(rexp(8 * n), n), 1)
+    cbind(rnorm(n), rowSums(store(shares)))
   },
   kelvin = function(n, store) {
     celsius <- rnorm(n, 20, 10^runif(1, -2, 1))
@@ -29,6 +30,10 @@ dependent_columns <- list(
   pascal = function(n, store) {
     gauge <- rnorm(n, 0, 10^runif(1, 1, 3))
     cbind(store(gauge), rnorm(n), store(gauge + 101325))
+  },
+  `northing in feet` = function(n, store) {
+    metres <- 6672000 + runif(n, 0, 50)
+    cbind(metres - 6672000, store(metres) / 0.3048)
   },
   sum = function(n, store) {
     parts <- matrix(rlnorm(3 * n, 10), n)

@@ -238,3 +238,13 @@ test_that("a triangle saved without a profile keeps the rank that it had", {
   expect_equal(drop1(fit), expected)
   expect_identical(expected$Df, c(NA, 1, 1, 1))
 })
+
+test_that("a search finds a column aliased in its own order that is not in the formula's", {
+  withr::local_seed(15)
+  data <- data.frame(y = rnorm(30), gauge = rnorm(30, 0, 40))
+  data$absolute <- as_single(data$gauge + 101325)
+  expect_identical(lm(y ~ gauge + absolute, data)$rank, 2L)
+  widest <- lk_lm(y ~ absolute + gauge, data)
+  chosen <- lk_step(lk_lm(y ~ gauge, data), formula(widest), k = 0, trace = 0)
+  expect_identical(names(coef(chosen)), c("(Intercept)", "gauge"))
+})
