@@ -15,7 +15,6 @@
 #' | `estimatr::commarobust()`, `estimatr::starprep()` | An error |
 #' | `mice::pool.r.squared()` | An error. Write `with(imputed, lk_as_lm(lk_lm(y ~ x)))` |
 #' | `segmented::davies.test()` | An error |
-#' | `jtools::wgttest()`, `jtools::weights_tests()` | The residual degrees of freedom are blank |
 #' | `lmtest::waldtest()` of an lmkit fit and then an `lm` | An error |
 #' | insight before 1.4.3, and packages built on it | The statistic has no name, or an error |
 #'
@@ -70,13 +69,26 @@ ols_test_normality.lk_lm <- function(y, ...) recall_generic(lk_as_lm(y))
 #' @exportS3Method segmented::segmented
 segmented.lk_lm <- function(obj, ...) recall_generic(lk_as_lm(obj))
 
-# vcovCL() is no generic, and its default is HC1 only if the first class is "lm". Its meatCL() asks
-# for the scores before it looks at the class, which is the one chance to hand it a plain lm.
+# vcovCL() takes HC1 only if the first class is "lm", and asks for the scores before it looks.
 #' @rawNamespace S3method(sandwich::estfun, lk_lm)
 estfun.lk_lm <- function(x, ...) {
-  is_clustered <- identical(sys.function(sys.parent()), sandwich::meatCL)
-  if (is_clustered) assign("x", lk_as_lm(x), parent.frame())
+  hand_lm_to("sandwich", "meatCL", x = lk_as_lm(x))
   NextMethod()
+}
+
+#' @export
+family.lk_lm <- function(object, ...) {
+  hand_lm_to("jtools", "wgttest", model = lk_as_lm(object))
+  gaussian()
+}
+
+# For a function that tests the class and is no generic, but first calls one. From that generic's
+# method: if the function is its caller, replaces the function's argument with the one in `...`.
+hand_lm_to <- function(package, name, ...) {
+  caller <- sys.function(sys.parent(2L))
+  if (isNamespaceLoaded(package) && identical(caller, getExportedValue(package, name))) {
+    list2env(list(...), parent.frame(2L))
+  }
 }
 
 without_search <- function(fit) `class<-`(fit, setdiff(class(fit), "lk_step"))

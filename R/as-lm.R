@@ -1,9 +1,7 @@
 #' Turn a fit into a plain `lm`
 #'
-#' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few test the class or
-#' the call exactly: `sandwich::vcovCL()`, `car::residualPlots()`, `car::Predict()`,
-#' `lmtest::waldtest()` and stargazer, for example. `lk_as_lm()` is for them. Without it,
-#' `vcovCL()` gives no error, but its default type is `"HC0"` and not `"HC1"` as for `lm`.
+#' An [lk_lm()] fit inherits from `lm`, which is enough for most packages. A few functions, such as
+#' stargazer's, take nothing but `lm` itself. [lmkit-packages] lists them.
 #'
 #' @param fit An [lk_lm()] fit. A plain `lm` is returned as it is.
 #' @param ... Must be empty.

@@ -1,0 +1,60 @@
+# The adapters whose packages, or whose versions of them, Debian does not have.
+
+reference <- lm(mpg ~ wt + hp, mtcars)
+fits <- list(
+  lk_lm(mpg ~ wt + hp, mtcars), lk_step(lk_lm(mpg ~ wt + hp + gear, mtcars), trace = 0, k = 5),
+  lk_best(lk_regsubsets(mpg ~ wt + hp, mtcars))
+)
+
+expect_each_as_lm <- function(use, ...) {
+  expected <- use(reference)
+  for (fit in fits) testthat::expect_equal(use(fit), expected, ...)
+}
+
+printed <- function(x) utils::capture.output(print(x))
+
+test_that("insight and the packages built on it know the statistic", {
+  expect_each_as_lm(insight::find_statistic)
+  expect_identical(insight::find_statistic(lk_lm(cbind(mpg, hp) ~ wt, mtcars)), "t-statistic")
+  expect_each_as_lm(function(fit) printed(parameters::model_parameters(fit)))
+  # The standardised intercept is the rounding error of a zero.
+  expect_each_as_lm(function(fit) as.character(report::report_statistics(fit))[-1])
+})
+
+test_that("marginaleffects can forward its arguments and change the coefficients", {
+  columns <- function(result) c(result$estimate, result$std.error)
+  exact <- c(coef(summary(reference))[c("hp", "wt"), 1:2])
+  for (fit in fits) {
+    expect_equal(columns(marginaleffects::avg_comparisons(fit)), exact, tolerance = 1e-6)
+    expect_equal(marginaleffects::avg_slopes(fit)$estimate, exact[1:2], tolerance = 1e-6)
+  }
+})
+
+test_that("tables have lm's rows", {
+  expect_each_as_lm(function(fit) modelsummary::modelsummary(fit, "data.frame", vcov = ~cyl))
+  expect_each_as_lm(function(fit) modelsummary::modelsummary(fit, "data.frame"))
+  expect_each_as_lm(function(fit) printed(texreg::screenreg(fit)))
+  expect_each_as_lm(function(fit) utils::capture.output(faraway::sumary(fit)))
+})
+
+test_that("olsrr and jtools give lm's tests", {
+  expect_each_as_lm(function(fit) printed(olsrr::ols_test_normality(fit)))
+  expect_each_as_lm(function(fit) printed(jtools::wgttest(fit, qsec, mtcars)))
+})
+
+test_that("what needs lk_as_lm() fails without it, and works with it", {
+  uses <- list(
+    function(fit) coef(estimatr::commarobust(fit)),
+    function(fit) segmented::davies.test(fit, ~wt)$p.value
+  )
+  for (use in uses) {
+    expect_error(use(fits[[1]]))
+    expect_equal(use(lk_as_lm(fits[[1]])), use(reference))
+  }
+  imputed <- mice::mice(mice::nhanes, printFlag = FALSE, seed = 1)
+  expect_error(mice::pool.r.squared(with(imputed, lk_lm(chl ~ bmi))), "lm")
+  expect_equal(
+    mice::pool.r.squared(with(imputed, lk_as_lm(lk_lm(chl ~ bmi)))),
+    mice::pool.r.squared(with(imputed, lm(chl ~ bmi)))
+  )
+})
