@@ -7,6 +7,11 @@ holds_frames <- function(data) {
 
 fold_pieces <- function(total, data, read) {
   if (is.data.frame(data)) data <- list(data)
+  if (is_source(data)) {
+    source <- open_source(data, variable_names(plan_code(total$model)))
+    on.exit(source$close())
+    data <- source$next_piece
+  }
   check_pieces(data, read)
   progress <- piece_progress(if (is.function(data)) NA else length(data))
   on.exit(progress$close(), add = TRUE)

@@ -18,6 +18,23 @@
 #' The rows are gone when the factor is solved, so the coefficients are not refined as
 #' [lk_lm()]'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 #'
+#' @section Arrow and databases:
+#' These sources are read in the calling session, in batches of at most 50,000 rows.
+#'
+#' | `data` | Columns read | Left open |
+#' |---|---|---|
+#' | An Arrow dataset or table, or a dplyr query of one | The model's | |
+#' | An Arrow `RecordBatchReader`, in its own batches | All that it has | The reader |
+#' | A dbplyr table or query | The model's | The connection |
+#' | An unread result of `DBI::dbSendQuery()` | The query's | The result |
+#'
+#' `subset` is applied in R. A `dplyr::filter()` is faster, since the source can then skip rows.
+#'
+#' Memory stays bounded if the source itself streams. SQLite does, and so does an Arrow query that
+#' only filters, selects and mutates, though it reads some hundreds of megabytes ahead. Arrow
+#' computes a join or a summary whole, and the drivers of some databases, DuckDB's among them, fetch
+#' all rows of the chosen columns at once.
+#'
 #' @section Several workers:
 #' Under a parallel [future::plan()], each worker calls `read` on its own pieces and sends back
 #' their factors and levels. lmkit must be installed where the workers run. Factors are merged in
@@ -29,11 +46,11 @@
 #' Progress goes to progressr if that is loaded, and otherwise to a progress bar.
 #'
 #' @param formula A formula. Its variables are columns of the pieces.
-#' @param data,moredata The pieces, in one of three forms: a list of data frames; a vector or list
-#'   of anything, such as paths or queries, that `read` takes; or a function of no arguments that
-#'   returns the next data frame, and `NULL` after the last.
+#' @param data,moredata The pieces, in one of four forms: a list of data frames; a vector or list
+#'   of anything, such as paths or queries, that `read` takes; a function of no arguments that
+#'   returns the next data frame, and `NULL` after the last; or a source from Arrow or a database.
 #' @param read A function that turns one element of `data` into a data frame, or `NULL`.
-#'   `update()` uses the fit's own unless `moredata` holds data frames.
+#'   `update()` uses the fit's own if `moredata` needs one.
 #' @param weights A column of weights: its bare name, a string or a one-sided formula. A name that
 #'   is no column may stand for one of the last two. `NULL` gives equal weights.
 #' @param subset A logical expression of the columns: the rows to use.
@@ -75,7 +92,8 @@ update.lk_biglm <- function(object, moredata, read = NULL, ...) {
     ))
   }
   state <- fit_state(object)
-  if (is.null(read) && !is.function(moredata) && !holds_frames(moredata)) read <- state$read
+  reads_itself <- is.function(moredata) || is_source(moredata) || holds_frames(moredata)
+  if (is.null(read) && !reads_itself) read <- state$read
   total <- fold_pieces(state$total, moredata, read)
   finish_biglm(total, object$call, state$read %||% read, formula(object))
 }

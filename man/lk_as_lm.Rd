@@ -16,10 +16,8 @@ A list of class \code{lm} with the same numbers, whose call names \code{lm}. Bas
 apply to it, without the corrections in \link{lmkit-differences}.
 }
 \description{
-An \code{\link[=lk_lm]{lk_lm()}} fit inherits from \code{lm}, which is enough for most packages. A few test the class or
-the call exactly: \code{sandwich::vcovCL()}, \code{car::residualPlots()}, \code{car::Predict()},
-\code{lmtest::waldtest()} and stargazer, for example. \code{lk_as_lm()} is for them. Without it,
-\code{vcovCL()} gives no error, but its default type is \code{"HC0"} and not \code{"HC1"} as for \code{lm}.
+An \code{\link[=lk_lm]{lk_lm()}} fit inherits from \code{lm}, which is enough for most packages. A few functions, such as
+stargazer's, take nothing but \code{lm} itself. \link{lmkit-packages} lists them.
 }
 \examples{
 class(lk_as_lm(lk_lm(profit ~ price, data = sale)))

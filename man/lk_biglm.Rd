@@ -12,12 +12,12 @@ lk_biglm(formula, data, read = NULL, weights = NULL, ..., subset = NULL)
 \arguments{
 \item{formula}{A formula. Its variables are columns of the pieces.}
 
-\item{data, moredata}{The pieces, in one of three forms: a list of data frames; a vector or list
-of anything, such as paths or queries, that \code{read} takes; or a function of no arguments that
-returns the next data frame, and \code{NULL} after the last.}
+\item{data, moredata}{The pieces, in one of four forms: a list of data frames; a vector or list
+of anything, such as paths or queries, that \code{read} takes; a function of no arguments that
+returns the next data frame, and \code{NULL} after the last; or a source from Arrow or a database.}
 
 \item{read}{A function that turns one element of \code{data} into a data frame, or \code{NULL}.
-\code{update()} uses the fit's own unless \code{moredata} holds data frames.}
+\code{update()} uses the fit's own if \code{moredata} needs one.}
 
 \item{weights}{A column of weights: its bare name, a string or a one-sided formula. A name that
 is no column may stand for one of the last two. \code{NULL} gives equal weights.}
@@ -54,6 +54,25 @@ A term must also be computable from any one piece. So to choose a baseline or la
 The rows are gone when the factor is solved, so the coefficients are not refined as
 \code{\link[=lk_lm]{lk_lm()}}'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 }
+\section{Arrow and databases}{
+
+These sources are read in the calling session, in batches of at most 50,000 rows.\tabular{lll}{
+   \code{data} \tab Columns read \tab Left open \cr
+   An Arrow dataset or table, or a dplyr query of one \tab The model's \tab  \cr
+   An Arrow \code{RecordBatchReader}, in its own batches \tab All that it has \tab The reader \cr
+   A dbplyr table or query \tab The model's \tab The connection \cr
+   An unread result of \code{DBI::dbSendQuery()} \tab The query's \tab The result \cr
+}
+
+
+\code{subset} is applied in R. A \code{dplyr::filter()} is faster, since the source can then skip rows.
+
+Memory stays bounded if the source itself streams. SQLite does, and so does an Arrow query that
+only filters, selects and mutates, though it reads some hundreds of megabytes ahead. Arrow
+computes a join or a summary whole, and the drivers of some databases, DuckDB's among them, fetch
+all rows of the chosen columns at once.
+}
+
 \section{Several workers}{
 
 Under a parallel \code{\link[future:plan]{future::plan()}}, each worker calls \code{read} on its own pieces and sends back

@@ -18,7 +18,6 @@ These functions test the class and are not generic. Give them \code{lk_as_lm(fit
    \code{estimatr::commarobust()}, \code{estimatr::starprep()} \tab An error \cr
    \code{mice::pool.r.squared()} \tab An error. Write \code{with(imputed, lk_as_lm(lk_lm(y ~ x)))} \cr
    \code{segmented::davies.test()} \tab An error \cr
-   \code{jtools::wgttest()}, \code{jtools::weights_tests()} \tab The residual degrees of freedom are blank \cr
    \code{lmtest::waldtest()} of an lmkit fit and then an \code{lm} \tab An error \cr
    insight before 1.4.3, and packages built on it \tab The statistic has no name, or an error \cr
 }
