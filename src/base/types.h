@@ -1,10 +1,9 @@
 // The dense types that the whole core shares.
 #pragma once
 
+#include <Eigen/Core>
 #include <limits>
 #include <vector>
-
-#include "base/eigen.h"
 
 namespace lmkit {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/eigen_cholesky.h"
+#include <Eigen/Cholesky>
 
 namespace lmkit {
 

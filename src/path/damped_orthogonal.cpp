@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/eigen_qr.h"
+#include <Eigen/QR>
 #include "path/damped.h"
 
 namespace lmkit {

@@ -82,8 +82,8 @@ test_that("an iteration that costs too much hands over to a finite solver", {
   expect_identical(solvers_of(fit)[c(2L, 40L)], c("batched descent", "active set"))
   expect_lt(optimality_gap(fit, x, d$y), 1e-9)
 
-  x <- outer(runif(60), 1:40, "^")
-  fit <- forced_path(x, d$y[1:60], alpha = 0, lambda = c(1, 1e-12), solver = "krylov")
+  x <- matrix(rnorm(2400), 60) %*% (0.75^(1:40) * matrix(rnorm(1600), 40))
+  fit <- forced_path(x, d$y[1:60], alpha = 0, lambda = c(1, 1e-10), solver = "krylov")
   expect_identical(solvers_of(fit), c("krylov", "direct"))
   expect_lt(optimality_gap(fit, x, d$y[1:60], alpha = 0), 1e-9)
 })
