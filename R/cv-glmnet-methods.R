@@ -20,7 +20,8 @@ coef.lk_cv_glmnet <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
 }
 
 #' @rdname lk_cv_glmnet
-#' @param newx A matrix, sparse matrix or data frame of new rows.
+#' @param newx A matrix, sparse matrix or data frame of new rows. After a fit to a formula it may be
+#'   left out, or given as `newdata`.
 #' @export
 predict.lk_cv_glmnet <- function(object, newx, s = c("lambda.1se", "lambda.min"), ...) {
   predict(object$glmnet.fit, newx, s = chosen_lambda(object, s), ...)

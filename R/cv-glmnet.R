@@ -9,8 +9,8 @@
 #' are read once, into one factor for each fold; only absolute errors, ungrouped errors and
 #' `keep = TRUE` take a second pass.
 #'
-#' @param x A numeric matrix, a sparse matrix or a data frame, as in [lk_glmnet()]. For the methods,
-#'   the result of `lk_cv_glmnet()`.
+#' @param x A numeric matrix, a sparse matrix, a data frame or a formula, as in [lk_glmnet()]. For
+#'   the methods, the result of `lk_cv_glmnet()`.
 #' @inheritParams lk_glmnet
 #' @param type.measure A string: `"mse"`, which `"default"` and `"deviance"` also mean, or `"mae"`.
 #' @param nfolds A whole number from 3 to the number of rows.
@@ -38,7 +38,10 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
                          type.measure = c("default", "mse", "deviance", "mae"), nfolds = 10,
                          foldid = NULL, alignment = c("lambda", "fraction"), grouped = TRUE,
                          keep = FALSE, parallel = FALSE, gamma = NULL, relax = FALSE, trace.it = 0,
-                         control = list(), ...) {
+                         control = list(), ..., data, subset, na.action, contrasts = NULL) {
+  call <- match.call()
+  intercept <- list(...)[["intercept"]] %||% TRUE
+  x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, parent.frame())
   if (inherits(x, "lk_lm")) stop_user("Cross-validation needs {.arg x} and {.arg y}, not a fit.")
   measure <- match_choice(type.measure, c("default", "mse", "deviance", "mae"))
   match_choice(alignment, c("lambda", "fraction"))
@@ -50,6 +53,7 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
     x, y, ...,
     weights = weights, offset = offset, lambda = lambda, relax = relax, control = control
   )
+  if (inherits(x, "lk_model")) foldid <- folds_of_model(foldid, x)
   if (is.null(foldid)) foldid <- draw_folds(nfolds, task$nobs)
   plan <- fold_plan(foldid, task$rows, grouped)
   if (prefers_factor(task$rows, task$model$alpha, task$grid, length(plan$weights))) {
@@ -57,19 +61,18 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
   }
   plan[c("absolute", "predicts")] <- list(measure == "mae", keep || !plan$grouped)
 
-  call <- match.call()
   source <- if (length(plan$parts) > 0L) cpp_merge_factors(plan$parts) else task$rows
   fit <- fit_path(task, source, path_call(call))
   plan$lambda <- fit$lambda
   exclude <- list(...)[["exclude"]]
   held_out <- if (is.function(exclude)) {
-    validate_with_filter(task, plan, exclude, y)
+    validate_with_filter(task, plan, exclude)
   } else {
     validate_folds(task$rows, task$model, plan)
   }
   new_cv_glmnet(fit, plan, held_out, measure, call, if (keep) {
-    predictions <- held_out$predictions + as.vector(offset %||% 0)
-    dimnames(predictions) <- list(rownames(task$table), names(fit$a0))
+    predictions <- held_out$predictions + (task$offset %||% 0)
+    dimnames(predictions) <- list(task$names, names(fit$a0))
     list(fit.preval = predictions, foldid = own_copy(foldid))
   })
 }
@@ -83,6 +86,12 @@ path_call <- function(call) {
   call <- call[!names(call) %in% setdiff(names(formals(lk_cv_glmnet)), names(formals(lk_glmnet)))]
   call[[1L]] <- quote(lk_glmnet)
   call
+}
+
+# Folds for all the rows of the data follow them through `subset` and `na.action`.
+folds_of_model <- function(foldid, model) {
+  positions <- model$blueprint$positions
+  if (is.null(positions) || length(foldid) != model$blueprint$rows) foldid else foldid[positions]
 }
 
 draw_folds <- function(nfolds, rows) {
@@ -116,14 +125,14 @@ validate_folds <- function(rows, model, plan) {
 }
 
 # A function that excludes columns must see only the training rows, or the errors are too small.
-validate_with_filter <- function(task, plan, exclude, y) {
+validate_with_filter <- function(task, plan, exclude) {
   rows <- task$rows
   weights <- rows$weights %||% rep(1, task$nobs)
   predictions <- matrix(0, task$nobs, length(plan$lambda))
   for (fold in seq_along(plan$weights)) {
     train <- plan$fold_of != fold
     left_out <- exclude(
-      x = task$table[train, , drop = FALSE], y = unlist(y)[train], weights = weights[train]
+      x = task$table[train, , drop = FALSE], y = task$y[train], weights = weights[train]
     )
     rows$weights <- weights * train
     source <- if (length(plan$parts) > 0L) cpp_merge_factors(plan$parts[-fold]) else rows

@@ -12,6 +12,12 @@ model_fields <- function(model) {
   fields[!vapply(fields, is.null, NA)]
 }
 
+# What newdata_rows() needs of a fit, for a result whose own fields are those of another reference.
+described_fit <- function(model) {
+  state <- list(version = format_version, blueprint = model$blueprint)
+  structure(c(model_fields(model), list(model = model$frame)), lmkit = state)
+}
+
 model_row_names <- function(model) as.character(attr(model$frame, "row.names"))
 
 # The rows without weight get the fitted values and residuals of their own, infinite values.
@@ -129,6 +135,12 @@ fitted_design <- function(fit) {
   blueprint <- if (!is.null(attr(fit, "lmkit"))) fit_blueprint(fit)
   frame <- finite_frame(stored_frame(fit))
   frame_design(frame, with_codings(.subset2(fit, "contrasts"), blueprint))
+}
+
+# As newdata_rows(), for the rows that were fitted.
+fitted_rows <- function(fit) {
+  frame <- stored_frame(fit)
+  list(design = fitted_design(fit), offset = frame_offset(frame), names = row.names(frame))
 }
 
 #' @export

@@ -17,15 +17,28 @@ check_gaussian <- function(family, relax) {
   }
 }
 
-check_path_control <- function(control) {
-  if (is.null(control) || identical(control, list())) {
-    return(invisible())
-  }
-  if (!is.list(control) || !rlang::is_named2(control)) {
+path_defaults <- list(fdev = 1e-5, devmax = 0.999, mnlam = 5, eps = 1e-6, dfmax = NULL, pmax = NULL)
+
+# Settings of glmnet that only tune its solver, or serve its other families.
+idle_settings <- c(
+  "big", "pmin", "exmx", "prec", "mxit", "itrace", "epsnr", "mxitnr", "thresh", "maxit", "trace.it"
+)
+
+# The settings of `path_defaults`: from the call, or else from glmnet.control().
+path_control <- function(control, dfmax, pmax) {
+  if (!is.null(control) && (!is.list(control) || !rlang::is_named2(control))) {
     stop_user("{.arg control} must be a named list, such as {.code list(dfmax = 10)}.")
   }
-  known <- c("dfmax", "pmax", "thresh", "maxit", "trace.it")
+  known <- c(names(path_defaults), idle_settings)
   for (name in setdiff(names(control), known)) stop_unknown_argument(name, known)
+  given <- c(control, dfmax = list(dfmax), pmax = list(pmax))
+  session <- if (isNamespaceLoaded("glmnet")) glmnet::glmnet.control()
+  settings <- c(given[lengths(given) > 0L], session, path_defaults)[names(path_defaults)]
+  check_number(settings$fdev, 0, 1, "fdev")
+  check_number(settings$devmax, 0, name = "devmax")
+  check_number(settings$eps, 0, 1, "eps")
+  check_path_count(settings$mnlam, 1, .Machine$integer.max, "mnlam")
+  settings
 }
 
 check_path_count <- function(x, min, max = Inf, name = deparse(substitute(x))) {
@@ -48,7 +61,8 @@ distinct_decreasing <- function(lambda) {
 }
 
 # A single number, one for each column of `x`, or one for each coefficient, as the last of these.
-per_coefficient <- function(values, layout, name = deparse(substitute(values))) {
+per_coefficient <- function(values, layout, name) {
+  values <- decoded_values(as_dense(values))
   count <- length(layout$names)
   if (!is.numeric(values) || anyNA(values)) {
     stop_user("{.arg {name}} must be numeric, with no missing value.")
@@ -96,9 +110,9 @@ exclude_from_model <- function(model, exclude, layout) {
 path_model <- function(layout, alpha = 0, standardize = TRUE, intercept = TRUE, penalty.factor = 1,
                        lower.limits = -Inf, upper.limits = Inf) {
   check_number(alpha, 0, 1)
-  factors <- per_coefficient(penalty.factor, layout)
-  lower <- per_coefficient(lower.limits, layout)
-  upper <- per_coefficient(upper.limits, layout)
+  factors <- per_coefficient(penalty.factor, layout, "penalty.factor")
+  lower <- per_coefficient(lower.limits, layout, "lower.limits")
+  upper <- per_coefficient(upper.limits, layout, "upper.limits")
   if (min(factors) < 0) stop_user("{.arg penalty.factor} must not be negative.")
   if (max(lower) > 0) stop_user("{.arg lower.limits} must not be above 0.")
   if (min(upper) < 0) stop_user("{.arg upper.limits} must not be below 0.")
@@ -117,7 +131,9 @@ given_grid <- function(lambda, pmax = .Machine$integer.max) {
   )
 }
 
-path_grid <- function(model, lambda, nlambda, lambda.min.ratio, dfmax, pmax) {
+path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
+  dfmax <- control$dfmax
+  pmax <- control$pmax
   count <- length(model$factors)
   if (!is.null(dfmax)) check_path_count(dfmax, 0)
   if (!is.null(pmax)) check_path_count(pmax, 0)

@@ -5,7 +5,71 @@
 #   source  what a path is solved from: the factor of [1 X y], or else the rows.
 #   layout  see R/model-table.R
 
-# `x` is a table from as_predictor_table().
+# The model of a formula, or any other `x` as it is. The arguments may be missing: see user_model().
+path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, env) {
+  if (missing(x)) stop_user("{.arg x} is missing. Give the predictors, or a formula.")
+  if (!inherits(x, "formula")) {
+    for (name in intersect(names(call), c("data", "subset", "na.action", "contrasts"))) {
+      stop_user("{.arg {name}} can be given only with a formula.")
+    }
+    return(x)
+  }
+  if (!missing(y)) {
+    if (!missing(data)) stop_user("A formula has its own response, so {.arg y} must be left out.")
+    names(call)[names(call) == "y"] <- "data"
+    data <- y
+  }
+  check_flag(intercept)
+  if (!intercept && length(x) == 3L) x[[3L]] <- call("-", x[[3L]], 1)
+  user_model(call, x, data, na.action, contrasts, env)
+}
+
+# A list of the `layout`, the `rows` or a `source`, `nobs`, `intercept` and `has_offset`. Where
+# there are rows it also has the response `y`, the `offset`, the rows' `names`, and for a table or
+# if it is `wanted`, the `table` of the predictors.
+path_data <- function(x, y, weights, offset, intercept, wanted) {
+  if (inherits(x, "lk_model")) {
+    return(formula_path_data(x, wanted))
+  }
+  if (inherits(x, "lk_lm")) {
+    if (!is.null(c(y, weights, offset)) || wanted) {
+      stop_user("When {.arg x} is a fit, it supplies {.arg y}, {.arg weights} and {.arg offset}.")
+    }
+    x <- as_lk_lm(x)
+    state <- fit_state(x)
+    return(list(
+      layout = c(slope_layout(state), list(fit = x)), source = state$factor, intercept = intercept,
+      nobs = state$factor$rows, has_offset = state$blueprint$has_offset
+    ))
+  }
+  x <- own_table(as_predictor_table(x, "x"))
+  layout <- table_layout(x, intercept)
+  y <- row_numbers(y, "y", nrow(x))
+  if (!is.null(offset)) offset <- row_numbers(offset, "offset", nrow(x))
+  list(
+    layout = layout, rows = path_rows(x, layout, y, weights, offset), table = x, nobs = nrow(x),
+    intercept = intercept, has_offset = !is.null(offset), y = y, offset = offset,
+    names = rownames(x)
+  )
+}
+
+formula_path_data <- function(model, wants_table) {
+  design <- model$design
+  if (length(design$names) == design$intercept) stop_user("The formula has no predictor.")
+  task <- model_path_data(model, layout = list(
+    names = design$names[slope_columns(design)], assign = seq_along(slope_columns(design)),
+    fit = described_fit(model)
+  ))
+  c(task, list(
+    table = if (wants_table) design_matrix(task$rows$x), nobs = design$rows,
+    intercept = design$intercept, has_offset = model$blueprint$has_offset, y = model$y,
+    offset = model$offset, names = model_row_names(model)
+  ))
+}
+
+slope_columns <- function(design) which(seq_along(design$names) > design$intercept)
+
+# `x` is a table from as_predictor_table(), and `y` and `offset` are from row_numbers().
 path_rows <- function(x, layout, y, weights, offset) {
   if (nrow(x) < 2L || length(layout$names) == 0L) {
     stop_user("{.arg x} must have at least two rows and one column, not {nrow(x)} and {ncol(x)}.")
@@ -13,8 +77,7 @@ path_rows <- function(x, layout, y, weights, offset) {
   # A missing double shows in the result, which spares a pass over the data.
   if (is.matrix(x) && !is.double(x)) check_complete_columns(x, "x")
   if (!isS4(x)) check_design_size(min(nrow(x), length(layout$names)), "x")
-  y <- row_numbers(y, "y", nrow(x))
-  if (!is.null(offset)) y <- y - row_numbers(offset, "offset", nrow(x))
+  if (!is.null(offset)) y <- y - offset
   if (!is.null(weights)) {
     weights <- frame_weights(list2DF(list(`(weights)` = row_numbers(weights, "weights", nrow(x)))))
     if (sum(weights) == Inf) stop_user("{.arg weights} are too large to add up. Scale them down.")
@@ -25,7 +88,7 @@ path_rows <- function(x, layout, y, weights, offset) {
 
 row_numbers <- function(values, name, rows) {
   if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
-  values <- decoded_values(values)
+  values <- decoded_values(as_dense(values))
   if (!is_number_column(values) || NCOL(values) != 1L) {
     stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
   }
@@ -61,14 +124,12 @@ slope_layout <- function(model) {
 }
 
 # The rows and layout of a model from R/model.R, or without rows its factor as the `source`.
-model_path_data <- function(model) {
+model_path_data <- function(model, layout = slope_layout(model$design)) {
   if (is.matrix(model$y)) stop_user("There must be one response, not {ncol(model$y)}.")
-  design <- model$design
-  layout <- slope_layout(design)
   if (!has_rows(model)) {
     return(list(layout = layout, source = model_factor(model)))
   }
-  x <- select_columns(design, seq_along(design$names)[-1L])
+  x <- select_columns(model$design, slope_columns(model$design))
   list(layout = layout, rows = list(x = x, y = model$target, weights = model$weights))
 }
 

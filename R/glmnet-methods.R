@@ -6,6 +6,8 @@
 #' @param object,x An [lk_glmnet()] fit.
 #' @param newx A matrix, sparse matrix or data frame of new rows, or a numeric vector for one row.
 #'   Columns are matched by name where both it and the fit have names.
+#' @param newdata For a fit to a formula, a data frame in place of `newx`. Without either, the rows
+#'   that were fitted are predicted.
 #' @param s A numeric vector of penalties, or `NULL` for those of the path.
 #' @param type A string. `"link"` and `"response"` give predictions, `"coefficients"` the
 #'   coefficients, and `"nonzero"` the positions of those that are not zero.
@@ -14,7 +16,8 @@
 #' @param digits A whole number: the significant digits of `lambda`.
 #' @param xvar A string: the horizontal axis shows the logarithm of `"lambda"`, the L1 `"norm"` of
 #'   the coefficients, or the share of the deviance explained (`"dev"`).
-#' @param label A logical: whether to number the curves.
+#' @param label A logical: whether to number the curves, or for a fit to a formula to name the 20
+#'   largest. By default only those are labelled.
 #' @param sign.lambda A number: -1 for `-log(lambda)`, or 1 for `log(lambda)`.
 #' @inheritParams lk_explain
 #' @param return_zeros A logical: whether the table has the coefficients that are zero too.
@@ -83,8 +86,8 @@ coef.lk_glmnet <- function(object, s = NULL, exact = FALSE, ...) {
 #' @export
 predict.lk_glmnet <- function(object, newx, s = NULL,
                               type = c("link", "response", "coefficients", "nonzero"),
-                              exact = FALSE, newoffset = NULL, ...) {
-  slips <- c(lambda = "s", newdata = "newx", offset = "newoffset")
+                              exact = FALSE, newoffset = NULL, ..., newdata = NULL) {
+  slips <- c(lambda = "s", offset = "newoffset")
   check_dots(..., .allow = idle_arguments(exact), .instead = slips)
   type <- match_choice(type, c("link", "response", "coefficients", "nonzero"))
   if (type == "coefficients") {
@@ -97,11 +100,17 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
       if (length(entries) > 0L) points$columns[entries] + 1L
     }), points$names))
   }
-  if (missing(newx)) stop_user("{.arg newx} is missing. Give the rows to predict.")
   layout <- fit_state(object)$layout
-  if (!is.null(layout$fit) && is.data.frame(newx) && is.null(newoffset)) {
-    return(`colnames<-`(predict_formula_points(layout$fit, newx, points), points$names))
+  if (!is.null(newdata) && (is.null(layout$fit) || !missing(newx))) {
+    stop_user("{.arg newdata} is for a fit to a formula. Give the new rows once, as {.arg newx}.")
   }
+  if (missing(newx)) newx <- newdata
+  is_frame <- is.data.frame(newx) || !is.null(newdata)
+  if (!is.null(layout$fit) && is.null(newoffset) && (is_frame || is.null(newx))) {
+    predictions <- predict_formula_points(layout$fit, newx, points)
+    return(`colnames<-`(predictions, points$names))
+  }
+  if (is.null(newx)) stop_user("{.arg newx} is missing. Give the rows to predict.")
   rows <- newx_rows(layout, newx)
   predictions <- with_all_rows(cpp_predict_path(rows$design, points), rows)
   colnames(predictions) <- points$names
@@ -119,11 +128,12 @@ prediction_offset <- function(fit, newoffset, rows) {
   if (fit$offset) row_numbers(newoffset, "newoffset", rows) else 0
 }
 
-# `fit` has the terms of a model with an intercept.
+# Without `newdata`, for the rows that were fitted.
 predict_formula_points <- function(fit, newdata, points) {
-  rows <- newdata_rows(fit, newdata)
-  design <- select_columns(rows$design, seq_along(rows$design$names)[-1L])
-  with_all_rows(cpp_predict_path(design, points) + (rows$offset %||% 0), rows)
+  rows <- if (is.null(newdata)) fitted_rows(fit) else newdata_rows(fit, newdata)
+  design <- select_columns(rows$design, slope_columns(rows$design))
+  predictions <- with_all_rows(cpp_predict_path(design, points) + (rows$offset %||% 0), rows)
+  if (is.null(newdata)) napredict(fit[["na.action"]], predictions) else predictions
 }
 
 point_entries <- function(points, k) {
@@ -168,56 +178,6 @@ solve_off_path <- function(state, points, s) {
   source <- state$source
   if (is.null(source[["r"]])) source <- path_source(source, state$model$alpha, grid)
   solve_points(source, state$model, grid)
-}
-
-#' @rdname lk_glmnet-methods
-#' @export
-plot.lk_glmnet <- function(x, xvar = c("lambda", "norm", "dev"), label = FALSE, sign.lambda = -1,
-                           ..., language = NULL) {
-  local_language(language)
-  xvar <- match_choice(xvar, c("lambda", "norm", "dev"))
-  check_flag(label)
-  check_number(sign.lambda)
-  used <- sort(unique(points_at(x, NULL)$columns)) + 1L
-  if (length(used) == 0L) {
-    warn_user("All the coefficients are zero, so there is nothing to plot.")
-    return(invisible())
-  }
-  curves <- t(as.matrix(x$beta[used, , drop = FALSE]))
-  axis <- switch(xvar,
-    lambda = log_lambda_axis(x$lambda, sign.lambda),
-    norm = list(at = rowSums(abs(curves)), title = tr("L1 Norm")),
-    dev = list(at = x$dev.ratio, title = tr("Fraction Deviance Explained"))
-  )
-  shown <- which(is.finite(axis$at))
-  at <- axis$at[shown]
-  plot_with_defaults(graphics::matplot, list(
-    x = at, y = curves[shown, , drop = FALSE], type = if (length(at) > 1L) "l" else "p", lty = 1,
-    xlab = axis$title, ylab = tr("Coefficients")
-  ), ...)
-  # Each tick shows the count at the next point along the path.
-  is_reversed <- xvar == "lambda" && sign.lambda >= 0
-  direction <- if (is_reversed) -1 else 1
-  ticks <- pretty(at)
-  following <- findInterval(direction * ticks, cummax(direction * at), left.open = TRUE) + 1L
-  graphics::axis(3, at = ticks, labels = x$df[shown][pmin(following, length(at))], tcl = NA)
-  if (label) {
-    end <- rep(if (is_reversed) min(at) else max(at), length(used))
-    graphics::text(end, curves[max(shown), ], used, cex = 0.5, pos = if (is_reversed) 2 else 4)
-  }
-  invisible()
-}
-
-log_lambda_axis <- function(lambda, sign) {
-  if (max(lambda) == 0) stop_user("A {.arg lambda} of 0 has no place on a logarithmic axis.")
-  if (sign < 0) {
-    return(list(at = -log(lambda), title = expression(-Log(lambda))))
-  }
-  list(at = log(lambda), title = expression(Log(lambda)))
-}
-
-plot_with_defaults <- function(.draw, .defaults, ...) {
-  do.call(.draw, c(list(...), .defaults[!names(.defaults) %in% ...names()]), quote = TRUE)
 }
 
 #' @rdname lk_glmnet-methods

@@ -29,15 +29,19 @@
 #' more than 10,000 rows or more than 10,000 columns, but not both.
 #'
 #' @param x A numeric matrix, a sparse matrix of the Matrix package, or a data frame, in which
-#'   factors and text become dummies. Or a fit from [lk_biglm()] or [lk_lm()], which brings its own
-#'   response, weights and offset, and whose rows are not read again.
-#' @param y A numeric vector: the response.
-#' @param family A string or family: only `"gaussian"`.
+#'   factors and text become dummies. Or a formula, which is read as by [lk_lm()]: `weights` and
+#'   `offset` are then looked up in `data`, and the columns are those of [model.matrix()] less the
+#'   intercept. Or a fit from [lk_biglm()] or [lk_lm()], which brings its own response, weights and
+#'   offset, and whose rows are not read again.
+#' @param y A numeric vector or a matrix of one column: the response. After a formula, the data.
+#' @param data,subset,na.action,contrasts With a formula, as in [lk_lm()].
+#' @param family The string `"gaussian"`, or the family `gaussian()`. As in glmnet, the two differ:
+#'   with the family, the ridge penalty is not divided by \eqn{s_y}.
 #' @param weights A numeric vector of weights, none negative, or `NULL`.
 #' @param offset A numeric vector that is taken from `y` before the fit, or `NULL`.
 #' @param alpha A number from 0 (ridge) to 1 (lasso).
 #' @param nlambda A whole number, at most 100,000: the points on the grid. The path ends early once
-#'   it explains 99.9% of the deviance or stops gaining.
+#'   it explains nearly all of the deviance or stops gaining: see `control`.
 #' @param lambda.min.ratio A number below 1: the last `lambda` as a share of the first. The default
 #'   is 0.01 with more columns than rows, and otherwise 1e-4.
 #' @param lambda A numeric vector of penalties to use in place of the grid, or `NULL`.
@@ -54,8 +58,11 @@
 #' @param lower.limits,upper.limits Numbers, or vectors like `penalty.factor`: limits for the
 #'   coefficients, which must allow 0.
 #' @param relax A logical: only `FALSE`.
-#' @param control A named list, in which `dfmax` and `pmax` may be given too. Its `thresh`, `maxit`
-#'   and `trace.it` have no effect.
+#' @param control A named list of the settings of `glmnet::glmnet.control()`, which gives their
+#'   defaults where glmnet is loaded. After `mnlam` points (5), the grid ends once the share of the
+#'   deviance that is explained passes `devmax` (0.999), or grows by less than `fdev` (1e-5) of
+#'   itself. `eps` (1e-6) is the least `lambda.min.ratio`, and `dfmax` and `pmax` may be given here
+#'   too. The rest tune glmnet's solver, and have no effect.
 #' @param thresh,maxit,trace.it,type.gaussian Numbers and a string that tune glmnet's solver. They
 #'   have no effect.
 #' @param type.logistic,standardize.response,type.multinomial,cox.ties Strings and a logical for
@@ -72,6 +79,10 @@
 #'
 #' lasso <- lk_glmnet(x, mtcars$mpg)
 #' coef(lasso, s = c(1, 0))
+#'
+#' named <- lk_glmnet(mpg ~ wt + hp + factor(cyl), data = mtcars)
+#' plot(named)
+#' predict(named, mtcars[1:3, ], s = 0.5)
 #' @export
 lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, alpha = 1,
                       nlambda = 100, lambda.min.ratio = NULL, lambda = NULL, standardize = TRUE,
@@ -79,15 +90,17 @@ lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
                       penalty.factor = 1, lower.limits = -Inf, upper.limits = Inf, maxit = 1e+05,
                       type.gaussian = NULL, type.logistic = NULL, standardize.response = FALSE,
                       type.multinomial = NULL, relax = FALSE, trace.it = 0, cox.ties = NULL,
-                      control = list(), ...) {
+                      control = list(), ..., data, subset, na.action, contrasts = NULL) {
   check_dots(...)
+  call <- match.call()
+  x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, parent.frame())
   if (missing(y)) y <- NULL
   task <- path_task(
     x, y, family, weights, offset, alpha, nlambda, lambda.min.ratio, lambda, standardize,
     intercept, dfmax, pmax, exclude, penalty.factor, lower.limits, upper.limits, relax, control
   )
   source <- task$source %||% path_source(task$rows, task$model$alpha, task$grid)
-  fit_path(task, source, match.call())
+  fit_path(task, source, call)
 }
 
 # The checked arguments of lk_glmnet(): `layout`, `model`, `grid`, and `rows` or `source`.
@@ -98,38 +111,20 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
                       control = list(), ...) {
   check_gaussian(family, relax)
   check_flags(standardize, intercept)
-  check_path_control(control)
-  if (inherits(x, "lk_lm")) {
-    if (!is.null(c(y, weights, offset)) || is.function(exclude)) {
-      stop_user("When {.arg x} is a fit, it supplies {.arg y}, {.arg weights} and {.arg offset}.")
-    }
-    x <- as_lk_lm(x)
-    state <- fit_state(x)
-    task <- list(
-      layout = c(slope_layout(state), list(fit = x)), source = state$factor,
-      nobs = state$factor$rows, has_offset = state$blueprint$has_offset
-    )
-  } else {
-    x <- own_table(as_predictor_table(x, "x"))
-    layout <- table_layout(x, intercept)
-    task <- list(
-      layout = layout, rows = path_rows(x, layout, y, weights, offset), table = x, nobs = nrow(x),
-      has_offset = !is.null(offset)
-    )
-    if (is.function(exclude)) {
-      exclude <- exclude(x = x, y = y, weights = weights %||% rep(1, nrow(x)))
-    }
+  control <- path_control(control, dfmax, pmax)
+  task <- path_data(x, y, weights, offset, intercept, is.function(exclude))
+  if (is.function(exclude)) {
+    weights <- task$rows$weights %||% rep(1, task$nobs)
+    exclude <- exclude(x = task$table, y = task$y, weights = weights)
   }
   task$open_model <- path_model(
-    task$layout, alpha, standardize, intercept, penalty.factor, lower.limits, upper.limits
+    task$layout, alpha, standardize, task$intercept, penalty.factor, lower.limits, upper.limits
   )
+  task$open_model$ridge_over_sd <- is.character(family)
   task$exclude <- exclude
   task$model <- exclude_from_model(task$open_model, exclude, task$layout)
   ratio <- lambda.min.ratio %||% if (task$nobs < length(task$layout$names)) 0.01 else 1e-4
-  task$grid <- path_grid(
-    task$open_model, lambda, nlambda, ratio, control[["dfmax"]] %||% dfmax,
-    control[["pmax"]] %||% pmax
-  )
+  task$grid <- path_grid(task$open_model, lambda, nlambda, ratio, control)
   task
 }
 

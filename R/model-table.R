@@ -11,6 +11,8 @@
 
 is_sparse <- function(x) isS4(x) && methods::is(x, "sparseMatrix")
 
+as_dense <- function(x) if (isS4(x) && methods::is(x, "Matrix")) as.matrix(x) else x
+
 as_general_sparse <- function(x) {
   if (!inherits(x, "dgCMatrix")) {
     x <- methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
@@ -23,7 +25,7 @@ as_predictor_table <- function(x, name) {
   if (is_sparse(x)) {
     return(as_general_sparse(x))
   }
-  if (isS4(x) && methods::is(x, "Matrix")) x <- as.matrix(x)
+  x <- as_dense(x)
   if (is.data.frame(x)) {
     return(as_predictor_frame(x))
   }
@@ -33,8 +35,7 @@ as_predictor_table <- function(x, name) {
       "{.arg {name}} must be a numeric matrix or a data frame, not {.cls {class(x)}} of type
        {typeof(x)}.",
       i = if (is.matrix(x)) "Pass the data frame itself: its factors and text become dummies.",
-      i = if (is.numeric(x)) "For a single predictor, write {.code cbind(x)}.",
-      i = if (inherits(x, "formula")) "For a formula, use {.fn lk_ridge}."
+      i = if (is.numeric(x)) "For a single predictor, write {.code cbind(x)}."
     ))
   }
   x

@@ -43,20 +43,9 @@ predict.lk_ridge <- function(object, newdata = NULL, ...) {
     intercepts = object$coefficients[[1L]], starts = c(0L, length(slopes)),
     columns = seq_along(slopes) - 1L, slopes = slopes
   )
-  if (!is.null(newdata)) {
-    predictions <- predict_formula_points(object, newdata, point)
-    return(setNames(c(predictions), rownames(predictions)))
-  }
-  rows <- fit_state(object)$rows %||% stop_no_rows()
-  fitted <- c(cpp_predict_path(rows$x, point))
-  napredict(object$na.action, with_frame_rows(object, function(frame) {
-    fitted + (frame_offset(frame) %||% 0)
-  }))
-}
-
-with_frame_rows <- function(fit, compute) {
-  if (is.null(fit[["model"]])) stop_user("This needs a fit made with {.code model = TRUE}.")
-  setNames(compute(fit$model), row.names(fit$model))
+  if (is.null(newdata) && is.null(fit_state(object)$rows)) stop_no_rows()
+  predictions <- predict_formula_points(object, newdata, point)
+  setNames(c(predictions), rownames(predictions))
 }
 
 #' @export
@@ -65,7 +54,7 @@ fitted.lk_ridge <- function(object, ...) predict.lk_ridge(object, NULL, ...)
 #' @export
 residuals.lk_ridge <- function(object, ...) {
   fitted <- predict.lk_ridge(object, NULL, ...)
-  naresid(object$na.action, with_frame_rows(object, frame_response)) - fitted
+  naresid(object$na.action, frame_response(stored_frame(object))) - fitted
 }
 
 #' @export

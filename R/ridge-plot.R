@@ -14,7 +14,10 @@ plot.lk_ridge <- function(x, which = c("path", "error"), ..., language = NULL) {
   shown <- path$table$lambda > 0
   table <- path$table[shown, ]
   if (which == "path") {
-    plot_ridge_curves(table$lambda, t(path$slopes[, shown, drop = FALSE]), ...)
+    plot_named_curves(list(
+      x = table$lambda, y = t(path$slopes[, shown, drop = FALSE]), type = "l", lty = 1, log = "x",
+      xlab = expression(lambda), ylab = tr("Standardised coefficients")
+    ), is_left = TRUE, ...)
   } else {
     is_gcv <- identical(x$criterion, "gcv") || all(is.na(table$loo))
     plot_with_defaults(graphics::matplot, list(
@@ -24,30 +27,4 @@ plot.lk_ridge <- function(x, which = c("path", "error"), ..., language = NULL) {
   }
   if (x$lambda > 0) graphics::abline(v = x$lambda, lty = 3)
   invisible()
-}
-
-# The names stand to the left, where the curves are furthest apart: those of the 20 largest.
-plot_ridge_curves <- function(lambda, curves, ...) {
-  ends <- curves[nrow(curves), ]
-  named <- utils::head(order(-abs(ends)), 20L)
-  named <- named[order(ends[named])]
-  labels <- colnames(curves)[named]
-  colours <- rep_len(list(...)[["col"]] %||% grDevices::hcl.colors(8L, "Dark 3"), ncol(curves))
-  span <- diff(log(range(lambda)))
-  room <- (max(graphics::strwidth(labels, "inches", cex = 0.8)) + 0.3) / graphics::par("pin")[[1L]]
-  room <- min(room, 0.5)
-  plot_with_defaults(graphics::matplot, list(
-    x = lambda, y = curves, type = "l", lty = 1, lwd = 1.5, col = colours, log = "x",
-    xlim = range(lambda) * c(exp(-span * room / (1 - room)), 1), xlab = expression(lambda),
-    ylab = tr("Standardised coefficients")
-  ), ...)
-  graphics::abline(h = 0, col = "grey")
-  # The nearest heights that keep the names a line apart.
-  steps <- 1.3 * graphics::strheight("M", cex = 0.8) * seq_along(named)
-  heights <- if (length(named) > 1L) isoreg(ends[named] - steps)$yf + steps else ends[named]
-  left <- min(lambda) * exp(-0.03 * span)
-  graphics::segments(left, heights, min(lambda), ends[named], col = colours[named], lty = 3)
-  graphics::text(left, heights, labels, pos = 2, offset = 0.2, cex = 0.8, col = colours[named],
-    xpd = TRUE
-  )
 }

@@ -33,7 +33,8 @@ interfaces <- alist(
   lk_ridge(formula, data, lambda = 0, weights = `w 1`),
   lk_step(lk_lm(formula, data, weights = `w 1`), k = 0, trace = 0),
   lk_step(lk_biglm(formula, list(data), weights = `w 1`), k = 0, trace = 0),
-  lk_glmnet(lk_lm(formula, data, weights = `w 1`), lambda = 0)
+  lk_glmnet(lk_lm(formula, data, weights = `w 1`), lambda = 0),
+  lk_glmnet(formula, data, weights = `w 1`, lambda = 0)
 )
 
 expect_one_model <- function(interfaces) {
@@ -41,7 +42,7 @@ expect_one_model <- function(interfaces) {
   plain <- replace(data, "big", list(as.double(data$big)))
   for (side in awkward_sides) {
     env <- list2env(list(data = data, power = 2, i = 1, limits = data.frame(c = 1:2)))
-    evalq(raise <- function(v) v^power, env)
+    env$raise <- evalq(function(v) v^power, env)
     env$formula <- as.formula(call("~", quote(`y (eur)`), side), env)
     expected <- fitted(eval(bquote(lm(formula, .(plain), weights = `w 1`)), env))
     results <- lapply(interfaces, eval, env)

@@ -1,22 +1,24 @@
 skip_if_not_installed("data.table")
 
+workspace_code <- quote({
+  d <- data.frame(x = rexp(60) + 1, z = rnorm(60), k = sample(5L, 60, TRUE), w = runif(60, 1, 2))
+  d$g <- factor(sample(c("a", "b", "c"), 60, TRUE))
+  d$text <- sample(c("north", "south"), 60, TRUE)
+  d$id <- paste0("row", 1:60)
+  d$y <- exp(1 + d$x / 5 + d$z / 4 + rnorm(60, sd = 0.2))
+  outside <- rnorm(60)
+  x <- as.matrix(d[c("x", "z", "k")])
+  table <- data.frame(x = d$x + 0, z = d$z + 0, g = factor(d$g))
+  lambda <- c(0.5, 0.1, 0.01)
+  folds <- rep_len(1:4, 60)
+  power <- 2
+  raise <- function(v) v^power
+})
+
 # A workspace whose vectors nothing else shares, so that they can be changed in place.
 owned_workspace <- function(gaps) {
   env <- new.env(parent = globalenv())
-  withr::with_seed(1, evalq(envir = env, {
-    d <- data.frame(x = rexp(60) + 1, z = rnorm(60), k = sample(5L, 60, TRUE), w = runif(60, 1, 2))
-    d$g <- factor(sample(c("a", "b", "c"), 60, TRUE))
-    d$text <- sample(c("north", "south"), 60, TRUE)
-    d$id <- paste0("row", 1:60)
-    d$y <- exp(1 + d$x / 5 + d$z / 4 + rnorm(60, sd = 0.2))
-    outside <- rnorm(60)
-    x <- as.matrix(d[c("x", "z", "k")])
-    table <- data.frame(x = d$x + 0, z = d$z + 0, g = factor(d$g))
-    lambda <- c(0.5, 0.1, 0.01)
-    folds <- rep_len(1:4, 60)
-    power <- 2
-    raise <- function(v) v^power
-  }))
+  withr::with_seed(1, eval(workspace_code, env))
   if (gaps) data.table::set(env$d, c(3L, 17L), "k", NA)
   data.table::setattr(env$d, "row.names", env$d$id)
   env
@@ -37,6 +39,7 @@ owning_calls <- alist(
   regsubsets_table = lk_regsubsets(table, d$y),
   glmnet = lk_glmnet(x, d$y, weights = d$w, lambda = lambda),
   glmnet_table = suppressMessages(lk_glmnet(table, d$y, nlambda = 5)),
+  glmnet_formula = lk_glmnet(y ~ raise(x) + z + k, d, lambda = lambda),
   cv_glmnet = lk_cv_glmnet(x, d$y, foldid = folds, keep = TRUE, lambda = lambda),
   ridge = lk_ridge(y ~ raise(x) + z + k + g, d, lambda = lambda, weights = w),
   vif = lk_vif(lk_lm(y ~ x + z + k, d)),
