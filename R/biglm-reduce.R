@@ -26,7 +26,7 @@ summarise_piece <- function(plan, data) {
   expressions <- c(variable_expressions(terms), unname(extras))
   data <- piece_columns(c(expressions, plan$subset), data, environment(terms))
   found <- evaluate_frame(terms, as_doubles(data, expressions), extras, plan$subset)
-  sample <- frame_sample(found, data, c(expressions, plan$subset))
+  sample <- frame_sample(found, data)
   check_series(found$frame, sample)
   check_piece_terms(c(expressions, plan$subset), sample)
   for (j in coded_columns(data)) data[[j]] <- found$values[[names(data)[[j]]]]

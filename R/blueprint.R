@@ -26,16 +26,17 @@ row_fields <- c("positions", "missing", "inputs", "workspace")
 label_options <- function() options("OutDec", "scipen", "digits")
 
 # The `sample` of R/rowwise.R for a result of evaluate_frame().
-frame_sample <- function(found, data, expressions) {
+frame_sample <- function(found, data) {
   env <- if (is.environment(data)) data else terms_environment(attr(found$frame, "terms"))
-  values <- found$values[names(found$values) %in% variable_names(as.call(c(quote(c), expressions)))]
+  values <- found$values
   rows <- row_count(found$frame)
-  is_column <- names(values) %in% if (is.list(data)) names(data)
+  is_column <- match(names(values), if (is.list(data)) names(data), 0L) > 0L
   has_rows <- is_column & is.data.frame(data)
-  has_rows[!has_rows] <- vapply(values[!has_rows], function(x) {
-    (is.atomic(x) || is.list(x)) && !is.data.frame(x) && NROW(x) == rows
-  }, NA)
-  if (any(is_column & !has_rows)) env <- list2env(values[is_column & !has_rows], parent = env)
+  for (j in seq_along(values)[!has_rows]) {
+    x <- values[[j]]
+    has_rows[[j]] <- (is.atomic(x) || is.list(x)) && !is.data.frame(x) && NROW(x) == rows
+    if (is_column[[j]] && !has_rows[[j]]) env <- list2env(values[j], parent = env)
+  }
   list(columns = values[has_rows], rows = rows, env = env)
 }
 
@@ -46,8 +47,10 @@ start_blueprint <- function(terms, extras, sample, columns) {
     columns = own_copy(as.character(columns)), variables = names(sample$columns), rows = sample$rows
   ))
   predvars <- c(as.vector(attr(terms, "predvars"), "list")[-1L], list(blueprint$offset))
-  calls <- which(vapply(predvars, is.call, NA))
-  calls <- calls[!vapply(predvars[calls], is_frozen, NA)]
+  calls <- NULL
+  for (j in seq_along(predvars)) {
+    if (is.call(predvars[[j]]) && !is_frozen(predvars[[j]])) calls <- c(calls, j)
+  }
   if (length(calls) == 0L) {
     return(list(terms = terms, blueprint = blueprint))
   }
@@ -63,10 +66,11 @@ start_blueprint <- function(terms, extras, sample, columns) {
   attr(terms, "predvars") <- as.call(c(quote(list), predvars[-last]))
   blueprint["offset"] <- predvars[last]
   labels <- c(names(attr(terms, "dataClasses"))[seq_len(last - 1L)], "(offset)")
-  inputs <- sample$columns[names(sample$columns) %in% unlist(lapply(written[calls], all.vars))]
+  probes <- `names<-`(lapply(frozen, `[[`, "probe"), labels[calls])
+  inputs <- columns_in(as.call(c(quote(list), written[calls])), sample)
   list(terms = terms, blueprint = c(blueprint, list(
     packages = unlist(lapply(frozen, `[[`, "packages")), options = label_options(),
-    probes = Filter(length, `names<-`(lapply(frozen, `[[`, "probe"), labels[calls])),
+    probes = probes[lengths(probes) > 0L],
     input_types = own_copy(input_types(inputs))
   )))
 }
@@ -89,17 +93,17 @@ input_types <- function(inputs) `names<-`(variable_types(inputs)[names(inputs)],
 with_inputs <- function(blueprint, frame, positions, sample, extras = NULL) {
   columns <- sample$columns
   inputs <- columns[!names(columns) %in% names(frame)]
-  is_extra <- names(inputs) %in% as.character(Filter(is.name, extras))
-  inputs[!is_extra] <- if (is.null(positions)) {
-    cpp_copy(inputs[!is_extra])
-  } else {
-    lapply(inputs[!is_extra], take_rows, positions)
+  # A column that is given as the weights or the offset is in the frame under another name.
+  renamed <- list()
+  for (name in names(extras)) {
+    if (!is.name(extras[[name]])) next
+    renamed[[as.character(extras[[name]])]] <- .subset2(frame, sprintf("(%s)", name))
   }
-  for (name in names(Filter(is.name, extras))) {
-    variable <- as.character(extras[[name]])
-    if (variable %in% names(inputs)) inputs[[variable]] <- frame[[sprintf("(%s)", name)]]
+  if (length(inputs) > 0L) {
+    others <- inputs[!names(inputs) %in% names(renamed)]
+    others <- if (is.null(positions)) cpp_copy(others) else lapply(others, take_rows, positions)
+    blueprint$inputs <- c(others, renamed[names(renamed) %in% names(inputs)])
   }
-  blueprint$inputs <- inputs
   if (!is.null(positions)) {
     blueprint$positions <- positions
     blueprint$workspace <- cpp_copy(columns[!names(columns) %in% blueprint$columns])
@@ -131,11 +135,12 @@ own_variables <- function(model) {
 
 # The matrices of those `contrasts` that name a function outside stats, which may not stay as it is.
 own_contrasts <- function(design) {
-  is_foreign <- vapply(design$contrasts, function(x) {
-    is.character(x) && is.null(asNamespace("stats")[[x]])
-  }, NA)
-  Map(function(contrasts, name) {
+  codings <- list()
+  for (name in names(design$contrasts)) {
+    contrasts <- design$contrasts[[name]]
+    if (!is.character(contrasts) || !is.null(environment(contr.sum)[[contrasts]])) next
     levels <- design$xlevels[[name]] %||% c("FALSE", "TRUE")
-    contrast_matrix(list(contrasts = contrasts, levels = levels))
-  }, design$contrasts[is_foreign], names(which(is_foreign)))
+    codings[[name]] <- contrast_matrix(list(contrasts = contrasts, levels = levels))
+  }
+  codings
 }

@@ -3,13 +3,13 @@
 
 # In lm()'s order. The frame is left to the caller, since a fit need not keep it.
 model_fields <- function(model) {
-  fields <- list(
-    na.action = attr(model$frame, "na.action"),
-    offset = if (model$is_finite) model$offset else frame_offset(model$frame),
-    contrasts = model$design$contrasts, xlevels = model$design$xlevels, call = model$call,
-    terms = model$terms
-  )
-  fields[!vapply(fields, is.null, NA)]
+  model <- unclass(model)
+  fields <- list()
+  fields$na.action <- attr(model$frame, "na.action")
+  fields$offset <- if (model$is_finite) model$offset else frame_offset(model$frame)
+  fields$contrasts <- model$design$contrasts
+  fields$xlevels <- model$design$xlevels
+  c(fields, model[c("call", "terms")])
 }
 
 # What newdata_rows() needs of a fit, for a result whose own fields are those of another reference.

@@ -1,9 +1,9 @@
 # What to tell the user when the data cannot be fitted.
 
-# Called when the variables cannot be evaluated, or make no frame. The last of `expressions` is the
-# subset. An error that this cannot explain goes on as it is.
+# Called when the variables cannot be evaluated, or make no frame. Those of `expressions` that are
+# arguments have names. An error that this cannot explain goes on as it is.
 explain_frame_error <- function(error, expressions, data, env) {
-  expressions <- Filter(Negate(is.null), expressions)
+  expressions <- Filter(Negate(is.null), `names<-`(expressions, rlang::names2(expressions)))
   values <- lapply(expressions, function(part) evaluate_quietly(call("list", part), data, env))
   failed <- Position(is.null, values)
   if (!is.na(failed)) stop_variable_failed(expressions[[failed]], error, data, env)
@@ -55,7 +55,7 @@ stop_unknown_variable <- function(name, data, env) {
   ))
 }
 
-check_variable_shape <- function(value, label, first, first_label) {
+check_variable_shape <- function(value, label, first = value, first_label = label) {
   if (!is.atomic(value) || length(dim(value)) > 2L) {
     stop_user(c(
       "{.var {label}} is of class {.cls {class(value)}}, which cannot be a variable.",

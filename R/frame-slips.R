@@ -2,13 +2,12 @@
 
 # `call` is the call as it was typed. In y ~ a, b, data = d the comma makes `b` the next argument.
 check_comma <- function(call, data) {
-  arguments <- as.list(call)[-1L]
-  names <- names(arguments)
-  after <- match("data", names, 0L) > 2L && !nzchar(names[[2L]]) &&
-    rlang::is_call(arguments[[1L]], "~")
-  if (!after || !is.name(arguments[[2L]])) {
+  names <- names(call)
+  after <- match("data", names, 0L) > 3L && !nzchar(names[[3L]]) && rlang::is_call(call[[2L]], "~")
+  if (!after || !is.name(call[[3L]])) {
     return(invisible())
   }
+  arguments <- as.list(call)[-1L]
   name <- as.character(arguments[[2L]])
   if (name %in% names(data) && !is.logical(data[[name]])) {
     stop_user(c(
@@ -44,11 +43,11 @@ warn_duplicate_columns <- function(terms, data) {
 # A frame matches its variables by position, whatever times they have. `frame` has all its rows.
 check_series <- function(frame, sample) {
   times <- lapply(unclass(frame), attr, "tsp")
-  if (length(unique(times)) == 1L) {
+  if (all(lengths(times) == 0L)) {
     return(invisible())
   }
   expressions <- variable_expressions(attr(frame, "terms"))
-  for (j in which(lengths(times[seq_along(expressions)]) > 0L)) {
+  for (j in if (length(unique(times)) > 1L) which(lengths(times[seq_along(expressions)]) > 0L)) {
     if (is_idle_lag(expressions[[j]], frame[[j]], sample)) stop_idle_lag(names(frame)[[j]])
   }
   starts <- unlist(lapply(times, `[`, 1L))

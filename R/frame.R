@@ -29,21 +29,24 @@ frame_extras <- function(call) {
 # stand for. Those are decoded first, so that the terms compute with what they mean.
 evaluate_frame <- function(terms, data, extras = NULL, subset = NULL) {
   env <- terms_environment(terms)
-  variables <- attr(terms, "predvars") %||% attr(terms, "variables")
-  expressions <- c(as.vector(variables, "list")[-1L], extras, list(subset = subset))
-  values <- look_up_variables(variable_names(as.call(c(quote(list), expressions))), data, env)
+  code <- attr(terms, "predvars") %||% attr(terms, "variables")
+  if (length(extras) > 0L || !is.null(subset)) {
+    code <- as.call(c(as.list(code), extras, list(subset = subset)))
+  }
+  values <- look_up_variables(variable_names(code), data, env)
   coded <- coded_columns(values)
   if (length(coded) > 0L) {
-    values[coded] <- Map(decoded_input, values[coded], names(values)[coded], list(expressions))
+    values[coded] <- Map(decoded_input, values[coded], names(values)[coded], list(as.list(code)))
     data <- with_variables(data, values[coded])
   }
-  call <- as.call(c(as.list(quote(model.frame(terms, data, na.action = NULL))), extras))
+  call <- quote(model.frame(terms, data, na.action = NULL))
+  if (length(extras) > 0L) call[names(extras)] <- extras
   withCallingHandlers(
     {
       frame <- eval(call)
-      subset <- eval(subset, data, env)
+      if (!is.null(subset)) subset <- eval(subset, data, env)
     },
-    error = function(error) explain_frame_error(error, expressions, data, env)
+    error = function(error) explain_frame_error(error, as.list(code)[-1L], data, env)
   )
   list(frame = checked_variables(frame), subset = subset, values = values)
 }
@@ -51,8 +54,7 @@ evaluate_frame <- function(terms, data, extras = NULL, subset = NULL) {
 look_up_variables <- function(names, data, env) {
   if (is.environment(data)) env <- data
   at <- match(names, if (is.list(data)) names(data))
-  values <- `names<-`(vector("list", length(names)), names)
-  if (is.list(data)) values[!is.na(at)] <- .subset(data, at[!is.na(at)])
+  values <- `names<-`(if (is.list(data)) .subset(data, at) else vector("list", length(at)), names)
   if (anyNA(at)) values[is.na(at)] <- lapply(names[is.na(at)], look_up, env)
   values
 }
@@ -80,10 +82,12 @@ decoded_input <- function(x, name, variables) {
 }
 
 checked_variables <- function(frame) {
-  for (j in which(lengths(frame, use.names = FALSE) != row_count(frame))) {
-    check_variable_shape(frame[[j]], names(frame)[[j]], frame[[1L]], names(frame)[[1L]])
+  for (j in special_columns(frame)) {
+    x <- .subset2(frame, j)
+    if (length(dim(x)) > 2L) check_variable_shape(x, names(frame)[[j]])
+    if (is_coded(x)) frame[[j]] <- decoded_values(x)
   }
-  decoded_values(frame)
+  frame
 }
 
 # The response as a double vector, or a matrix if it has several columns.

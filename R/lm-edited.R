@@ -5,15 +5,12 @@
 # Of the frame only some rows are read, since it is as large as the data.
 field_checksums <- function(fit) {
   fit <- unclass(fit)
-  fields <- list(
-    coefficients = fit$coefficients, assign = fit$assign, weights = fit$weights,
-    names = rownames(fit$coefficients) %||% names(fit$coefficients), offset = fit$offset,
-    sizes = as.double(c(fit$rank, fit$df.residual))
-  )
-  # These may be removed to save space.
-  rows <- fit[names(fit) %in% c("residuals", "fitted.values")]
-  frame <- if (!is.null(fit[["model"]])) c(model = sum(cpp_checksums(fit[["model"]], 100) %% 2^32))
-  c(cpp_checksums(c(fields, rows), Inf), frame)
+  b <- fit$coefficients
+  c(cpp_checksums(list(
+    coefficients = b, names = names(b) %||% rownames(b), assign = fit$assign %||% 0L,
+    sizes = as.double(c(fit$rank, fit$df.residual)), weights = fit$weights %||% 1,
+    offset = fit$offset %||% 0, residuals = fit$residuals, fitted.values = fit$fitted.values
+  ), Inf), cpp_checksums(list(model = fit[["model"]]), 100))
 }
 
 is_edited <- function(fit) {
@@ -23,8 +20,8 @@ is_edited <- function(fit) {
     # A list that is built anew from the fields has the class, and no state.
     return(is.null(state) && inherits(fit, "lm") && inherits(fit, c("lk_lm", "lk_mlm")))
   }
-  now <- field_checksums(fit)
-  any(now != recorded[names(now)], na.rm = TRUE)
+  # The large fields may be removed to save space, and then have no checksum.
+  any(field_checksums(fit) != recorded, na.rm = TRUE)
 }
 
 # Whether the method should call NextMethod(). `own` says that it was asked for what lm's lacks.

@@ -67,6 +67,8 @@ lk_lm <- function(formula, data, subset, weights, na.action, method = "qr", mode
 
 # The silent least squares fit. `keep` says which of the optional fields it gets.
 fit_model <- function(model, keep = model$keep %||% optional_fields) {
+  # Each `$` on an object would look for a method first.
+  model <- unclass(model)
   row_names <- model_row_names(model)
   fit <- fit_design(model$design, model$y, frame_weights(model$frame), model$offset, row_names)
   state <- c(attr(fit, "lmkit"), list(blueprint = model$blueprint))

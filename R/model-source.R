@@ -21,7 +21,7 @@ recover_blueprint <- function(frame, call, env = NULL) {
     return(NULL)
   }
   whole <- source$found$frame
-  sample <- frame_sample(source$found, source$data, expressions)
+  sample <- frame_sample(source$found, source$data)
   recovered <- start_blueprint(terms, extras, sample, names(source$data))
   blueprint <- with_inputs(recovered$blueprint, frame, source$positions, sample, extras)
   blueprint$missing <- missing_rows(whole, which(row.names(whole) %in% omitted))

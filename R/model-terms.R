@@ -61,7 +61,7 @@ further_variables <- function(model, expressions, env) {
   found <- evaluate_frame(terms.formula(formula), source$data)
   whole <- source$found$frame %||% model$frame
   check_variable_shape(found$frame[[1L]], names(found$frame)[[1L]], whole[[1L]], names(whole)[[1L]])
-  sample <- frame_sample(found, source$data, expressions)
+  sample <- frame_sample(found, source$data)
   frozen <- start_blueprint(attr(found$frame, "terms"), NULL, sample, names(source$data))
   positions <- source$positions
   frame <- if (is.null(positions)) own_frame(found$frame) else frame_rows(found$frame, positions)

@@ -66,8 +66,10 @@ new_model <- function(frame, call, contrasts, blueprint) {
 }
 
 with_codings <- function(contrasts, blueprint) {
-  own <- blueprint$codings[names(blueprint$codings) %in% names(contrasts)]
-  if (length(own) > 0L) replace(contrasts, names(own), own) else contrasts
+  for (name in names(blueprint$codings)) {
+    if (name %in% names(contrasts)) contrasts[[name]] <- blueprint$codings[[name]]
+  }
+  contrasts
 }
 
 # What a result keeps of a model. Saving would write the design's columns a second time.
@@ -121,7 +123,7 @@ describe_model <- function(call, formula, data, na.action, contrasts = NULL,
   terms <- model_terms(formula, data)
   if (anyDuplicated.default(names(data)) > 0L) warn_duplicate_columns(terms, data)
   found <- evaluate_frame(terms, data, extras, call[["subset"]])
-  sample <- frame_sample(found, data, c(variable_expressions(terms), extras))
+  sample <- frame_sample(found, data)
   check_series(found$frame, sample)
   chosen <- choose_rows(found$frame, found$subset, na.action)
   if (!is.null(chosen$missing)) {

@@ -3,21 +3,21 @@
 # The variables of a model that are columns as they were read: factor(x) says that levels are meant.
 check_numbers_as_text <- function(model) {
   levels <- model$design$xlevels
-  has_digits <- vapply(levels, function(x) any(grepl("[0-9]", x, useBytes = TRUE)), NA)
-  if (!any(has_digits)) {
-    return(invisible())
-  }
-  expressions <- variable_expressions(model$terms)
-  suspects <- match(names(levels)[has_digits], names(model$frame))
-  for (j in setdiff(suspects, idle_variables(model$terms))) {
-    x <- model$frame[[j]]
-    is_column <- is.name(expressions[[j]]) || rlang::is_call(expressions[[j]], c("$", "[[", "["))
-    if (is_column) check_column_is_not_numbers(x, names(model$frame)[[j]])
+  for (name in names(levels)) {
+    j <- match(name, names(model$frame))
+    variable <- attr(model$terms, "variables")[[j + 1L]]
+    is_column <- is.name(variable) || called_name(variable) %in% c("$", "[[", "[")
+    has_digits <- is_column && any(grepl("[0-9]", levels[[name]], useBytes = TRUE))
+    if (has_digits && !j %in% idle_variables(model$terms)) {
+      check_column_is_not_numbers(.subset2(model$frame, j), name)
+    }
   }
 }
 
 check_column_is_not_numbers <- function(x, name, categories = as_categories(x, name)) {
-  if (!is.ordered(x)) {
+  # A factor of a few levels that repeat passes whatever they are: see is_misread().
+  is_few <- is.factor(x) && nlevels(x) < min(10L, length(x))
+  if (!is.ordered(x) && !is_few) {
     counts <- tabulate(categories, nlevels(categories))
     check_text_is_not_numbers(levels(categories), counts, name, is_factor = is.factor(x))
   }

@@ -9,7 +9,7 @@ rowwise_functions <- c(
 )
 
 is_rowwise_call <- function(call) {
-  name <- if (is.name(call[[1L]])) as.character(call[[1L]]) else ""
+  name <- called_name(call)
   switch(name,
     poly = length(call) == 4L && is.numeric(call[[3L]]) && isTRUE(call$raw),
     any(name == rowwise_functions)
@@ -21,7 +21,8 @@ is_plainly_rowwise <- function(expression, is_outermost = TRUE) {
   if (!is.call(expression)) {
     return(TRUE)
   }
-  is_labels <- is_outermost && rlang::is_call(expression, c("factor", "as.factor"), n = 1L)
+  is_labels <- is_outermost && length(expression) == 2L &&
+    any(called_name(expression) == c("factor", "as.factor"))
   if (is_labels || is_rowwise_call(expression)) {
     return(has_rowwise_arguments(expression))
   }

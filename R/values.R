@@ -20,11 +20,11 @@ decoded_values <- function(x) {
 }
 
 # The positions of the columns that are more than a vector of numbers.
-special_columns <- function(columns) which(!nzchar(cpp_plain_types(columns)))
+special_columns <- function(columns) seq_along(columns)[!nzchar(cpp_plain_types(columns))]
 
 coded_columns <- function(columns) {
   special <- special_columns(columns)
-  special[vapply(.subset(columns, special), is_coded, NA)]
+  if (length(special) > 0L) special[vapply(.subset(columns, special), is_coded, NA)] else special
 }
 
 is_coded <- function(x) {
@@ -37,21 +37,27 @@ is_coded <- function(x) {
 is_categorical <- function(x) is.factor(x) || is.character(x) || is.logical(x)
 
 variable_kind <- function(x) {
-  kind <- c(class(x)[class(x) %in% c("Date", "POSIXct", "difftime")], .MFclass(x))[[1L]]
+  for (kind in c("Date", "POSIXct", "difftime")) {
+    if (inherits(x, kind)) {
+      return(kind)
+    }
+  }
+  kind <- .MFclass(x)
   if (kind == "nmatrix.1") "numeric" else kind
 }
 
 # What new values must agree with: list(kind, levels, units) for each of the named `variables` that
 # is not a plain number. `levels` holds those of the variables that are coded by their labels.
 variable_types <- function(variables, levels = lapply(Filter(is.factor, variables), base::levels)) {
-  variables <- .subset(variables, special_columns(variables))
-  lapply(`names<-`(seq_along(variables), names(variables)), function(j) {
-    x <- variables[[j]]
-    list(
-      kind = variable_kind(x), levels = levels[[names(variables)[[j]]]],
+  types <- .subset(variables, special_columns(variables))
+  for (j in seq_along(types)) {
+    x <- types[[j]]
+    types[[j]] <- list(
+      kind = variable_kind(x), levels = levels[[names(types)[[j]]]],
       units = if (inherits(x, "difftime")) units(x)
     )
-  })
+  }
+  types
 }
 
 same_values <- function(x, y) {

@@ -5,27 +5,37 @@
 free_names <- function(code, local = NULL) {
   if (is.name(code)) {
     name <- as.character(code)
-    return(if (nzchar(name) && !name %in% local) c(any = name))
+    return(if (nzchar(name) && !any(name == local)) c(any = name))
   }
   if (!is.call(code)) {
     return(NULL)
   }
-  within <- function(parts, more = NULL) unlist(lapply(unname(parts), free_names, c(local, more)))
-  parts <- as.list(code)
-  head <- if (is.name(parts[[1L]])) as.character(parts[[1L]]) else ""
+  head <- called_name(code)
   switch(head,
     `::` = ,
     `:::` = NULL,
     `$` = ,
-    `@` = within(parts[2L]),
-    `function` = within(c(as.list(parts[[2L]]), parts[3L]), names(parts[[2L]])),
-    `for` = c(within(parts[3L]), within(parts[4L], as.character(parts[[2L]]))),
+    `@` = free_names(code[[2L]], local),
+    `function` = free_names_in(c(as.list(code[[2L]]), code[[3L]]), c(local, names(code[[2L]]))),
+    `for` = free_names_in(as.list(code)[3:4], c(local, as.character(code[[2L]]))),
     `<-` = ,
-    `=` = within(parts[if (is.call(parts[[2L]])) 2:3 else 3L]),
-    `{` = free_names_in_turn(parts[-1L], local),
-    c(if (nzchar(head)) c(`function` = head) else within(parts[1L]), within(parts[-1L]))
+    `=` = free_names_in(as.list(code)[if (is.call(code[[2L]])) 2:3 else 3L], local),
+    `{` = free_names_in_turn(as.list(code)[-1L], local),
+    c(
+      if (nzchar(head)) c(`function` = head) else free_names(code[[1L]], local),
+      free_names_in(as.vector(code, "list")[-1L], local)
+    )
   )
 }
+
+free_names_in <- function(parts, local) {
+  found <- NULL
+  for (k in seq_along(parts)) found <- c(found, free_names(parts[[k]], local))
+  found
+}
+
+# The name of the function that a call calls, or "" if it has none.
+called_name <- function(call) if (is.name(call[[1L]])) as.character(call[[1L]]) else ""
 
 free_names_in_turn <- function(statements, local) {
   found <- NULL
@@ -40,7 +50,7 @@ free_names_in_turn <- function(statements, local) {
 
 # As all.vars(), but without the `b` of `a$b` and the arguments of functions that are written out.
 variable_names <- function(code) {
-  if (!any(all.names(code) %in% c("$", "@", "::", ":::", "function", "{"))) {
+  if (all(is.na(match(c("$", "@", "::", ":::", "function", "{"), all.names(code))))) {
     return(all.vars(code))
   }
   found <- free_names(code)
@@ -56,19 +66,21 @@ look_up <- function(name, env, mode = "any") {
 home_package <- function(value, name, env) {
   home <- if (is.function(value)) environment(value) %||% .BaseNamespaceEnv else topenv(env)
   if (!isNamespace(home)) home <- .BaseNamespaceEnv
-  if (identical(home[[name]], value)) getNamespaceName(home)[[1L]]
+  if (identical(home[[name]], value)) environmentName(home)
 }
 
 # The names that `code` finds in `env`: `values` has copies of the user's own, and `packages` says
 # where the others are from. `copies` records the functions' environments that have been copied.
 take_from_workspace <- function(code, env, except = NULL, copies = new.env()) {
   found <- c(character(), free_names(code, except))
-  # Where a name is both, the value is kept, and R goes past it to the function.
-  found <- found[order(names(found) == "function")]
-  found <- found[!duplicated(found) & !startsWith(found, "..")]
   taken <- list(values = list(), packages = character())
-  for (k in seq_along(found)) {
+  seen <- NULL
+  # Where a name is both, the value is kept, and R goes past it to the function.
+  is_value <- names(found) == "any"
+  for (k in c(seq_along(found)[is_value], seq_along(found)[!is_value])) {
     name <- found[[k]]
+    if (any(name == seen) || startsWith(name, "..")) next
+    seen <- c(seen, name)
     value <- look_up(name, env, names(found)[[k]])
     if (is.null(value) && !exists(name, env)) next
     package <- if (!is.null(value)) home_package(value, name, env)

@@ -39,12 +39,16 @@ lk_cv_glmnet(
   relax = FALSE,
   trace.it = 0,
   control = list(),
-  ...
+  ...,
+  data,
+  subset,
+  na.action,
+  contrasts = NULL
 )
 }
 \arguments{
-\item{x}{A numeric matrix, a sparse matrix or a data frame, as in \code{\link[=lk_glmnet]{lk_glmnet()}}. For the methods,
-the result of \code{lk_cv_glmnet()}.}
+\item{x}{A numeric matrix, a sparse matrix, a data frame or a formula, as in \code{\link[=lk_glmnet]{lk_glmnet()}}. For
+the methods, the result of \code{lk_cv_glmnet()}.}
 
 \item{digits}{A whole number: the significant digits to print.}
 
@@ -55,14 +59,15 @@ and \code{predict()}, those in \link{lk_glmnet-methods}, and for \code{plot()} t
 
 \item{s}{A string, \code{"lambda.1se"} or \code{"lambda.min"}, or a numeric vector of penalties.}
 
-\item{newx}{A matrix, sparse matrix or data frame of new rows.}
+\item{newx}{A matrix, sparse matrix or data frame of new rows. After a fit to a formula it may be
+left out, or given as \code{newdata}.}
 
 \item{sign.lambda}{A number: -1 for \code{-log(lambda)}, or 1 for \code{log(lambda)}.}
 
 \item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
 \link{lmkit-language}.}
 
-\item{y}{A numeric vector: the response.}
+\item{y}{A numeric vector or a matrix of one column: the response. After a formula, the data.}
 
 \item{weights}{A numeric vector of weights, none negative, or \code{NULL}.}
 
@@ -86,8 +91,13 @@ the errors of single rows.}
 
 \item{relax}{A logical: only \code{FALSE}.}
 
-\item{control}{A named list, in which \code{dfmax} and \code{pmax} may be given too. Its \code{thresh}, \code{maxit}
-and \code{trace.it} have no effect.}
+\item{control}{A named list of the settings of \code{glmnet::glmnet.control()}, which gives their
+defaults where glmnet is loaded. After \code{mnlam} points (5), the grid ends once the share of the
+deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5) of
+itself. \code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
+too. The rest tune glmnet's solver, and have no effect.}
+
+\item{data, subset, na.action, contrasts}{With a formula, as in \code{\link[=lk_lm]{lk_lm()}}.}
 }
 \value{
 A list of class \code{c("lk_cv_glmnet", "cv.glmnet")} with glmnet's fields: \code{lambda}, \code{cvm}

@@ -32,17 +32,24 @@ lk_glmnet(
   trace.it = 0,
   cox.ties = NULL,
   control = list(),
-  ...
+  ...,
+  data,
+  subset,
+  na.action,
+  contrasts = NULL
 )
 }
 \arguments{
 \item{x}{A numeric matrix, a sparse matrix of the Matrix package, or a data frame, in which
-factors and text become dummies. Or a fit from \code{\link[=lk_biglm]{lk_biglm()}} or \code{\link[=lk_lm]{lk_lm()}}, which brings its own
-response, weights and offset, and whose rows are not read again.}
+factors and text become dummies. Or a formula, which is read as by \code{\link[=lk_lm]{lk_lm()}}: \code{weights} and
+\code{offset} are then looked up in \code{data}, and the columns are those of \code{\link[=model.matrix]{model.matrix()}} less the
+intercept. Or a fit from \code{\link[=lk_biglm]{lk_biglm()}} or \code{\link[=lk_lm]{lk_lm()}}, which brings its own response, weights and
+offset, and whose rows are not read again.}
 
-\item{y}{A numeric vector: the response.}
+\item{y}{A numeric vector or a matrix of one column: the response. After a formula, the data.}
 
-\item{family}{A string or family: only \code{"gaussian"}.}
+\item{family}{The string \code{"gaussian"}, or the family \code{gaussian()}. As in glmnet, the two differ:
+with the family, the ridge penalty is not divided by \eqn{s_y}.}
 
 \item{weights}{A numeric vector of weights, none negative, or \code{NULL}.}
 
@@ -51,7 +58,7 @@ response, weights and offset, and whose rows are not read again.}
 \item{alpha}{A number from 0 (ridge) to 1 (lasso).}
 
 \item{nlambda}{A whole number, at most 100,000: the points on the grid. The path ends early once
-it explains 99.9\% of the deviance or stops gaining.}
+it explains nearly all of the deviance or stops gaining: see \code{control}.}
 
 \item{lambda.min.ratio}{A number below 1: the last \code{lambda} as a share of the first. The default
 is 0.01 with more columns than rows, and otherwise 1e-4.}
@@ -85,10 +92,15 @@ glmnet's other families. They have no effect.}
 
 \item{relax}{A logical: only \code{FALSE}.}
 
-\item{control}{A named list, in which \code{dfmax} and \code{pmax} may be given too. Its \code{thresh}, \code{maxit}
-and \code{trace.it} have no effect.}
+\item{control}{A named list of the settings of \code{glmnet::glmnet.control()}, which gives their
+defaults where glmnet is loaded. After \code{mnlam} points (5), the grid ends once the share of the
+deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5) of
+itself. \code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
+too. The rest tune glmnet's solver, and have no effect.}
 
 \item{...}{Must be empty.}
+
+\item{data, subset, na.action, contrasts}{With a formula, as in \code{\link[=lk_lm]{lk_lm()}}.}
 }
 \value{
 A list of class \code{c("lk_glmnet", "elnet", "glmnet")} with glmnet's fields: \code{a0}, \code{beta}
@@ -131,6 +143,10 @@ plot(ridge, label = TRUE)
 
 lasso <- lk_glmnet(x, mtcars$mpg)
 coef(lasso, s = c(1, 0))
+
+named <- lk_glmnet(mpg ~ wt + hp + factor(cyl), data = mtcars)
+plot(named)
+predict(named, mtcars[1:3, ], s = 0.5)
 }
 \seealso{
 \link{lk_glmnet-methods}, \code{\link[=lk_cv_glmnet]{lk_cv_glmnet()}}, \code{\link[=lk_ridge]{lk_ridge()}}, \code{\link[=lk_compare]{lk_compare()}}.

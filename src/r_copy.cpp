@@ -62,13 +62,16 @@ class Checksum {
   Lanes lanes_{1, 2, 3, 4};
 };
 
-// Of about `most` values, evenly spaced.
-double checksum_of(SEXP x, double most) {
+// Adds about `most` values of each vector in x, evenly spaced.
+void add_values(Checksum& checksum, SEXP x, double most) {
   const Index size = Rf_xlength(x);
   const auto step = static_cast<Index>(std::max(static_cast<double>(size) / most, 1.0));
   const std::string_view bytes = stored_bytes(x);
-  Checksum checksum;
-  if (TYPEOF(x) == STRSXP) {
+  if (TYPEOF(x) == VECSXP) {
+    for (Index k = 0; k < size; ++k) {
+      add_values(checksum, VECTOR_ELT(x, k), most);
+    }
+  } else if (TYPEOF(x) == STRSXP) {
     for (Index i = 0; i < size; i += step) {
       SEXP text = STRING_ELT(x, i);
       checksum.add(Rf_getCharCE(text) == CE_LATIN1 ? Rf_translateCharUTF8(text) : CHAR(text));
@@ -81,7 +84,6 @@ double checksum_of(SEXP x, double most) {
       checksum.add(bytes.substr(i * width, width));
     }
   }
-  return checksum.value();
 }
 
 }  // namespace
@@ -118,11 +120,14 @@ Rcpp::List cpp_copy(const Rcpp::List& values) {
   return copies;
 }
 
+// NA for NULL.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_checksums(const Rcpp::List& vectors, double most) {
   Rcpp::NumericVector sums(vectors.size());
   for (Index k = 0; k < vectors.size(); ++k) {
-    sums[k] = checksum_of(vectors[k], most);
+    Checksum checksum;
+    add_values(checksum, vectors[k], most);
+    sums[k] = Rf_isNull(vectors[k]) ? NA_REAL : checksum.value();
   }
   sums.names() = vectors.names();
   return sums;
