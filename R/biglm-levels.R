@@ -55,7 +55,7 @@ evaluate_examples <- function(expression, rows, examples, env) {
 
 # The labels of `rows` with their integers as integers, or NULL if that tells no values apart.
 integer_labels <- function(expression, rows, env) {
-  if (is.name(expression) || !any(cpp_plain_types(rows) == "integer")) {
+  if (is.name(expression) || length(integer_columns(rows)) == 0L) {
     return(NULL)
   }
   labels <- as.character(evaluate_quietly(expression, rows, env))

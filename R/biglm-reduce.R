@@ -61,7 +61,7 @@ summarise_frame <- function(found, expressions, data, sample, has_gaps) {
 # alike: factor() writes 100000 as 1e+05 only for a double, and only integers overflow.
 as_doubles <- function(data, expressions) {
   within_calls <- all.vars(as.call(c(quote(list), Filter(is.call, expressions))))
-  for (j in which(cpp_plain_types(data) == "integer" & names(data) %in% within_calls)) {
+  for (j in intersect(integer_columns(data), which(names(data) %in% within_calls))) {
     data[[j]] <- as.double(data[[j]])
   }
   data

@@ -29,6 +29,26 @@ choose_rows <- function(frame, subset, na.action) {
   list(frame = with_used_levels(frame), positions = positions, missing = missing)
 }
 
+# As choose_rows(), with a frame that shares nothing with the user's data.
+own_rows <- function(frame, subset, na.action) {
+  is_standard <- !is.na(na_action_name(na.action))
+  whole <- if (is.null(subset) && is_standard) own_frame(frame, if_finite = TRUE)
+  if (!is.null(whole)) {
+    check_chosen_rows(whole, scan = NULL)
+    return(list(frame = with_used_levels(whole)))
+  }
+  chosen <- choose_rows(frame, subset, na.action)
+  # Leaving rows out has made a copy already.
+  if (is.null(chosen$positions) || !is_standard) chosen$frame <- own_frame(chosen$frame)
+  chosen
+}
+
+# With `if_finite`, NULL for a frame that has a missing or infinite value.
+own_frame <- function(frame, if_finite = FALSE) {
+  copy <- cpp_copy(`attr<-`(frame, "terms", NULL), if_finite)
+  if (!is.null(copy)) `attr<-`(copy, "terms", attr(frame, "terms"))
+}
+
 check_chosen_rows <- function(frame, scan) {
   if (length(scan$incomplete) > 0L) stop_missing_value(frame, scan$incomplete[[1L]])
   if (length(scan$infinite) > 0L) {
@@ -85,7 +105,7 @@ finite_frame <- function(frame) {
 }
 
 with_used_levels <- function(frame) {
-  for (j in special_columns(frame)) {
+  for (j in cpp_special_columns(frame)) {
     x <- .subset2(frame, j)
     if (inherits(x, "ts")) tsp(frame[[j]]) <- NULL
     if (!inherits(x, "factor")) next

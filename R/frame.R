@@ -21,8 +21,10 @@ is_model_data <- function(data) {
 
 # The arguments of a call that are evaluated among the variables, as a named list.
 frame_extras <- function(call) {
-  extras <- list(weights = call[["weights"]], offset = call[["offset"]])
-  extras[!c(is.null(extras$weights), is.null(extras$offset))]
+  extras <- list()
+  extras$weights <- call[["weights"]]
+  extras$offset <- call[["offset"]]
+  extras
 }
 
 # A list of the `frame`, the `subset` and the `values` that the names in the variables and `extras`
@@ -82,7 +84,7 @@ decoded_input <- function(x, name, variables) {
 }
 
 checked_variables <- function(frame) {
-  for (j in special_columns(frame)) {
+  for (j in cpp_special_columns(frame)) {
     x <- .subset2(frame, j)
     if (length(dim(x)) > 2L) check_variable_shape(x, names(frame)[[j]])
     if (is_coded(x)) frame[[j]] <- decoded_values(x)
@@ -125,9 +127,9 @@ frame_weights <- function(frame) {
 
 # The sum of the offset terms and the offset argument, or NULL.
 frame_offset <- function(frame) {
-  positions <- c(attr(attr(frame, "terms"), "offset"), match("(offset)", names(frame), 0L))
   total <- NULL
-  for (j in positions[positions > 0L]) {
+  for (j in c(attr(attr(frame, "terms"), "offset"), match("(offset)", attr(frame, "names"), 0L))) {
+    if (j == 0L) next
     offset <- .subset2(frame, j)
     if (!is.numeric(offset) && !is.logical(offset)) {
       stop_user("The offset {.code {names(frame)[[j]]}} must be numeric.")

@@ -204,8 +204,8 @@ check_path_points <- function(points, grid) {
 }
 
 new_sparse <- function(points, dimnames) {
-  methods::new(
-    methods::getClass("dgCMatrix", where = loadNamespace("Matrix")),
+  loadNamespace("Matrix")
+  methods::new("dgCMatrix",
     i = points$columns, p = points$starts, x = points$slopes, Dim = lengths(dimnames),
     Dimnames = dimnames
   )

@@ -6,11 +6,11 @@
 field_checksums <- function(fit) {
   fit <- unclass(fit)
   b <- fit$coefficients
-  c(cpp_checksums(list(
-    coefficients = b, names = names(b) %||% rownames(b), assign = fit$assign %||% 0L,
-    sizes = as.double(c(fit$rank, fit$df.residual)), weights = fit$weights %||% 1,
-    offset = fit$offset %||% 0, residuals = fit$residuals, fitted.values = fit$fitted.values
-  ), Inf), cpp_checksums(list(model = fit[["model"]]), 100))
+  fields <- list(
+    b, names(b) %||% rownames(b), as.double(c(fit$rank, fit$df.residual, fit$assign)),
+    list(fit$weights, fit$offset), fit$residuals, fit$fitted.values, fit[["model"]]
+  )
+  cpp_checksums(fields, c(rep.int(Inf, 6L), 100))
 }
 
 is_edited <- function(fit) {

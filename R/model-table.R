@@ -42,7 +42,7 @@ as_predictor_table <- function(x, name) {
 }
 
 as_predictor_frame <- function(x) {
-  for (j in special_columns(x)) {
+  for (j in cpp_special_columns(x)) {
     if (length(dim(x[[j]])) <= 2L) next
     stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
   }

@@ -125,23 +125,17 @@ describe_model <- function(call, formula, data, na.action, contrasts = NULL,
   found <- evaluate_frame(terms, data, extras, call[["subset"]])
   sample <- frame_sample(found, data)
   check_series(found$frame, sample)
-  chosen <- choose_rows(found$frame, found$subset, na.action)
+  chosen <- own_rows(found$frame, found$subset, na.action)
   if (!is.null(chosen$missing)) {
     note_lost_rows(count_lost_rows(found$frame, chosen$missing, sample), sample$rows)
   }
 
   frozen <- start_blueprint(attr(found$frame, "terms"), extras, sample, names(data))
-  # Leaving rows out has made a copy already, unless the user's own na.action did it.
-  is_copy <- !is.null(chosen$positions) && !is.na(na_action_name(na.action))
-  frame <- if (is_copy) chosen$frame else own_frame(chosen$frame)
+  frame <- chosen$frame
   attr(frame, "terms") <- frozen$terms
   blueprint <- with_inputs(frozen$blueprint, frame, chosen$positions, sample, extras)
   blueprint$missing <- chosen$missing
   blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
   blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
   new_model(frame, call, contrasts, blueprint)
-}
-
-own_frame <- function(frame) {
-  `attr<-`(cpp_copy(`attr<-`(frame, "terms", NULL)), "terms", attr(frame, "terms"))
 }

@@ -4,9 +4,9 @@
 # become doubles, which can be missing.
 conform_variables <- function(frame, types, argument, as_doubles = FALSE) {
   columns <- unclass(frame)
-  given <- cpp_plain_types(columns)
   at <- match(names(columns), names(types))
-  for (j in which(!is.na(at) | (if (as_doubles) given != "double" else !nzchar(given)))) {
+  is_open <- replace(!is.na(at), cpp_special_columns(columns, integers_too = as_doubles), TRUE)
+  for (j in seq_along(columns)[is_open]) {
     x <- columns[[j]]
     type <- if (!is.na(at[[j]])) types[[at[[j]]]]
     if (as_doubles && is.null(type$levels) && is_number_column(x)) storage.mode(x) <- "double"

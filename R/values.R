@@ -19,12 +19,13 @@ decoded_values <- function(x) {
   x
 }
 
-# The positions of the columns that are more than a vector of numbers.
-special_columns <- function(columns) seq_along(columns)[!nzchar(cpp_plain_types(columns))]
-
 coded_columns <- function(columns) {
-  special <- special_columns(columns)
+  special <- cpp_special_columns(columns)
   if (length(special) > 0L) special[vapply(.subset(columns, special), is_coded, NA)] else special
+}
+
+integer_columns <- function(columns) {
+  setdiff(cpp_special_columns(columns, integers_too = TRUE), cpp_special_columns(columns))
 }
 
 is_coded <- function(x) {
@@ -49,7 +50,7 @@ variable_kind <- function(x) {
 # What new values must agree with: list(kind, levels, units) for each of the named `variables` that
 # is not a plain number. `levels` holds those of the variables that are coded by their labels.
 variable_types <- function(variables, levels = lapply(Filter(is.factor, variables), base::levels)) {
-  types <- .subset(variables, special_columns(variables))
+  types <- .subset(variables, cpp_special_columns(variables))
   for (j in seq_along(types)) {
     x <- types[[j]]
     types[[j]] <- list(
@@ -69,5 +70,5 @@ same_values <- function(x, y) {
 # For each of the vectors, a number that changes with any of its values and with their order.
 checksums <- function(vectors) {
   labels <- function(x) if (is.factor(x)) as.character(x) else x
-  cpp_checksums(lapply(vectors, labels), Inf)
+  cpp_checksums(lapply(vectors, labels), rep.int(Inf, length(vectors)))
 }

@@ -1,10 +1,12 @@
 // Copies of the user's vectors, which a result owns, and checksums that show a change in them.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
 
+#include "kernels/vectors.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
@@ -22,6 +24,56 @@ std::string_view stored_bytes(SEXP x) {
     return {reinterpret_cast<const char*>(INTEGER_RO(x)), size * sizeof(int)};
   }
   return {};
+}
+
+// A part of a vector of numbers, and the place of its copy.
+struct Stretch {
+  std::string_view from;
+  char* to;
+  bool has_doubles;
+
+  // False if `checks` and a value is not finite. Each block is checked while it is in the cache.
+  bool copy(bool checks) const {
+    constexpr std::size_t kBlockBytes = std::size_t{1} << 14;
+    for (std::size_t at = 0; at < from.size(); at += kBlockBytes) {
+      const std::string_view block = from.substr(at, kBlockBytes);
+      if (checks && !is_finite(block)) {
+        return false;
+      }
+      std::memcpy(to + at, block.data(), block.size());
+    }
+    return true;
+  }
+
+  bool is_finite(std::string_view block) const {
+    const auto size =
+        static_cast<Index>(block.size() / (has_doubles ? sizeof(double) : sizeof(int)));
+    if (has_doubles) {
+      return all_finite(size, reinterpret_cast<const double*>(block.data()));
+    }
+    const auto* const integers = reinterpret_cast<const int*>(block.data());
+    return Eigen::Map<const Eigen::ArrayXi>(integers, size).minCoeff() != NA_INTEGER;
+  }
+};
+
+void add_stretches(SEXP x, SEXP copy, std::vector<Stretch>& stretches) {
+  constexpr std::size_t kStretchBytes = std::size_t{1} << 23;
+  const std::string_view bytes = stored_bytes(x);
+  const bool has_doubles = TYPEOF(x) == REALSXP;
+  void* const target = has_doubles ? static_cast<void*>(REAL(copy)) : INTEGER(copy);
+  expect_writes(target, bytes.size());
+  for (std::size_t at = 0; at < bytes.size(); at += kStretchBytes) {
+    stretches.push_back(
+        {bytes.substr(at, kStretchBytes), static_cast<char*>(target) + at, has_doubles});
+  }
+}
+
+bool has_missing_text(SEXP x) {
+  if (TYPEOF(x) != STRSXP) {
+    return false;
+  }
+  const SEXP* const strings = STRING_PTR_RO(x);
+  return std::find(strings, strings + Rf_xlength(x), NA_STRING) != strings + Rf_xlength(x);
 }
 
 // Saved results hold these sums, so the arithmetic must not change. Four lanes keep up with memory.
@@ -79,7 +131,7 @@ void add_values(Checksum& checksum, SEXP x, double most) {
   } else if (step == 1) {
     checksum.add(bytes);
   } else {
-    const std::size_t width = bytes.size() / size;
+    const std::size_t width = bytes.size() / static_cast<std::size_t>(size);
     for (Index i = 0; i < size; i += step) {
       checksum.add(bytes.substr(i * width, width));
     }
@@ -88,47 +140,47 @@ void add_values(Checksum& checksum, SEXP x, double most) {
 
 }  // namespace
 
-// A deep copy of each of the values. Numbers are copied on threads.
+// A deep copy of each of the values. Numbers are copied on threads. With `if_finite` the result is
+// NULL unless no value is missing or infinite, which the same pass finds out.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_copy(const Rcpp::List& values) {
-  constexpr std::size_t kTaskBytes = std::size_t{1} << 22;
+Rcpp::RObject cpp_copy(const Rcpp::List& values, bool if_finite = false) {
   Rcpp::List copies(values.size());
-  std::vector<std::pair<std::string_view, char*>> tasks;
-  double total = 0;
+  std::vector<Stretch> stretches;
+  double size = 0;
   for (Index k = 0; k < values.size(); ++k) {
     SEXP x = values[k];
-    const std::string_view bytes = stored_bytes(x);
-    if (bytes.empty()) {
+    if (if_finite && has_missing_text(x)) {
+      return R_NilValue;
+    }
+    if (stored_bytes(x).empty()) {
       copies[k] = Rf_duplicate(x);
       continue;
     }
     SEXP copy = SET_VECTOR_ELT(copies, k, Rf_allocVector(TYPEOF(x), Rf_xlength(x)));
     DUPLICATE_ATTRIB(copy, x);
-    void* const target = TYPEOF(x) == REALSXP ? static_cast<void*>(REAL(copy)) : INTEGER(copy);
-    expect_writes(target, bytes.size());
-    for (std::size_t at = 0; at < bytes.size(); at += kTaskBytes) {
-      tasks.emplace_back(bytes.substr(at, kTaskBytes), static_cast<char*>(target) + at);
-    }
-    total += static_cast<double>(bytes.size());
+    add_stretches(x, copy, stretches);
+    size += static_cast<double>(Rf_xlength(x));
   }
   DUPLICATE_ATTRIB(copies, values);
+  std::atomic<bool> is_wanted{true};
   RRuntime runtime;
-  runtime.for_each(count(tasks), total / 2, [&](Index k) {
-    std::copy(tasks[k].first.begin(), tasks[k].first.end(), tasks[k].second);
+  runtime.for_each(count(stretches), 4 * size, [&](Index k) {
+    if (is_wanted && !stretches[k].copy(if_finite)) {
+      is_wanted = false;
+    }
     runtime.advance();
   });
-  return copies;
+  return is_wanted ? Rcpp::RObject(copies) : Rcpp::RObject();
 }
 
-// NA for NULL.
+// Of about most[k] values of the vector k, and NA for NULL.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_checksums(const Rcpp::List& vectors, double most) {
-  Rcpp::NumericVector sums(vectors.size());
-  for (Index k = 0; k < vectors.size(); ++k) {
+std::vector<double> cpp_checksums(const Rcpp::List& vectors, const std::vector<double>& most) {
+  std::vector<double> sums;
+  for (SEXP x : vectors) {
     Checksum checksum;
-    add_values(checksum, vectors[k], most);
-    sums[k] = Rf_isNull(vectors[k]) ? NA_REAL : checksum.value();
+    add_values(checksum, x, most.at(sums.size()));
+    sums.push_back(Rf_isNull(x) ? NA_REAL : checksum.value());
   }
-  sums.names() = vectors.names();
   return sums;
 }

@@ -131,18 +131,18 @@ Rcpp::List cpp_drop_rows(const Rcpp::List& vectors, int rows, const Rcpp::Intege
   return shorter;
 }
 
-// "double" or "integer" for each column that is a bare vector of numbers, and "" for any other.
+// The positions of the columns that are more than a bare vector of numbers.
 // [[Rcpp::export(rng = false)]]
-Rcpp::CharacterVector cpp_plain_types(const Rcpp::List& columns) {
-  const Rcpp::CharacterVector names{"double", "integer"};
-  Rcpp::CharacterVector types(columns.size());
-  for (Index k = 0; k < columns.size(); ++k) {
-    SEXP x = columns[k];
-    if ((TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP) && !Rf_isObject(x) && !Rf_isArray(x)) {
-      types[k] = names[TYPEOF(x) == REALSXP ? 0 : 1];
+std::vector<int> cpp_special_columns(SEXP columns, bool integers_too = false) {
+  std::vector<int> positions;
+  for (int k = 0; TYPEOF(columns) == VECSXP && k < Rf_length(columns); ++k) {
+    SEXP x = VECTOR_ELT(columns, k);
+    const bool is_number = TYPEOF(x) == REALSXP || (TYPEOF(x) == INTSXP && !integers_too);
+    if (!is_number || Rf_isObject(x) || Rf_isArray(x)) {
+      positions.push_back(k + 1);
     }
   }
-  return types;
+  return positions;
 }
 
 // The model matrix itself, for the few callers that need it.
