@@ -111,7 +111,8 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
     return(`colnames<-`(predictions, points$names))
   }
   if (is.null(newx)) stop_user("{.arg newx} is missing. Give the rows to predict.")
-  rows <- newx_rows(layout, newx)
+  rows <- newx_rows(layout, newx, needed = points$columns + 1L)
+  if (is.data.frame(newx)) points$columns <- match(points$columns + 1L, rows$columns) - 1L
   predictions <- with_all_rows(cpp_predict_path(rows$design, points), rows)
   colnames(predictions) <- points$names
   predictions + prediction_offset(object, newoffset, nrow(predictions))

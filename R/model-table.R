@@ -42,18 +42,15 @@ as_predictor_table <- function(x, name) {
 }
 
 as_predictor_frame <- function(x) {
+  # Without the methods of a tibble or a data.table
+  if (!identical(class(x), "data.frame")) class(x) <- "data.frame"
   for (j in cpp_special_columns(x)) {
-    if (length(dim(x[[j]])) <= 2L) next
-    stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
+    if (length(dim(x[[j]])) > 2L) {
+      stop_user("{.var {names(x)[[j]]}} has more than two dimensions, so it cannot be a predictor.")
+    }
+    if (is_coded(x[[j]])) x[[j]] <- decoded_values(x[[j]])
   }
-  decoded_values(plain_frame_of(x))
-}
-
-# Without the methods of a tibble or a data.table, and with the names that it has, if any.
-plain_frame_of <- function(x) {
-  `attributes<-`(.subset(x, seq_along(x)), list(
-    names = names(x), row.names = .row_names_info(x, 0L), class = "data.frame"
-  ))
+  x
 }
 
 own_table <- function(x) if (is.data.frame(x)) cpp_copy(x) else own_copy(x)
@@ -71,7 +68,9 @@ table_layout <- function(x, intercept) {
     return(list(names = labels, assign = seq_along(labels), given = given))
   }
   check_complete_columns(x, "x")
-  codings <- Map(dummy_coding, x, labels)
+  special <- cpp_special_columns(x)
+  codings <- vector("list", length(x))
+  codings[special] <- Map(dummy_coding, .subset(x, special), labels[special])
   is_factor <- lengths(codings) > 0L
   # Without an intercept the first factor keeps all its levels, as in lm().
   for (j in utils::tail(which(is_factor), if (intercept) Inf else -1L)) {
@@ -79,7 +78,7 @@ table_layout <- function(x, intercept) {
   }
   if (any(is_factor)) note_dummies(labels[is_factor])
   names <- as.list(labels)
-  for (j in which(is_factor | vapply(x, is.matrix, NA))) {
+  for (j in special[is_factor[special] | vapply(.subset(x, special), is.matrix, NA)]) {
     columns <- codings[[j]] %||% x[[j]]
     if (!is_factor[[j]] && ncol(columns) == 1L) next
     suffixes <- colnames(columns) %||% seq_len(ncol(columns))
@@ -93,7 +92,8 @@ table_layout <- function(x, intercept) {
 
 # A logical is a number here.
 table_types <- function(x, codings, labels) {
-  levels <- `names<-`(lapply(codings, rownames), labels)
+  is_factor <- lengths(codings) > 0L
+  levels <- `names<-`(lapply(codings[is_factor], rownames), labels[is_factor])
   types <- variable_types(`names<-`(unclass(x), labels), levels)
   Filter(function(type) type$kind != "logical", types)
 }
@@ -123,10 +123,10 @@ table_design <- function(x, layout) {
   if (isS4(x)) {
     return(x)
   }
-  terms <- if (is.matrix(x)) list(list(x)) else lapply(unname(as.list(x)), list)
+  terms <- if (is.matrix(x)) list(list(x)) else lapply(unname(unclass(x)), list)
   for (j in which(lengths(layout$codings) > 0L)) {
     coding <- layout$codings[[j]]
-    codes <- conform_levels(x[[j]], layout$given[[j]], rownames(coding))
+    codes <- conform_levels(.subset2(x, j), layout$given[[j]], rownames(coding))
     terms[[j]] <- list(list(codes = codes, coding = coding))
   }
   new_design(nrow(x), terms, FALSE, layout$names)
@@ -139,13 +139,13 @@ first_incomplete <- function(x) {
     at <- which(!is.finite(x@x))[1L]
     return(if (!is.na(at)) c(x@i[[at]] + 1L, findInterval(at - 1L, x@p)))
   }
-  is_suspect <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
-  suspects <- if (!is.matrix(x)) {
-    which(vapply(x, is_suspect, NA))
-  } else if (is_suspect(x)) {
+  may_have_gap <- function(v) if (is.double(v)) !is.finite(sum(unclass(v))) else anyNA(v)
+  candidates <- if (!is.matrix(x)) {
+    which(vapply(x, may_have_gap, NA))
+  } else if (may_have_gap(x)) {
     which(!is.finite(colSums(x)))
   }
-  for (column in suspects) {
+  for (column in candidates) {
     values <- if (is.matrix(x)) x[, column] else x[[column]]
     at <- which(if (is.double(values)) !is.finite(values) else is.na(values))[1L]
     if (!is.na(at)) {

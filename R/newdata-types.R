@@ -3,14 +3,17 @@
 # `argument` names the new data in messages. With `as_doubles`, a logical is a number, and numbers
 # become doubles, which can be missing.
 conform_variables <- function(frame, types, argument, as_doubles = FALSE) {
+  at <- match(names(frame), names(types))
+  open <- which(replace(!is.na(at), cpp_special_columns(frame, integers_too = as_doubles), TRUE))
+  if (length(open) == 0L) {
+    return(frame)
+  }
   columns <- unclass(frame)
-  at <- match(names(columns), names(types))
-  is_open <- replace(!is.na(at), cpp_special_columns(columns, integers_too = as_doubles), TRUE)
-  for (j in seq_along(columns)[is_open]) {
+  for (j in open) {
     x <- columns[[j]]
     type <- if (!is.na(at[[j]])) types[[at[[j]]]]
     if (as_doubles && is.null(type$levels) && is_number_column(x)) storage.mode(x) <- "double"
-    columns[[j]] <- conform_variable(x, names(columns)[[j]], type, argument)
+    columns[[j]] <- conform_variable(x, names(frame)[[j]], type, argument)
   }
   `class<-`(columns, "data.frame")
 }

@@ -12,26 +12,32 @@ newdata_rows <- function(fit, newdata, na.action = na.pass) {
   c(rows, list(design = frame_design(rows$frame, contrasts), offset = frame_offset(rows$frame)))
 }
 
-# As newdata_rows(), for the `layout` of R/model-table.R. A missing number is left to the
-# arithmetic, in which a coefficient of 0 passes over it.
-newx_rows <- function(layout, x) {
+# As newdata_rows(), for the `layout` of R/model-table.R. The design has the model's `columns`,
+# which include those that are `needed`: of a wide data frame, a lasso needs few. A missing number
+# is left to the arithmetic, in which a coefficient of 0 passes over it.
+newx_rows <- function(layout, x, needed) {
   if (is.numeric(x) && is.null(dim(x))) x <- if (length(layout$names) == 1L) matrix(x) else t(x)
   x <- as_predictor_table(x, "newx")
   if (!is.data.frame(x) || is.null(layout$codings)) {
     is_named <- !is.null(layout$given) || !is.null(layout$fit)
-    layout <- list(names = layout$names, given = if (is_named) layout$names)
+    assign <- seq_along(layout$names)
+    layout <- list(names = layout$names, given = if (is_named) layout$names, assign = assign)
   }
-  names <- rownames(x)
-  x <- match_columns(x, layout$given, length(layout$codings %||% layout$names))
+  rows <- list(names = rownames(x), columns = seq_along(layout$names))
+  x <- match_columns(x, layout$given, max(layout$assign))
   if (!is.data.frame(x)) {
-    if (is.matrix(x)) storage.mode(x) <- "double"
-    return(list(design = table_design(x, layout), names = names))
+    if (is.matrix(x) && !is.double(x)) storage.mode(x) <- "double"
+    return(c(rows, list(design = table_design(x, layout))))
   }
-  is_coded <- seq_along(x) %in% which(lengths(layout$codings) > 0L)
-  x <- conform_variables(`names<-`(x, table_labels(x, layout$given)), layout$types, "newx", TRUE)
-  incomplete <- scan_frame(plain_frame(.subset(x, is_coded), .set_row_names(nrow(x))))$incomplete
-  if (length(incomplete) > 0L) x <- omit_rows(x, incomplete)
-  list(design = table_design(x, layout), names = names, incomplete = incomplete)
+  if (length(layout$types) > 0L || is.null(names(x))) names(x) <- table_labels(x, layout$given)
+  x <- conform_variables(x, layout$types, "newx", as_doubles = TRUE)
+  is_read <- replace(logical(length(x)), layout$assign[needed], TRUE)
+  rows$columns <- which(is_read[layout$assign])
+  part <- list(codings = layout$codings[is_read], given = names(x)[is_read])
+  x <- plain_frame(.subset(x, is_read), .row_names_info(x, 0L))
+  rows$incomplete <- scan_frame(x[which(lengths(part$codings) > 0L)])$incomplete
+  if (length(rows$incomplete) > 0L) x <- omit_rows(x, rows$incomplete)
+  c(rows, list(design = table_design(x, part)))
 }
 
 as_newdata <- function(newdata) {
@@ -181,15 +187,18 @@ match_columns <- function(x, names, count) {
     if (ncol(x) != count) stop_user("{.arg newx} must have {count} column{?s}, not {ncol(x)}.")
     return(x)
   }
-  if (anyDuplicated(names) > 0L || anyDuplicated(given[given %in% names]) > 0L) {
-    stop_user("The column names are not unique, so {.arg newx} must have them in the same order.")
-  }
-  absent <- setdiff(names, given)
-  if (length(absent) > 0L) {
+  at <- match(names, given)
+  if (anyNA(at)) {
     stop_user(c(
-      "{.arg newx} has no column {.var {absent[[1L]]}}.",
+      "{.arg newx} has no column {.var {names[is.na(at)][[1L]]}}.",
       i = "Columns are matched by name. To match them by position, remove the names."
     ))
   }
-  x[, match(names, given), drop = FALSE]
+  if (max(tabulate(at)) > 1L || any(given[-at] %in% names)) {
+    stop_user("The column names are not unique, so {.arg newx} must have them in the same order.")
+  }
+  if (!is.data.frame(x)) {
+    return(x[, at, drop = FALSE])
+  }
+  plain_frame(.subset(x, at), .row_names_info(x, 0L))
 }
