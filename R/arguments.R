@@ -115,3 +115,5 @@ check_installed <- function(package) {
 }
 
 `%||%` <- function(x, y) if (is.null(x)) y else x
+
+one_line <- function(text) gsub("[[:cntrl:]]", " ", check_encoding(enc2utf8(text)))

@@ -118,3 +118,10 @@ print.lk_comparison <- function(x, digits = getOption("digits"), max_rows = 40, 
 
 #' @exportS3Method knitr::knit_print
 knit_print.lk_comparison <- function(x, ...) knit_blocks(x, comparison_blocks(x))
+
+stop_reference_failed <- function(name, error) {
+  stop_user(c(
+    "{.fn {name}} fails on this search, so there is nothing to compare.",
+    x = "{conditionMessage(error)}"
+  ))
+}

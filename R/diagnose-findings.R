@@ -221,3 +221,10 @@ collinearity_finding <- function(rows, calls) {
   remedies <- c(calls$on_fit("lk_ridge"), calls$on_fit("lk_step"))
   new_finding("VIF", result, text, terms, remedies, flagged = TRUE)
 }
+
+short_list <- function(names, most = 5L) {
+  if (length(names) <= most) {
+    return(toString(names))
+  }
+  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
+}

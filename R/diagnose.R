@@ -112,12 +112,5 @@ diagnosis_notes <- function(fit) {
   ))
 }
 
-short_list <- function(names, most = 5L) {
-  if (length(names) <= most) {
-    return(toString(names))
-  }
-  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
-}
-
 #' @export
 as.data.frame.lk_diagnosis <- function(x, ...) x$checks

@@ -24,26 +24,6 @@ explain_coefficients <- function(facts, term) {
   )
 }
 
-# The variable and the base of log(x), log2(x), log10(x) or log(x, base); otherwise NULL.
-logarithm_of <- function(expression) {
-  if (!rlang::is_call(expression, c("log", "log2", "log10"))) {
-    return(NULL)
-  }
-  base <- switch(rlang::call_name(expression), log2 = 2, log10 = 10, exp(1))
-  if (length(expression) == 3L) base <- expression[[3L]]
-  if (is.numeric(base)) list(name = bare_names(deparse1(expression[[2L]])), base = base)
-}
-
-say_log_median <- function(facts) {
-  logged <- logarithm_of(facts$fit$terms[[2L]])
-  if (!is.null(logged)) {
-    sentences(
-      say("Undoing the logarithm of a fitted value estimates the median of {y}.", y = logged$name),
-      say("The mean is larger, and needs a correction for the error variance.")
-    )
-  }
-}
-
 # `variables` describes each variable of the formula, `pattern` is as in coding_pattern(), and
 # `uses` lists the data's names in each term.
 model_structure <- function(facts) {

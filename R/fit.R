@@ -157,3 +157,12 @@ model.frame.lk_mlm <- model.frame.lk_lm
 
 #' @export
 model_of.lk_mlm <- model_of.lk_lm
+
+# What a result keeps of its fit, so that the reference can be run.
+comparison_source <- function(fit) {
+  if (is.null(attr(fit, "lmkit"))) {
+    frame <- if (!is.null(fit[["model"]])) own_frame(fit$model)
+    return(list(model = frame, contrasts = fit$contrasts))
+  }
+  list(model = fit[["model"]], contrasts = with_codings(fit[["contrasts"]], fit_blueprint(fit)))
+}

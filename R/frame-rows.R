@@ -88,8 +88,6 @@ missing_rows <- function(frame, incomplete) {
   missing[lengths(missing) > 0L]
 }
 
-has_gap <- function(x) if (length(dim(x)) == 2L) rowSums(is.na(x)) > 0L else is.na(x)
-
 # A row with weight 0 is no observation, so it may hold infinite values. Here they become 0.
 finite_frame <- function(frame) {
   weights <- .subset2(frame, "(weights)")

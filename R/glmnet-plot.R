@@ -45,11 +45,3 @@ plot.lk_glmnet <- function(x, xvar = c("lambda", "norm", "dev"), label = NULL, s
   }
   invisible()
 }
-
-log_lambda_axis <- function(lambda, sign) {
-  if (max(lambda) == 0) stop_user("A {.arg lambda} of 0 has no place on a logarithmic axis.")
-  if (sign < 0) {
-    return(list(at = -log(lambda), title = expression(-Log(lambda))))
-  }
-  list(at = log(lambda), title = expression(Log(lambda)))
-}

@@ -88,3 +88,10 @@ best_correlation <- function(likelihood) {
   }, c(maximum = 0, objective = 0))
   tanh(peaks[["maximum", which.max(peaks["objective", ])]])
 }
+
+diagonal_errors <- function(model, weights, ordinary = NULL) {
+  list(
+    state = remedy_state(cpp_fold(model$design, model$target, weights), model$design, ordinary),
+    log_det = -sum(log(weights)), whiten = function(values) values * sqrt(weights)
+  )
+}

@@ -160,13 +160,6 @@ known_variances <- function(model, variances) {
   c(diagonal_errors(model, 1 / variances), structure = "variances", list(covariance = variances))
 }
 
-diagonal_errors <- function(model, weights, ordinary = NULL) {
-  list(
-    state = remedy_state(cpp_fold(model$design, model$target, weights), model$design, ordinary),
-    log_det = -sum(log(weights)), whiten = function(values) values * sqrt(weights)
-  )
-}
-
 new_gls <- function(model, errors, method) {
   fit <- new_remedy("lk_gls", model, errors$state)
   norm <- errors$state$solutions[[1L]]$residual_norm

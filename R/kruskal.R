@@ -83,10 +83,3 @@ kruskal_result <- function(groups, data_name) {
   )
   new_test_result(fields, c("lk_htest", "htest"), kind = "kruskal", samples = groups, tests = test)
 }
-
-tell_all_tied <- function() {
-  tell_user(
-    "All values are tied, so the ranks show no difference and the p-value is 1.",
-    "lmkit_all_tied"
-  )
-}

@@ -36,3 +36,14 @@ state_sums <- function(state) {
   effects <- if (state$intercept) solution$effects[-1L] else solution$effects
   list(model = sum(effects^2), residual = solution$residual_norm^2)
 }
+
+residual_sd <- function(fit) fit_state(fit)$solutions[[1L]]$residual_norm / sqrt(fit$df.residual)
+
+# `matrix` is (X'WX)^-1 of the kept columns. `roots` are the roots of its diagonal, which are in
+# the range of doubles even where the diagonal is not.
+unscaled_covariance <- function(state) {
+  covariance <- cpp_unscaled_covariance(state$basis)
+  names <- state$names[state$basis$kept]
+  if (length(names) > 0L) dimnames(covariance$matrix) <- list(names, names)
+  covariance
+}

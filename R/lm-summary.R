@@ -69,25 +69,6 @@ summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...
   if (is.null(vcov)) result else with_covariance(result, object, chosen_covariance(object, vcov))
 }
 
-residual_sd <- function(fit) fit_state(fit)$solutions[[1L]]$residual_norm / sqrt(fit$df.residual)
-
-# `matrix` is (X'WX)^-1 of the kept columns. `roots` are the roots of its diagonal, which are in
-# the range of doubles even where the diagonal is not.
-unscaled_covariance <- function(state) {
-  covariance <- cpp_unscaled_covariance(state$basis)
-  names <- state$names[state$basis$kept]
-  if (length(names) > 0L) dimnames(covariance$matrix) <- list(names, names)
-  covariance
-}
-
-coefficient_table <- function(estimate, se, df) {
-  t <- estimate / se
-  table <- c(estimate, se, t, 2 * pt(-abs(t), df))
-  dim(table) <- c(length(estimate), 4L)
-  dimnames(table) <- list(names(estimate), c("Estimate", "Std. Error", "t value", "Pr(>|t|)"))
-  table
-}
-
 # From norms, not their squares, which can leave the range of doubles.
 explained_variation <- function(state, df) {
   solution <- state$solutions[[1L]]

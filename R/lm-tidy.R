@@ -28,21 +28,6 @@ tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FA
   tidy_coefficients(table, x$df.residual, conf.int, conf.level, if (exponentiate) exp else identity)
 }
 
-tidy_coefficients <- function(table, df, conf.int, conf.level, scale = identity) {
-  terms <- rownames(table) %||% character()
-  columns <- list(
-    term = terms, estimate = scale(table[, 1L]), std.error = table[, 2L],
-    statistic = table[, 3L], p.value = table[, 4L]
-  )
-  if (conf.int) {
-    check_level(conf.level)
-    estimates <- setNames(table[, 1L], terms)
-    limits <- scale(coefficient_limits(estimates, table[, 2L], df, NULL, conf.level))
-    columns[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
-  }
-  new_tidy_table(columns)
-}
-
 #' @rdname lk_lm-tidiers
 #' @export
 glance.lk_lm <- function(x, ...) {

@@ -98,8 +98,6 @@ table_types <- function(x, codings, labels) {
   Filter(function(type) type$kind != "logical", types)
 }
 
-is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")
-
 # A row and a column for each level that occurs, or NULL for numbers.
 dummy_coding <- function(x, name) {
   if (is_number_column(x)) {

@@ -107,8 +107,6 @@ fit_panel <- function(fit, rows, options) {
   }
 }
 
-persp_arguments <- c("theta", "phi", "r", "d", "expand", "ticktype", "nticks", "box")
-
 plane_panel <- function(fit, rows, options) {
   fit <- with_named_predictors(fit)
   predictors <- plotted_predictors(fit, 2L)

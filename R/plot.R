@@ -117,3 +117,6 @@ plotted_rows <- function(fit) {
   rows$fitted <- as.vector(rows$observed(fit$fitted.values))
   rows
 }
+
+#' @export
+plot.lk_remedy <- function(x, ...) lk_plot(x, ...)

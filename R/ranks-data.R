@@ -177,3 +177,20 @@ check_formula_is_unpaired <- function(paired = FALSE, ...) {
     ))
   }
 }
+
+is_signed_rank <- function(samples, options) options$paired || length(samples) == 1L
+
+# The values and the shift that the core ranks, after any rounding to `digits.rank`.
+ranked_input <- function(samples, options) {
+  x <- samples[[1L]]
+  y <- if (length(samples) > 1L) samples[[2L]]
+  digits <- options$digits.rank
+  if (is.infinite(digits)) {
+    return(list(x = x, y = y, mu = options$mu))
+  }
+  if (is_signed_rank(samples, options)) {
+    is_nonzero <- cpp_signed_midranks(x, y, options$mu) != 0
+    return(list(x = signif(x - (y %||% 0) - options$mu, digits) * is_nonzero, y = NULL, mu = 0))
+  }
+  list(x = signif(x - options$mu, digits), y = signif(y, digits), mu = 0)
+}

@@ -35,3 +35,10 @@ test_ranks <- function(state) {
   ranks <- cpp_signed_midranks(input$x, input$y, input$mu)
   if (state$tests$exact) ranks else ranks - sign(ranks) * sum(ranks == 0)
 }
+
+tell_all_tied <- function() {
+  tell_user(
+    "All values are tied, so the ranks show no difference and the p-value is 1.",
+    "lmkit_all_tied"
+  )
+}

@@ -1,14 +1,5 @@
 # lk_compare() for the checks and the remedies. Each reference gets the stored rows.
 
-# What a result keeps of its fit, so that the reference can be run.
-comparison_source <- function(fit) {
-  if (is.null(attr(fit, "lmkit"))) {
-    frame <- if (!is.null(fit[["model"]])) own_frame(fit$model)
-    return(list(model = frame, contrasts = fit$contrasts))
-  }
-  list(model = fit[["model"]], contrasts = with_codings(fit[["contrasts"]], fit_blueprint(fit)))
-}
-
 source_lm <- function(x) {
   source <- attr(x, "source")
   if (is.null(source$model)) {

@@ -88,13 +88,6 @@ print.lk_remedy_summary <- function(x, digits = max(3L, getOption("digits") - 3L
   invisible(x)
 }
 
-padded_table <- function(summary) {
-  table <- summary$coefficients[ifelse(summary$aliased, NA_integer_, cumsum(!summary$aliased)), ,
-    drop = FALSE
-  ]
-  `rownames<-`(table, names(summary$aliased))
-}
-
 #' @rdname lk_remedy-methods
 #' @export
 vcov.lk_remedy <- function(object, se = NULL, ...) {
@@ -179,12 +172,33 @@ glance.lk_remedy <- function(x, ...) {
 }
 
 #' @export
-plot.lk_remedy <- function(x, ...) lk_plot(x, ...)
-
-#' @export
 sigma.lk_lad <- function(object, ...) {
   stop_user(c(
     "A LAD fit has no residual standard deviation.",
     i = "The mean absolute residual is {.code deviance(fit) / nobs(fit)}."
   ))
+}
+
+check_no_se <- function(se) {
+  if (!is.null(se)) stop_user("{.arg se} is only for fits from {.fn lk_lad}.")
+}
+
+remedy_covariance <- function(fit, se) {
+  state <- fit_state(fit)
+  if (inherits(fit, "lk_gls")) {
+    check_no_se(se)
+    return(scaled_covariance(state, fit$sigma))
+  }
+  sandwich <- lad_sandwich(fit, se)
+  c(sandwich_covariance(sandwich, state), type = sandwich$type)
+}
+
+# The standard error of the fit at each row of the design.
+remedy_fit_errors <- function(fit, design, se) {
+  basis <- fit_state(fit)$basis
+  if (inherits(fit, "lk_gls")) {
+    check_no_se(se)
+    return(fit$sigma * sqrt(row_variances(design, basis)))
+  }
+  cpp_row_errors(select_columns(design, basis$kept), lad_sandwich(fit, se))
 }

@@ -39,27 +39,3 @@ new_remedy <- function(class, model, state) {
   attr(fit, "lmkit") <- c(state, list(blueprint = model$blueprint))
   `class<-`(fit, c(class, "lk_remedy"))
 }
-
-check_no_se <- function(se) {
-  if (!is.null(se)) stop_user("{.arg se} is only for fits from {.fn lk_lad}.")
-}
-
-remedy_covariance <- function(fit, se) {
-  state <- fit_state(fit)
-  if (inherits(fit, "lk_gls")) {
-    check_no_se(se)
-    return(scaled_covariance(state, fit$sigma))
-  }
-  sandwich <- lad_sandwich(fit, se)
-  c(sandwich_covariance(sandwich, state), type = sandwich$type)
-}
-
-# The standard error of the fit at each row of the design.
-remedy_fit_errors <- function(fit, design, se) {
-  basis <- fit_state(fit)$basis
-  if (inherits(fit, "lk_gls")) {
-    check_no_se(se)
-    return(fit$sigma * sqrt(row_variances(design, basis)))
-  }
-  cpp_row_errors(select_columns(design, basis$kept), lad_sandwich(fit, se))
-}

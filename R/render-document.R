@@ -55,8 +55,6 @@ value_spans <- function(value) {
   separated(lapply(value, function(name) list(list(code = one_line(name)))), ", ")
 }
 
-one_line <- function(text) gsub("[[:cntrl:]]", " ", check_encoding(enc2utf8(text)))
-
 separated <- function(texts, separator) {
   do.call(c, lapply(unname(texts), function(text) c(list(separator), text)))[-1L]
 }
@@ -111,19 +109,4 @@ digits_needed <- function(recompute, result, digits = shown_digits) {
     }
   }
   digits
-}
-
-shown_digits <- 4L
-
-# Each number by itself, whatever the options say. No digit before the point is rounded away.
-format_number <- function(x, digits = shown_digits) {
-  size <- abs(x)
-  is_whole <- is.finite(x) & size < 1e15 & (size >= 10^digits & size < 1e9 | x == round(x))
-  text <- ifelse(is_whole, sprintf("%.0f", x + 0), sprintf("%.*g", as.integer(digits), x + 0))
-  `dim<-`(as.character(text), dim(x))
-}
-
-round_as_shown <- function(x, digits) {
-  x[] <- as.numeric(format_number(x, digits))
-  x
 }

@@ -57,13 +57,6 @@ reference_step <- function(search, plain) {
   )
 }
 
-stop_reference_failed <- function(name, error) {
-  stop_user(c(
-    "{.fn {name}} fails on this search, so there is nothing to compare.",
-    x = "{conditionMessage(error)}"
-  ))
-}
-
 # step() has no such criterion, so each model on the way is held beside lm().
 compare_adjusted_steps <- function(search, plain) {
   reference <- vapply(seq_len(nrow(search$path)), function(step) {

@@ -46,9 +46,3 @@ plot_steps <- function(search, ..., xlab = "", ylab = score_label(search), ylim 
   scores[is_exact] <- ylim[[1L]]
   graphics::lines(steps, scores, type = "o", col = col, pch = ifelse(is_exact, 6, pch))
 }
-
-# The lines of margin that upright labels need, up to two fifths of the figure.
-label_margin <- function(labels) {
-  inches <- min(max(graphics::strwidth(labels, "inches")), 0.4 * graphics::par("fin")[[2L]])
-  inches / graphics::par("csi") + 2.1
-}

@@ -28,3 +28,5 @@ new_tidy_table <- function(columns) {
   table <- list2DF(lapply(columns, unname))
   if (requireNamespace("tibble", quietly = TRUE)) tibble::as_tibble(table) else table
 }
+
+has_gap <- function(x) if (length(dim(x)) == 2L) rowSums(is.na(x)) > 0L else is.na(x)

@@ -72,3 +72,5 @@ checksums <- function(vectors) {
   labels <- function(x) if (is.factor(x)) as.character(x) else x
   cpp_checksums(lapply(vectors, labels), rep.int(Inf, length(vectors)))
 }
+
+is_number_column <- function(x) !is.factor(x) && typeof(x) %in% c("double", "integer", "logical")

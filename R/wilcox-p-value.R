@@ -1,20 +1,5 @@
 # From samples to the statistics of Wilcoxon's tests, and from those to p-values.
 
-# The values and the shift that the core ranks, after any rounding to `digits.rank`.
-ranked_input <- function(samples, options) {
-  x <- samples[[1L]]
-  y <- if (length(samples) > 1L) samples[[2L]]
-  digits <- options$digits.rank
-  if (is.infinite(digits)) {
-    return(list(x = x, y = y, mu = options$mu))
-  }
-  if (is_signed_rank(samples, options)) {
-    is_nonzero <- cpp_signed_midranks(x, y, options$mu) != 0
-    return(list(x = signif(x - (y %||% 0) - options$mu, digits) * is_nonzero, y = NULL, mu = 0))
-  }
-  list(x = signif(x - options$mu, digits), y = signif(y, digits), mu = 0)
-}
-
 wilcox_statistics <- function(samples, options, is_signed = is_signed_rank(samples, options)) {
   input <- ranked_input(samples, options)
   if (is_signed) {
@@ -94,4 +79,13 @@ edgeworth_excess <- function(z, cumulants, terms) {
     cumulants$fourth^2 / 2 * (z^7 - 21 * z^5 + 105 * z^3 - 105 * z)
   )
   dnorm(z) * Reduce(`+`, series[seq_len(terms)])
+}
+
+stop_exact_too_large <- function() {
+  stop_user(c(
+    "The samples are too large for an exact result.",
+    i = "A rank sum test can have 1,000 values against 1,000, or with ties 300 against 300.",
+    i = "A signed rank test can have 5,000 values, or with ties 3,000.",
+    i = "Leave out {.code exact = TRUE} to use the normal approximation."
+  ), class = "lmkit_too_large")
 }

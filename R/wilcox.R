@@ -186,8 +186,6 @@ present_sample <- function(x, name, keep_missing) {
   if (keep_missing) x else drop_missing(x)
 }
 
-is_signed_rank <- function(samples, options) options$paired || length(samples) == 1L
-
 wilcox_result <- function(samples, options, data_name) {
   is_signed <- is_signed_rank(samples, options)
   test <- wilcox_statistics(samples, options, is_signed)
@@ -218,12 +216,3 @@ wilcox_methods <- outer(
   c("exact test", "test", "test with continuity correction"), c("rank sum", "signed rank"),
   function(form, kind) paste("Wilcoxon", kind, form)
 )
-
-stop_exact_too_large <- function() {
-  stop_user(c(
-    "The samples are too large for an exact result.",
-    i = "A rank sum test can have 1,000 values against 1,000, or with ties 300 against 300.",
-    i = "A signed rank test can have 5,000 values, or with ties 3,000.",
-    i = "Leave out {.code exact = TRUE} to use the normal approximation."
-  ), class = "lmkit_too_large")
-}

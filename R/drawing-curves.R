@@ -33,3 +33,11 @@ plot_named_curves <- function(defaults, is_left, ...) {
     pos = if (is_left) 2 else 4, offset = 0.2, cex = 0.8, col = colours[named], xpd = TRUE
   )
 }
+
+log_lambda_axis <- function(lambda, sign) {
+  if (max(lambda) == 0) stop_user("A {.arg lambda} of 0 has no place on a logarithmic axis.")
+  if (sign < 0) {
+    return(list(at = -log(lambda), title = expression(-Log(lambda))))
+  }
+  list(at = log(lambda), title = expression(Log(lambda)))
+}

@@ -1,4 +1,4 @@
-# The confidence intervals of coefficients, for every kind of fit.
+# The tables and confidence intervals of coefficients, for every kind of fit.
 
 # `se` has a value for each coefficient, aliased or not.
 coefficient_limits <- function(estimate, se, df, parm, level) {
@@ -33,4 +33,34 @@ tail_labels <- function(tails) {
 # With NA for the aliased coefficients.
 padded_errors <- function(fit, covariance) {
   replace(unname(fit$coefficients), !is.na(fit$coefficients), covariance$roots)
+}
+
+coefficient_table <- function(estimate, se, df) {
+  t <- estimate / se
+  table <- c(estimate, se, t, 2 * pt(-abs(t), df))
+  dim(table) <- c(length(estimate), 4L)
+  dimnames(table) <- list(names(estimate), c("Estimate", "Std. Error", "t value", "Pr(>|t|)"))
+  table
+}
+
+padded_table <- function(summary) {
+  table <- summary$coefficients[ifelse(summary$aliased, NA_integer_, cumsum(!summary$aliased)), ,
+    drop = FALSE
+  ]
+  `rownames<-`(table, names(summary$aliased))
+}
+
+tidy_coefficients <- function(table, df, conf.int, conf.level, scale = identity) {
+  terms <- rownames(table) %||% character()
+  columns <- list(
+    term = terms, estimate = scale(table[, 1L]), std.error = table[, 2L],
+    statistic = table[, 3L], p.value = table[, 4L]
+  )
+  if (conf.int) {
+    check_level(conf.level)
+    estimates <- setNames(table[, 1L], terms)
+    limits <- scale(coefficient_limits(estimates, table[, 2L], df, NULL, conf.level))
+    columns[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
+  }
+  new_tidy_table(columns)
 }

@@ -129,3 +129,11 @@ draw_labelled <- function(labels, range, arguments, defaults, draw) {
   graphics::axis(2L, heights, labels, las = 1, tick = FALSE, cex.axis = size, gap.axis = 0)
   draw(heights)
 }
+
+# The lines of margin that upright labels need, up to two fifths of the figure.
+label_margin <- function(labels) {
+  inches <- min(max(graphics::strwidth(labels, "inches")), 0.4 * graphics::par("fin")[[2L]])
+  inches / graphics::par("csi") + 2.1
+}
+
+persp_arguments <- c("theta", "phi", "r", "d", "expand", "ticktype", "nticks", "box")
