@@ -58,24 +58,18 @@ formula.lk_biglm <- function(x, ...) formula(x$terms)
 #' @export
 anova.lk_biglm <- function(object, ...) compare_fits(list(object, ...), check_comparable_totals)
 
-# Without the rows, the same observations show in their number and the length of the response, and
-# nesting only in the terms.
+# Without the rows, the same observations show in their number and the length of the response.
 check_comparable_totals <- function(fits, pair) {
   facts <- lapply(fits[pair], function(fit) {
     if (has_rows(fit)) stop_no_rows()
     factor <- fit_state(fit)$factor
     y <- cpp_unshifted(factor)[, ncol(factor$r)]
-    list(
-      rows = factor$rows, length = sqrt(sum(y^2)),
-      terms = c(term_keys(fit$terms), if (attr(fit$terms, "intercept") == 1L) "1")
-    )
+    list(rows = factor$rows, length = sqrt(sum(y^2)))
   })
   first <- facts[[1L]]
   second <- facts[[2L]]
   if (first$rows != second$rows || !same_values(first$length, second$length)) stop_other_rows(pair)
-  if (!all(first$terms %in% second$terms) && !all(second$terms %in% first$terms)) {
-    warn_not_nested(pair)
-  }
+  check_nested_terms(fits, pair)
 }
 
 #' @export

@@ -37,7 +37,7 @@ frame_sample <- function(found, data) {
     has_rows[[j]] <- (is.atomic(x) || is.list(x)) && !is.data.frame(x) && NROW(x) == rows
     if (is_column[[j]] && !has_rows[[j]]) env <- list2env(values[j], parent = env)
   }
-  list(columns = values[has_rows], rows = rows, env = env)
+  list(columns = values[has_rows], rows = rows, env = env, data = data)
 }
 
 # A list of the frozen `terms` and the `blueprint`, so far without what depends on the chosen rows.

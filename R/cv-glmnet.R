@@ -96,7 +96,7 @@ folds_of_model <- function(foldid, model) {
 
 draw_folds <- function(nfolds, rows) {
   if (rows < 3L) stop_user("Cross-validation needs at least 3 rows.")
-  check_path_count(nfolds, 3)
+  check_number(nfolds, 3)
   rep_len(seq_len(min(nfolds, rows)), rows)[sample.int(rows)]
 }
 

@@ -4,6 +4,10 @@
 # arguments have names. An error that this cannot explain goes on as it is.
 explain_frame_error <- function(error, expressions, data, env) {
   expressions <- Filter(Negate(is.null), `names<-`(expressions, rlang::names2(expressions)))
+  # A column that is lacking may be found as something else, as `mpg` is in ggplot2.
+  for (name in setdiff(as.character(Filter(is.name, expressions)), names(data))) {
+    if (!is.atomic(look_up(name, env))) check_data_was_read_well(name, data)
+  }
   values <- lapply(expressions, function(part) evaluate_quietly(call("list", part), data, env))
   failed <- Position(is.null, values)
   if (!is.na(failed)) stop_variable_failed(expressions[[failed]], error, data, env)

@@ -68,7 +68,9 @@ subset_positions <- function(frame, subset) {
   if (!is.logical(subset) && !is_index) {
     stop_user("{.arg subset} must be a logical vector, or row numbers up to {rows}.")
   }
-  if (is.logical(subset) && rows %% max(length(subset), 1L) != 0L) {
+  # A short pattern, such as c(TRUE, FALSE), is meant to be recycled.
+  is_pattern <- length(subset) <= min(10, rows / 2)
+  if (is.logical(subset) && !is_pattern && rows %% length(subset) != 0L) {
     check_variable_shape(subset, "subset", frame[[1L]], names(frame)[[1L]])
   }
   if (is.character(subset)) match(subset, row.names(frame)) else seq_len(rows)[subset]

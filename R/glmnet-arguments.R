@@ -9,7 +9,8 @@ check_gaussian <- function(family, relax) {
       i = "For the other families, use {.fn glmnet::glmnet}."
     ))
   }
-  if (!isFALSE(relax)) {
+  check_flag(relax)
+  if (relax) {
     stop_user(c(
       "lmkit does not fit the relaxed lasso, so {.arg relax} must be {.code FALSE}.",
       i = "Use {.fn glmnet::glmnet} for it."
@@ -64,7 +65,7 @@ distinct_decreasing <- function(lambda) {
 per_coefficient <- function(values, layout, name) {
   values <- decoded_values(as_dense(values))
   count <- length(layout$names)
-  if (!is.numeric(values) || anyNA(values)) {
+  if (!(is.numeric(values) || is.logical(values)) || anyNA(values)) {
     stop_user("{.arg {name}} must be numeric, with no missing value.")
   }
   if (length(values) == 1L || length(values) == count) {
@@ -135,10 +136,10 @@ path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
   dfmax <- control$dfmax
   pmax <- control$pmax
   count <- length(model$factors)
-  if (!is.null(dfmax)) check_path_count(dfmax, 0)
-  if (!is.null(pmax)) check_path_count(pmax, 0)
-  dfmax <- min(dfmax, count + 1)
-  pmax <- min(pmax %||% (2 * dfmax + 20), count)
+  if (!is.null(dfmax)) check_number(dfmax, 0)
+  if (!is.null(pmax)) check_number(pmax, 0)
+  dfmax <- floor(min(dfmax, count + 1))
+  pmax <- floor(min(pmax %||% (2 * dfmax + 20), count))
   if (!is.null(lambda)) {
     check_lambda(lambda)
     return(given_grid(sort(lambda, decreasing = TRUE), pmax))

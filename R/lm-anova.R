@@ -108,7 +108,10 @@ check_comparable <- function(fits, pair) {
   first <- fits[[pair[[1L]]]]
   second <- fits[[pair[[2L]]]]
   check_has_rows(second)
-  if (!same_observations(first, second)) stop_other_rows(pair)
+  if (!same_observations(first, second)) {
+    if (!same_rows_reordered(first, second)) stop_other_rows(pair)
+    return(check_nested_terms(fits, pair))
+  }
   by_size <- if (first$rank <= second$rank) pair else rev(pair)
   larger <- fits[[by_size[[2L]]]]
   if (!is_least_squares(larger)) stop_not_least_squares(larger, by_size[[2L]])
@@ -137,6 +140,27 @@ same_observations <- function(first, second) {
     (!both_omit || identical(names(first$residuals), names(second$residuals))) &&
     same_values(response(first), response(second)) &&
     all(abs(weights(first) - weights(second)) <= 1e-10 * weights(first))
+}
+
+# Sorting the data between the fits changes nothing in the test.
+same_rows_reordered <- function(first, second) {
+  frames <- lapply(list(first, second), stored_frame)
+  has_names <- !is.null(first$na.action) && !is.null(second$na.action)
+  shared <- c("(weights)", intersect(names(frames[[1L]]), names(frames[[2L]])))
+  sorted <- lapply(frames, function(frame) {
+    columns <- c(Filter(Negate(is.matrix), frame[intersect(shared, names(frame))]))
+    if (has_names) columns$`(names)` <- row.names(frame)
+    lapply(columns, `[`, do.call(order, unname(columns)))
+  })
+  length(sorted[[1L]]) > 0L && identical(sorted[[1L]], sorted[[2L]])
+}
+
+# Where the rows cannot be matched, nesting shows only in the terms.
+check_nested_terms <- function(fits, pair) {
+  terms <- lapply(fits[pair], function(fit) {
+    c(term_keys(fit$terms), if (attr(fit$terms, "intercept") == 1L) "1")
+  })
+  if (length(unique(unlist(terms))) > max(lengths(terms))) warn_not_nested(pair)
 }
 
 # Whether the larger model holds each term of the smaller, coded alike from the same values. That

@@ -70,7 +70,7 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
 }
 
 check_term_scope <- function(scope) {
-  if (!inherits(scope, c("formula", "lm")) && (!is.character(scope) || anyNA(scope))) {
+  if (!inherits(scope, c("formula", "lm", "data.frame")) && (!is.character(scope) || anyNA(scope))) {
     stop_user("{.arg scope} must be a formula, or the names of terms.")
   }
 }

@@ -75,7 +75,10 @@ matching_rows <- function(frame, whole) {
     values <- .subset2(whole, name)
     same_values(.subset2(frame, name), if (is_all) values else take_rows(values, positions))
   }
-  shared <- intersect(names(frame), names(whole))
+  # A variable that needs all the rows may be random, as jitter(x) is.
+  frozen <- as.list(attr(attr(frame, "terms"), "predvars"))[-1L]
+  is_random <- vapply(frozen, needs_whole_data, NA)
+  shared <- setdiff(intersect(names(frame), names(whole)), names(frame)[which(is_random)])
   if (!anyNA(positions) && all(vapply(shared, is_same, NA))) positions
 }
 

@@ -79,13 +79,19 @@ conform_input <- function(x, name, type) {
     levels <- union(type$levels, labels[!is.na(labels)])
     return(factor(labels, levels, ordered = expected == "ordered"))
   }
-  if (is_text && expected == "character") {
-    return(as.character(x))
-  }
-  if (is_text && expected == "numeric") {
-    numbers <- suppressWarnings(as.numeric(as.character(x)))
-    if (identical(is.na(numbers), is.na(c(x, use.names = FALSE)))) x <- numbers
-  }
-  is_strict <- expected %in% c("Date", "POSIXct", "difftime") || (is_text && expected == "numeric")
-  if (is_strict && !all(is.na(x))) conform_variable(x, name, type, "newdata") else x
+  switch(expected,
+    character = if (is_text) as.character(x) else x,
+    numeric = if (is_text) text_as_numbers(x, name) else x,
+    # Dates count days, and times count seconds.
+    Date = if (inherits(x, "POSIXct")) as.Date(format(x, "%Y-%m-%d")) else x,
+    POSIXct = if (inherits(x, "Date")) as.POSIXct(format(x), type$zone %||% "") else x,
+    difftime = if (inherits(x, "difftime")) `units<-`(x, type$units) else x,
+    x
+  )
+}
+
+text_as_numbers <- function(x, name) {
+  numbers <- suppressWarnings(as.numeric(as.character(x)))
+  if (any(is.na(numbers) & !is.na(x))) conform_variable(x, name, NULL, "newdata")
+  numbers
 }

@@ -77,18 +77,21 @@ newdata_inputs <- function(fit, blueprint, expressions, newdata) {
   constants <- setdiff(names(blueprint$packages), blueprint$variables)
   used <- setdiff(unlist(needed, use.names = FALSE), constants)
   given <- used[used %in% names(newdata)]
-  data <- .subset(newdata, given)
+  is_read <- names(newdata) %in% given
+  if (any(vapply(expressions, reads_by_text, NA))) is_read <- !names(newdata) %in% constants
+  data <- .subset(newdata, is_read)
   for (name in intersect(given, names(blueprint$input_types))) {
     data[[name]] <- conform_input(data[[name]], name, blueprint$input_types[[name]])
   }
   if (length(given) < length(used)) {
-    check_fields_are_given(expressions[!vapply(needed, function(x) any(x %in% given), NA)])
+    known <- c(given, if (length(given) > 0L) setdiff(blueprint$variables, blueprint$columns))
+    check_fields_are_given(expressions[!vapply(needed, function(x) any(x %in% known), NA)])
     absent <- setdiff(used, given)
     if (length(given) > 0L) absent <- intersect(absent, blueprint$variables)
     fitted <- blueprint$workspace %||% c(fit[["model"]], blueprint$inputs)
     for (name in absent) {
       is_usable <- !name %in% blueprint$columns && length(given) > 0L &&
-        !is.null(fitted[[name]]) && NROW(fitted[[name]]) == NROW(data[[1L]])
+        !is.null(fitted[[name]]) && NROW(fitted[[name]]) == NROW(data[[given[[1L]]]])
       if (!is_usable) stop_absent_column(name, newdata, used)
       data[[name]] <- fitted[[name]]
     }

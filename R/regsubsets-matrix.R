@@ -6,10 +6,8 @@ matrix_model <- function(x, y, weights, intercept) {
   check_design_size(ncol(x), "x")
   check_matrix_partner(y, "y", x)
   if (!is.null(weights)) check_matrix_partner(weights, "weights", x)
-  names <- dimnames(x)[[2L]] %||% default_column_names(ncol(x))
-  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated.default(names) > 0L) {
-    stop_user("The columns of {.arg x} must each have a name of their own, or none must have one.")
-  }
+  names <- column_names(x)
+  if (is.data.frame(x)) names(x) <- names
   columns <- if (is.matrix(x) && length(names) > 0L) list(x = x) else as.list(x)
   model <- withCallingHandlers(
     column_model(columns, y, weights, intercept = intercept),
@@ -36,6 +34,22 @@ as_predictors <- function(x) {
   }
   if (is.logical(x)) storage.mode(x) <- "integer"
   if (is.matrix(x) && !is.object(x)) x else as.matrix(x)
+}
+
+# cbind(x, x^2) leaves names empty or repeats them.
+column_names <- function(x) {
+  default <- default_column_names(ncol(x))
+  names <- colnames(x) %||% default
+  is_empty <- is.na(names) | !nzchar(names)
+  names[is_empty] <- default[is_empty]
+  for (j in which(duplicated(names))) {
+    if (!identical(unname(x[, j]), unname(x[, match(names[[j]], names)]))) next
+    stop_user(c(
+      "{.arg x} has the column {.var {names[[j]]}} twice.",
+      i = "The columns must differ, and each have a name of their own."
+    ))
+  }
+  make.unique(names)
 }
 
 default_column_names <- function(n) if (n <= 26L) letters[seq_len(n)] else as.character(seq_len(n))

@@ -112,9 +112,8 @@ subset_settings <- function(nbest, nvmax, method, nested, by, has_nvmax) {
   nvmax <- nvmax %||% Inf
   check_number(nbest, min = 1)
   check_number(nvmax, min = 1)
-  if (nbest != floor(nbest) || nvmax != floor(nvmax)) {
-    stop_user("{.arg nbest} and {.arg nvmax} must be whole numbers.")
-  }
+  if (nbest != floor(nbest)) stop_user("{.arg nbest} must be a whole number.")
+  nvmax <- floor(nvmax)
   check_flag(nested)
   method <- match_choice(method, c("exhaustive", "backward", "forward", "seqrep"))
   nested <- nested && method %in% c("backward", "forward")

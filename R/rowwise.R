@@ -1,6 +1,6 @@
 # Whether a variable gives each row a value that does not depend on the other rows. Some show it by
-# their form. The others are tried on a `sample`: list(columns, rows, env), with the named columns
-# that have a value for each of the `rows`, and the environment of everything else.
+# their form. The others are tried on a `sample`: list(columns, rows, env, data), with the
+# named columns that have a value for each of the `rows`, and the environment of everything else.
 
 rowwise_functions <- c(
   "(", "+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "!", "&", "|",
@@ -56,10 +56,20 @@ takes_only_numbers <- function(workspace) {
   all(vapply(workspace$values, function(x) is.atomic(x) && length(x) == 1L, NA))
 }
 
-uses_rows <- function(expression, sample) any(variable_names(expression) %in% names(sample$columns))
+uses_rows <- function(expression, sample) {
+  any(variable_names(expression) %in% names(sample$columns)) ||
+    (is.data.frame(sample$data) && reads_by_text(expression))
+}
+
+# As get(name) does, which can stand for any column of the data.
+reads_by_text <- function(expression) any(c("get", "eval") %in% all.names(expression))
 
 columns_in <- function(expression, sample) {
-  sample$columns[names(sample$columns) %in% all.vars(expression)]
+  columns <- sample$columns[names(sample$columns) %in% all.vars(expression)]
+  if (is.data.frame(sample$data) && reads_by_text(expression)) {
+    columns <- c(columns, .subset(sample$data, !names(sample$data) %in% names(columns)))
+  }
+  columns
 }
 
 evaluate_on <- function(expression, sample, rows = NULL) {

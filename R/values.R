@@ -47,15 +47,15 @@ variable_kind <- function(x) {
   if (kind == "nmatrix.1") "numeric" else kind
 }
 
-# What new values must agree with: list(kind, levels, units) for each of the named `variables` that
-# is not a plain number. `levels` holds those of the variables that are coded by their labels.
+# What new values must agree with: list(kind, levels, units, zone) for each of the named `variables`
+# that is not a plain number. `levels` holds those of the variables that are coded by their labels.
 variable_types <- function(variables, levels = lapply(Filter(is.factor, variables), base::levels)) {
   types <- .subset(variables, cpp_special_columns(variables))
   for (j in seq_along(types)) {
     x <- types[[j]]
     types[[j]] <- list(
       kind = variable_kind(x), levels = levels[[names(types)[[j]]]],
-      units = if (inherits(x, "difftime")) units(x)
+      units = if (inherits(x, "difftime")) units(x), zone = attr(x, "tzone")[1L]
     )
   }
   types

@@ -211,3 +211,30 @@ test_that("a message is worded only when it is read", {
   expect_identical(worded, 0)
   expect_identical(rlang::catch_cnd(tell_user("{count()}"))$message, "1\n")
 })
+
+test_that("unusual scripts that are valid for lm give its results", {
+  name <- "wt"
+  x <- as.matrix(mtcars[2:4])
+  days <- data.frame(y = mtcars$mpg, day = as.Date("2024-01-01") + 1:32)
+  days$time <- as.POSIXct(format(days$day), "UTC")
+  scripts <- alist(
+    coef(fit(mpg ~ wt, mtcars, subset = c(TRUE, FALSE, FALSE))),
+    anova(fit(mpg ~ wt, mtcars), fit(mpg ~ wt + hp, mtcars[32:1, ])),
+    predict(fit(mpg ~ factor(cyl), mtcars), data.frame(cyl = factor(6))),
+    predict(fit(mpg ~ get(name) + I(hp * eval(as.name(name))), mtcars), mtcars[1:2, ]),
+    predict(fit(mpg ~ wt + x[, 1], mtcars), transform(mtcars, wt = 3)),
+    predict(fit(y ~ as.Date(time), days), data.frame(time = as.Date("2024-01-05"))),
+    predict(fit(y ~ as.numeric(day), days), data.frame(day = 19730)),
+    add1(fit(mpg ~ jitter(wt, 1e-9), mtcars), ~ . + hp, test = "F")$`F value`
+  )
+  for (script in scripts) {
+    expected <- eval(script, list(fit = lm))
+    expect_equal(expect_silent(eval(script, list(fit = lk_lm))), expected, label = deparse1(script))
+  }
+  expect_error(predict(lk_lm(mpg ~ rank(get(name)), mtcars), mtcars[1:2, ]), "all the rows")
+  fit <- lk_lm(y ~ as.numeric(day), days)
+  expect_equal(predict(fit, data.frame(day = days$time)), fitted(fit))
+  expect_identical(lk_regsubsets(cbind(x, x^2, x[, 1]^3), mtcars$mpg, nvmax = 7 / 2)$nvmax, 4)
+  sizes <- function(dfmax) lk_glmnet(x, mtcars$mpg, dfmax = dfmax)$df
+  expect_identical(sizes(3 / 2), sizes(1))
+})
