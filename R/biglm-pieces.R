@@ -57,15 +57,6 @@ check_pieces <- function(data, read) {
   }
 }
 
-piece_label <- function(data, position) {
-  name <- names(data)[position]
-  if (!isTRUE(nzchar(name))) {
-    element <- if (!is.function(data)) data[[position]]
-    name <- if (is.atomic(element) && length(element) == 1L) as.character(element)
-  }
-  if (is.null(name)) as.character(position) else sprintf("%d (%s)", position, valid_text(name))
-}
-
 piece_progress <- function(pieces, env = parent.frame()) {
   if (!is.na(pieces) && isNamespaceLoaded("progressr")) {
     # It ends with the caller, also on an error: until then, its handlers hold back all output.
@@ -77,15 +68,4 @@ piece_progress <- function(pieces, env = parent.frame()) {
     tick = function(position) bar <<- show_progress(bar, position / pieces),
     close = function() close_progress(bar)
   )
-}
-
-stop_piece <- function(label, cause) {
-  cause <- valid_text(cause)
-  stop_user(c(
-    "Piece {label} stopped the fit.",
-    x = "{cause}",
-    i = if (grepl("relevel(", cause, fixed = TRUE) || grepl("labels = ", cause, fixed = TRUE)) {
-      "A piece may lack a level. Give them all, in order: {.code factor(g, levels = )}."
-    }
-  ), class = "lmkit_piece_error")
 }

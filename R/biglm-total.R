@@ -65,3 +65,23 @@ merge_counts <- function(counts, more) {
   rows[at] <- rows[at] + more$rows
   list(labels = labels, rows = rows)
 }
+
+stop_piece <- function(label, cause) {
+  cause <- valid_text(cause)
+  stop_user(c(
+    "Piece {label} stopped the fit.",
+    x = "{cause}",
+    i = if (grepl("relevel(", cause, fixed = TRUE) || grepl("labels = ", cause, fixed = TRUE)) {
+      "A piece may lack a level. Give them all, in order: {.code factor(g, levels = )}."
+    }
+  ), class = "lmkit_piece_error")
+}
+
+piece_label <- function(data, position) {
+  name <- names(data)[position]
+  if (!isTRUE(nzchar(name))) {
+    element <- if (!is.function(data)) data[[position]]
+    name <- if (is.atomic(element) && length(element) == 1L) as.character(element)
+  }
+  if (is.null(name)) as.character(position) else sprintf("%d (%s)", position, valid_text(name))
+}

@@ -92,7 +92,8 @@ glmnet_facts <- function(fit, s) {
 }
 
 check_plain_model <- function(model) {
-  is_plain <- model$standardize && model$intercept && all(model$factors == 1) &&
+  is_plain <- (!isFALSE(model$ridge_over_sd) || model$alpha == 1) &&
+    model$standardize && model$intercept && all(model$factors == 1) &&
     all(is.infinite(c(model$lower, model$upper)))
   if (!is_plain) {
     stop_user(c(

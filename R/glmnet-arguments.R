@@ -20,6 +20,8 @@ check_gaussian <- function(family, relax) {
 
 path_defaults <- list(fdev = 1e-5, devmax = 0.999, mnlam = 5, eps = 1e-6, dfmax = NULL, pmax = NULL)
 
+grid_settings <- c("fdev", "devmax", "mnlam", "eps")
+
 # Settings of glmnet that only tune its solver, or serve its other families.
 idle_settings <- c(
   "big", "pmin", "exmx", "prec", "mxit", "itrace", "epsnr", "mxitnr", "thresh", "maxit", "trace.it"
@@ -126,10 +128,10 @@ path_model <- function(layout, alpha = 0, standardize = TRUE, intercept = TRUE, 
 max_path_points <- 1e5
 
 given_grid <- function(lambda, pmax = .Machine$integer.max) {
-  list(
+  c(path_defaults[grid_settings], list(
     lambda = own_copy(as.double(lambda)), points = 0, ratio = 0, stops_when_flat = FALSE,
     dfmax = .Machine$integer.max, pmax = pmax
-  )
+  ))
 }
 
 path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
@@ -147,8 +149,8 @@ path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
   check_path_count(nlambda, 1, max_path_points)
   check_number(lambda.min.ratio, 0, 1)
   if (lambda.min.ratio == 1) stop_user("{.arg lambda.min.ratio} must be below 1.")
-  list(
+  c(control[grid_settings], list(
     lambda = numeric(), points = nlambda, ratio = lambda.min.ratio,
     stops_when_flat = all(model$lower < 0, model$upper > 0), dfmax = dfmax, pmax = pmax
-  )
+  ))
 }

@@ -58,7 +58,7 @@ reference_grid <- function(grid) {
   c(
     if (length(grid$lambda) > 0L) grid["lambda"],
     if (length(grid$lambda) == 0L) list(nlambda = grid$points, lambda.min.ratio = grid$ratio),
-    list(limits = limits)
+    list(limits = limits, settings = grid[names(grid) %in% grid_settings])
   )
 }
 
@@ -76,8 +76,14 @@ run_glmnet <- function(name, state, arguments) {
   }
   left_out <- model$lower == model$upper
   limits <- lapply(arguments$limits, min, ncol(x) + 1L)
-  arguments$limits <- NULL
+  if (length(arguments$settings) > 0L) {
+    before <- glmnet::glmnet.control()[grid_settings]
+    on.exit(do.call(glmnet::glmnet.control, before))
+    do.call(glmnet::glmnet.control, arguments$settings)
+  }
+  arguments[c("limits", "settings")] <- NULL
   if ("control" %in% names(formals(glmnet::glmnet))) limits <- list(control = limits)
+  if (isFALSE(model$ridge_over_sd)) arguments$family <- gaussian()
   arguments <- c(arguments, limits, list(
     weights = rows$weights, alpha = model$alpha, standardize = model$standardize,
     intercept = model$intercept, exclude = which(left_out), penalty.factor = model$factors,

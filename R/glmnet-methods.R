@@ -100,22 +100,24 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
       if (length(entries) > 0L) points$columns[entries] + 1L
     }), points$names))
   }
-  layout <- fit_state(object)$layout
-  if (!is.null(newdata) && (is.null(layout$fit) || !missing(newx))) {
+  is_formula <- !is.null(fit_state(object)$layout$fit)
+  if (!is.null(newdata) && (!is_formula || !missing(newx))) {
     stop_user("{.arg newdata} is for a fit to a formula. Give the new rows once, as {.arg newx}.")
   }
-  if (missing(newx)) newx <- newdata
-  is_frame <- is.data.frame(newx) || !is.null(newdata)
-  if (!is.null(layout$fit) && is.null(newoffset) && (is_frame || is.null(newx))) {
-    predictions <- predict_formula_points(layout$fit, newx, points)
-    return(`colnames<-`(predictions, points$names))
+  if (missing(newx)) newx <- if (!is.null(newdata)) as_newdata(newdata)
+  `colnames<-`(predict_points(object, newx, points, newoffset), points$names)
+}
+
+predict_points <- function(fit, newx, points, newoffset) {
+  layout <- fit_state(fit)$layout
+  if (!is.null(layout$fit) && is.null(newoffset) && (is.list(newx) || is.null(newx))) {
+    return(predict_formula_points(layout$fit, newx, points))
   }
   if (is.null(newx)) stop_user("{.arg newx} is missing. Give the rows to predict.")
   rows <- newx_rows(layout, newx, needed = points$columns + 1L)
   if (is.data.frame(newx)) points$columns <- match(points$columns + 1L, rows$columns) - 1L
   predictions <- with_all_rows(cpp_predict_path(rows$design, points), rows)
-  colnames(predictions) <- points$names
-  predictions + prediction_offset(object, newoffset, nrow(predictions))
+  predictions + prediction_offset(fit, newoffset, nrow(predictions))
 }
 
 prediction_offset <- function(fit, newoffset, rows) {

@@ -70,7 +70,8 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
 }
 
 check_term_scope <- function(scope) {
-  if (!inherits(scope, c("formula", "lm", "data.frame")) && (!is.character(scope) || anyNA(scope))) {
+  has_terms <- inherits(scope, c("formula", "lm", "data.frame"))
+  if (!has_terms && (!is.character(scope) || anyNA(scope))) {
     stop_user("{.arg scope} must be a formula, or the names of terms.")
   }
 }

@@ -11,22 +11,23 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cpp_copy
-Rcpp::List cpp_copy(const Rcpp::List& values);
-RcppExport SEXP _lmkit_cpp_copy(SEXP valuesSEXP) {
+Rcpp::RObject cpp_copy(const Rcpp::List& values, bool if_finite);
+RcppExport SEXP _lmkit_cpp_copy(SEXP valuesSEXP, SEXP if_finiteSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_copy(values));
+    Rcpp::traits::input_parameter< bool >::type if_finite(if_finiteSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_copy(values, if_finite));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_checksums
-Rcpp::NumericVector cpp_checksums(const Rcpp::List& vectors, double most);
+std::vector<double> cpp_checksums(const Rcpp::List& vectors, const std::vector<double>& most);
 RcppExport SEXP _lmkit_cpp_checksums(SEXP vectorsSEXP, SEXP mostSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
-    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type most(mostSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_checksums(vectors, most));
     return rcpp_result_gen;
 END_RCPP
@@ -67,13 +68,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_plain_types
-Rcpp::CharacterVector cpp_plain_types(const Rcpp::List& columns);
-RcppExport SEXP _lmkit_cpp_plain_types(SEXP columnsSEXP) {
+// cpp_special_columns
+std::vector<int> cpp_special_columns(SEXP columns, bool integers_too);
+RcppExport SEXP _lmkit_cpp_special_columns(SEXP columnsSEXP, SEXP integers_tooSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_plain_types(columns));
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type integers_too(integers_tooSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_special_columns(columns, integers_too));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -741,12 +743,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 1},
+    {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
     {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},
     {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
-    {"_lmkit_cpp_plain_types", (DL_FUNC) &_lmkit_cpp_plain_types, 1},
+    {"_lmkit_cpp_special_columns", (DL_FUNC) &_lmkit_cpp_special_columns, 2},
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
     {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},

@@ -12,6 +12,7 @@ includes=$(Rscript -e 'cat(paste("-isystem", c(R.home("include"),
 status=0
 matching '\.(cpp|h)$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '\.(R|Rmd)$' | xargs -r -P 2 -n 30 Rscript tools/lint.R || status=1
+Rscript tools/layers.R || status=1
 # See RRuntime in src/r_runtime.h. No test shows this fault reliably, as it needs a collection.
 for file in $(matching '^src/r_.*\.cpp$'); do
   if grep -q RRuntime "$file" && grep -Hn '^SEXP cpp_' "$file"; then
