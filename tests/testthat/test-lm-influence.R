@@ -27,7 +27,8 @@ test_that("the changes of the coefficients are lm's, on random models", {
 test_that("dfbeta() is the change on leaving a row out, even where lm() loses a column", {
   data <- cubic_years()
   fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), data))
-  changes <- t(sapply(1:10, function(i) coef(fit) - coef(update(fit, data = data[-i, ]))))
+  refit <- function(i) suppressMessages(update(fit, data = data[-i, ]))
+  changes <- t(sapply(1:10, function(i) coef(fit) - coef(refit(i))))
   for_each_kernel(expect_equal(unname(dfbeta(fit)), unname(changes), tolerance = 1e-6))
 })
 

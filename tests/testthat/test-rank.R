@@ -248,3 +248,23 @@ test_that("a search finds a column aliased in its own order that is not in the f
   chosen <- lk_step(lk_lm(y ~ gauge, data), formula(widest), k = 0, trace = 0)
   expect_identical(names(coef(chosen)), c("(Intercept)", "gauge"))
 })
+
+test_that("the digits and range of each column are found whatever the pieces and the kernel", {
+  withr::local_seed(16)
+  n <- 5003
+  x <- cbind(
+    cents = round(rlnorm(n, 5), 2), seven = signif(rlnorm(n, 0, 5), 7), whole = -sample(9e3, n),
+    single = as_single(runif(n, 20, 30)), late = c(rep(0, n - 2), 3, 0.125), full = runif(n, 1, 2)
+  )
+  data <- data.frame(x, y = 1)
+  digits <- c(nchar(floor(max(x[, "cents"]))) + 2, 7, 4, 16, 3, 16)
+  for_each_kernel(for (cut in list(1, sort(sample(40, n, TRUE)))) {
+    fit <- suppressMessages(lk_biglm(y ~ 0 + ., split(data, cut)))
+    columns <- fit_state(fit)$factor$profile$columns[, 1:6]
+    expect_identical(columns[1, ], unname(colSums(x != 0)))
+    expect_identical(columns[3:4, ], unname(apply(abs(x), 2, function(x) range(x[x > 0]))))
+    expect_identical(columns[5, ], unname(apply(abs(x - as_single(x)), 2, max)))
+    expect_identical(columns[6, ], digits)
+    expect_identical(columns[7, ], c(0, 0, 1, 0, 0, 0))
+  })
+})
