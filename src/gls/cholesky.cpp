@@ -1,42 +1,52 @@
 #include "gls/cholesky.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include <Eigen/Cholesky>
+#include "kernels/substitution.h"
+#include "kernels/vectors.h"
 
 namespace lmkit {
+namespace {
 
-// A panel of rows at a time, so that the work can be interrupted and shared.
+constexpr Index kColumnsAtOnce = 256;
+
+// The rows above `first` of some columns are one triangular solve with the root so far.
+void solve_above(Index first, Index width, Eigen::Ref<Matrix> root, Runtime& runtime) {
+  const PackedTriangle triangle(root.topLeftCorner(first, first));
+  const auto operations = static_cast<double>(first * first * width) / 8;
+  runtime.for_each(round_up(width, kStrip) / kStrip, operations, [&](Index strip) {
+    auto columns =
+        root.block(0, first + strip * kStrip, first, std::min(kStrip, width - strip * kStrip));
+    Block block(columns.cols(), first);
+    Eigen::Map<Matrix, 0, Eigen::OuterStride<>> rows(block.column(0), columns.cols(), first,
+                                                     Eigen::OuterStride<>(block.stride()));
+    rows = columns.transpose();
+    triangle.solve_block(block);
+    columns = rows.transpose();
+    runtime.advance(static_cast<double>(columns.cols()));
+  });
+}
+
+}  // namespace
+
 bool covariance_root(const MatrixView& covariance, Eigen::Ref<Matrix> root, Runtime& runtime) {
-  constexpr Index kPanelRows = 128;
   const Index order = covariance.cols();
-  const double rounding = 8 * static_cast<double>(order) * kEpsilon;
-  root = covariance;
+  root = covariance.triangularView<Eigen::Upper>();
   runtime.begin_stage(static_cast<double>(order));
-  for (Index top = 0; top < order; top += kPanelRows) {
-    const Index height = std::min(kPanelRows, order - top);
-    const Index next = top + height;
-    const Eigen::LLT<Matrix, Eigen::Upper> corner(root.block(top, top, height, height));
-    const Vector left = corner.matrixLLT().diagonal().cwiseAbs2();
-    const Vector variances = covariance.diagonal().segment(top, height);
-    if (corner.info() != Eigen::Success || !(left.array() > rounding * variances.array()).all()) {
-      return false;
+  for (Index first = 0; first < order; first += kColumnsAtOnce) {
+    const Index width = std::min(kColumnsAtOnce, order - first);
+    solve_above(first, width, root, runtime);
+    for (Index j = first; j < first + width; ++j) {
+      for (Index i = first; i < j; ++i) {
+        root(i, j) = (root(i, j) - dot(i, &root(0, i), &root(0, j))) / root(i, i);
+      }
+      const double left = root(j, j) - dot(j, &root(0, j), &root(0, j));
+      if (!(left > 8 * static_cast<double>(order) * kEpsilon * std::abs(root(j, j)))) {
+        return false;
+      }
+      root(j, j) = std::sqrt(left);
     }
-    root.block(top, top, height, height) = corner.matrixU();
-    root.block(next, top, order - next, height).setZero();
-    auto panel = root.block(top, next, height, order - next);
-    corner.matrixL().solveInPlace(panel);
-
-    const Index strips = (panel.cols() + kPanelRows - 1) / kPanelRows;
-    runtime.for_each(
-        strips, static_cast<double>(panel.size() * panel.cols()) / 4, [&](Index strip) {
-          const Index first = strip * kPanelRows;
-          const Index width = std::min(kPanelRows, panel.cols() - first);
-          root.block(next, next + first, first + width, width).noalias() -=
-              panel.leftCols(first + width).transpose() * panel.middleCols(first, width);
-          runtime.advance();
-        });
-    runtime.advance(static_cast<double>(height));
   }
   return true;
 }
