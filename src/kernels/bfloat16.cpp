@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/memory.h"
 #include "kernels/block.h"
 #include "kernels/simd.h"
 
@@ -32,9 +31,11 @@ struct Bfloat16Dot {
     using Floats = typename FloatTypes<W>::Floats;
     using Words = typename FloatTypes<W>::Words;
     constexpr Index kLanes = Index{2} * W;
+    constexpr Index kAhead = 512;  // Into the next column, or past the end, which does no harm
     Floats first = {};
     Floats second = {};
     for (Index i = 0; i < words; i += kLanes) {
+      __builtin_prefetch(x + i + kAhead);
       const Words packed = *reinterpret_cast<const Words*>(x + i);
       first +=
           reinterpret_cast<Floats>(packed & kUpperHalf) * *reinterpret_cast<const Floats*>(y + i);
@@ -75,9 +76,7 @@ struct PackPairs {
 }  // namespace
 
 Bfloat16Columns::Bfloat16Columns(Index rows, Index cols)
-    : rows_(rows),
-      words_(round_up((rows + 1) / 2, kWidestPack)),
-      data_(unset_matrix<decltype(data_)>(words_, cols)) {}
+    : rows_(rows), words_(round_up((rows + 1) / 2, kWidestPack)), data_(words_, cols) {}
 
 void Bfloat16Columns::store(Index column, const double* values) {
   std::uint32_t* const out = &data_(0, column);

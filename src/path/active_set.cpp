@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/memory.h"
 #include "kernels/products.h"
 #include "kernels/vectors.h"
 
@@ -49,7 +48,7 @@ void ActiveSet::extend(const Indices& working) {
   const Index size = count(working);
   if (size > gram_.cols()) {
     const Index capacity = std::min(problem_.cols(), size + size / 2 + 64);
-    Matrix larger = unset_matrix(capacity, capacity);
+    Matrix larger(capacity, capacity);
     larger.topLeftCorner(old, old) = gram_.topLeftCorner(old, old);
     gram_.swap(larger);
     for (Vector* values : {&gradient_at_zero_, &gradient_, &gradient_at_, &cholesky_ridge_,

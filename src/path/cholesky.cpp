@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/memory.h"
 #include "kernels/products.h"
 #include "kernels/simd.h"
 
@@ -23,7 +22,7 @@ void Cholesky::reserve(Index size) {
   }
   // An odd number of cache lines keeps the entries of a row out of each other's cache sets.
   const Index capacity = (size + size / 2 + 48) / 16 * 16 + 8;
-  Matrix larger = unset_matrix(capacity, capacity);
+  Matrix larger(capacity, capacity);
   columns_.resize(capacity);
   for (Index j = 0; j < capacity; ++j) {
     std::copy_n(columns_[j], j < size_ ? j + 1 : 0, &larger(0, j));

@@ -5,16 +5,14 @@
 namespace lmkit {
 namespace {
 
-// Without a branch on `holds`, which the processor could not foresee.
 template <typename Condition>
 Indices columns_where(const std::vector<char>& is_inactive, const Condition& holds) {
-  Indices columns(is_inactive.size());
-  Index size = 0;
+  Indices columns;
   for (Index j = 0; j < count(is_inactive); ++j) {
-    columns[size] = j;
-    size += is_inactive[j] & static_cast<char>(holds(j));
+    if (holds(j) && is_inactive[j] != 0) {
+      columns.push_back(j);
+    }
   }
-  columns.resize(size);
   return columns;
 }
 

@@ -76,18 +76,25 @@ void DensePredictors::subtract_all(const Indices& columns, const VectorView& c,
 
 void DensePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
                             Runtime& runtime) const {
-  constexpr Index kGroup = 32;
+  // A tile's columns of b stay in the cache while those of a pass by.
+  constexpr Index kTileRows = 256;
+  constexpr Index kTileCols = 32;
+  const Index down = (count(a) + kTileRows - 1) / kTileRows;
+  const Index across = (count(b) + kTileCols - 1) / kTileCols;
   std::vector<const double*> left(a.size());
   std::transform(a.begin(), a.end(), left.begin(), [&](Index j) { return z.col(j).data(); });
   const double operations = static_cast<double>(out.size()) * entries_per_column() / 16;
-  runtime.for_each((count(b) + kGroup - 1) / kGroup, operations, [&](Index group) {
+  runtime.for_each(down * across, operations, [&](Index tile) {
+    const Index top = tile / across * kTileRows;
+    const Index size = std::min(kTileRows, count(a) - top);
+    const Index first = count(b) * (tile % across) / across;
     std::vector<const double*> right;
     Index rows = 0;
-    for (Index k = group * kGroup; k < std::min(count(b), (group + 1) * kGroup); ++k) {
+    for (Index k = first; k < count(b) * (tile % across + 1) / across; ++k) {
       right.push_back(z.col(b[k]).data());
       rows = std::max(rows, height(b[k]));
     }
-    cross_product(rows, left, right, out.middleCols(group * kGroup, count(right)));
+    cross_product(rows, {&left[top], size}, right, out.block(top, first, size, count(right)));
     runtime.advance();
   });
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/memory.h"
 #include "base/row_subset.h"
 #include "kernels/vectors.h"
 #include "linalg/rank.h"
@@ -121,7 +120,7 @@ struct WeightedRows {
 std::unique_ptr<Predictors> dense_predictors(const Columns& x, const WeightedRows& rows,
                                              const PathModel& model, Problem& problem,
                                              Runtime& runtime) {
-  Matrix z = unset_matrix(rows.size(), x.cols());
+  Matrix z(rows.size(), x.cols());
   for_each_column(x.cols(), 2 * static_cast<double>(rows.size()), runtime,
                   [&](Index j) { rows.load(x, j, model, problem, z.col(j).data()); });
   return std::make_unique<DensePredictors>(std::move(z), false);
