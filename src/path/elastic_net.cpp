@@ -46,7 +46,7 @@ double ElasticNet::residual_squares() const {
 
 Penalty ElasticNet::penalty_at(double mu) const { return {problem_, accuracy_, mu}; }
 
-const Residual& ElasticNet::residual() {
+Residual& ElasticNet::residual() {
   return residual_ ? *residual_ : residual_.emplace(problem_.residual_at(working_, c_));
 }
 
@@ -96,8 +96,7 @@ bool ElasticNet::solve_working_set(const Penalty& penalty) {
   solver_ = choice_.choose({Solver::kActiveSet, Solver::kDescent}, work);
   if (solver_ == Solver::kDescent) {
     const double max_passes = choice_.max_passes(Solver::kDescent, work);
-    residual_ = residual();
-    Descent descent(problem_, working_, penalty.with_tolerance(kIterativeTolerance), c_, *residual_,
+    Descent descent(problem_, working_, penalty.with_tolerance(kIterativeTolerance), c_, residual(),
                     runtime_);
     const bool converged = descent.solve(max_passes);
     if (converged || !std::isfinite(max_passes)) {

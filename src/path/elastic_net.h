@@ -39,7 +39,7 @@ class ElasticNet {
   };
 
   Penalty penalty_at(double mu) const;
-  const Residual& residual();
+  Residual& residual();
   void admit(const Indices& columns);
   Indices worst_violators(const Indices& candidates, const Penalty& penalty) const;
   bool solve_working_set(const Penalty& penalty);
