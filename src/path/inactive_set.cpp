@@ -1,6 +1,7 @@
 #include "path/inactive_set.h"
 
 #include <cmath>
+#include <utility>
 
 namespace lmkit {
 namespace {
@@ -23,8 +24,8 @@ InactiveSet::InactiveSet(const Problem& problem, const Vector& gradient, Runtime
       runtime_(runtime),
       is_inactive_(problem.cols(), 0),
       gradient_(gradient),
-      anchor_{problem.response},
-      anchor_gradient_(gradient) {
+      newer_{problem.response, gradient},
+      older_{Vector::Zero(problem.response.size()), Vector::Zero(problem.cols())} {
   for (const Index j : problem.used_columns()) {
     is_inactive_[j] = 1;
     ++size_;
@@ -45,33 +46,36 @@ void InactiveSet::update(const Indices& columns, const Residual& residual) {
   problem_.z->correlate_all(columns, residual, gradient_, runtime_);
 }
 
-// The residual is a multiple of the anchor, and a rest. Late in a path it mostly shrinks, and the
-// multiple keeps the rest short.
+double InactiveSet::Anchor::share_of(const Vector& other) const {
+  const double squares = residual.squaredNorm();
+  return squares > 0 ? residual.dot(other) / squares : 0;
+}
+
 Indices InactiveSet::in_doubt(double level, const Residual& residual) const {
-  const double squares = anchor_.values.squaredNorm();
-  const double multiple = squares > 0 ? anchor_.values.dot(residual.values) / squares : 0;
-  // Its level could only shorten the rest, so it is left out.
-  const double rest = (residual.values - multiple * anchor_.values).norm();
-  const double margin = rest + std::abs(multiple) * anchor_error_;
+  const double a = newer_.share_of(residual.values);
+  const double b = older_.share_of(residual.values);
+  const double distance = (residual.values - a * newer_.residual - b * older_.residual).norm();
+  // Anchors that nearly coincide leave a short older one, whose rounding error b magnifies.
+  const double margin = distance + 64 * kEpsilon * (std::abs(a) + std::abs(b));
   return columns_where(is_inactive_, [&](Index j) {
-    return std::abs(multiple * anchor_gradient_[j]) + margin >= level * problem_.l1[j];
+    const double estimate = a * newer_.gradient[j] + b * older_.gradient[j];
+    return std::abs(estimate) + margin >= level * problem_.l1[j];
   });
 }
 
-void InactiveSet::move_anchor(const Residual& residual) {
-  anchor_ = residual;
-  anchor_error_ = problem_.z->estimate_all(reaching(0), residual, gradient_, runtime_);
-  anchor_gradient_ = gradient_;
+void InactiveSet::add_anchor(const Residual& residual) {
+  update(reaching(0), residual);
+  older_ = std::exchange(newer_, {residual.values, gradient_});
+  const double overlap = newer_.share_of(older_.residual);
+  older_.residual -= overlap * newer_.residual;
+  older_.gradient -= overlap * newer_.gradient;
 }
 
 Indices InactiveSet::update_near(double level, const Residual& residual) {
   Indices columns = in_doubt(level, residual);
-  if (count(columns) > size_ / 16) {
-    move_anchor(residual);
-    columns = in_doubt(level, residual);
-    if (anchor_error_ == 0) {
-      return columns;
-    }
+  if (count(columns) > size_ / 5) {
+    add_anchor(residual);
+    return reaching(level);
   }
   update(columns, residual);
   return columns;

@@ -1,8 +1,9 @@
 // The columns outside the working set, whose coefficients are zero, and their KKT check.
 //
-// The check seldom reads them all. Their gradients are known, or estimated, at one residual, the
-// anchor. A column has length 1, so its gradient has since moved by no more than the residual has,
-// and only those that this leaves in doubt are computed. Once they are many, the anchor moves.
+// The check seldom reads them all. Their gradients are known at two earlier residuals, the anchors,
+// and so at every combination of these. A column has length 1, so its gradient is no further from
+// that at the nearest combination than the residual is. Only the gradients that this leaves in
+// doubt are computed. Once they are many, all are, and the residual becomes an anchor.
 #pragma once
 
 #include <vector>
@@ -20,7 +21,7 @@ class InactiveSet {
   bool contains(Index j) const { return is_inactive_[j] != 0; }
   void remove(Index j);
 
-  // As last computed or estimated.
+  // As last computed.
   double gradient(Index j) const { return gradient_[j]; }
   // The columns for which that is at least `level` times their weight in the lasso's penalty.
   Indices reaching(double level) const;
@@ -30,17 +31,24 @@ class InactiveSet {
   Indices update_near(double level, const Residual& residual);
 
  private:
+  // A residual's level is left out. No column sees it, and it could only shorten a distance.
+  struct Anchor {
+    Vector residual;
+    Vector gradient;
+
+    // The multiple of it that is nearest to `other`.
+    double share_of(const Vector& other) const;
+  };
+
   Indices in_doubt(double level, const Residual& residual) const;
-  void move_anchor(const Residual& residual);
+  void add_anchor(const Residual& residual);
 
   const Problem& problem_;
   Runtime& runtime_;
   std::vector<char> is_inactive_;
   Index size_ = 0;
   Vector gradient_;
-  Residual anchor_;
-  Vector anchor_gradient_;
-  double anchor_error_ = 0;  // A bound on the errors of those
+  Anchor newer_, older_;  // The older is kept orthogonal to the newer
 };
 
 }  // namespace lmkit

@@ -22,31 +22,6 @@ void Predictors::subtract_all(const Indices& columns, const VectorView& c,
   }
 }
 
-double Predictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
-                                Runtime& runtime) {
-  correlate_all(columns, residual, out, runtime);
-  return 0;
-}
-
-// Without the copy in bfloat16, a lasso path at 500 x 10000 took 1.5 times as long, and so did its
-// cross-validation and a path of genotypes at 800 x 30000.
-double DensePredictors::estimate_all(const Indices& columns, const Residual& residual, Vector& out,
-                                     Runtime& runtime) {
-  constexpr Index kCachedEntries = Index{1} << 16;
-  if (z.size() < kCachedEntries) {
-    return Predictors::estimate_all(columns, residual, out, runtime);
-  }
-  if (!screen_) {
-    screen_.emplace(z.rows(), z.cols());
-    for_each_column(z.cols(), entries_per_column(), runtime,
-                    [&](Index j) { screen_->store(j, z.col(j).data()); });
-  }
-  const std::vector<float> prepared = screen_->prepare(residual.values.data());
-  for_each_column(count(columns), entries_per_column() / 4, runtime,
-                  [&](Index k) { out[columns[k]] = screen_->dot(columns[k], prepared); });
-  return screen_->relative_error() * residual.values.norm();
-}
-
 double DensePredictors::correlate(Index j, const Residual& residual) const {
   return dot(height(j), z.col(j).data(), residual.values.data());
 }

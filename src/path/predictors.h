@@ -1,12 +1,10 @@
 // The matrix Z of a standardised problem. Each column has length 1, or is not in use and is zero.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "base/runtime.h"
 #include "base/types.h"
-#include "kernels/bfloat16.h"
 
 namespace lmkit {
 
@@ -48,9 +46,6 @@ class Predictors {
   // out[j] = z_j . residual, for j in `columns`
   void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
                      Runtime& runtime) const;
-  // The same, as fast as can be. Returns a bound on the errors.
-  virtual double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
-                              Runtime& runtime);
   // Those that are stored and not known to be zero.
   virtual double entries() const = 0;
   // The cost of one column's product, in dense entries.
@@ -70,8 +65,6 @@ class DensePredictors : public Predictors {
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
   void subtract_all(const Indices& columns, const VectorView& c, Residual& residual) const override;
-  double estimate_all(const Indices& columns, const Residual& residual, Vector& out,
-                      Runtime& runtime) override;
 
   Matrix z;
 
@@ -80,7 +73,6 @@ class DensePredictors : public Predictors {
   Index height(Index j) const { return is_triangle_ ? std::min(j + 2, z.rows()) : z.rows(); }
 
   bool is_triangle_;
-  std::optional<Bfloat16Columns> screen_;
 };
 
 // z_j is the stored column less levels[j] * q.
