@@ -43,7 +43,7 @@ test_that("the conditions hold under random options, dense and sparse", {
   }
 })
 
-test_that("screening at low precision lets no violator pass", {
+test_that("the bound on the gradients of the inactive set lets no violator pass", {
   withr::local_seed(7)
   for (d in list(path_data(11, 7000, 0.99), path_data(75, 1500))) {
     for_each_kernel(expect_optimal(d$x, d$y, lambda = c(1, 0.2, 0.19, 1e-3)))
