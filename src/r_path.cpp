@@ -37,10 +37,19 @@ struct RowsFromR {
   PathData data;
 };
 
+template <typename Value>
+void read_if_given(const Rcpp::List& list, const char* name, Value& value) {
+  if (list.containsElementNamed(name)) {
+    value = Rcpp::as<Value>(list[name]);
+  }
+}
+
 PathModel as_model(const Rcpp::List& model) {
-  return {Rcpp::as<double>(model["alpha"]),   Rcpp::as<bool>(model["standardize"]),
-          Rcpp::as<bool>(model["intercept"]), vector_view(model["penalty"]),
-          vector_view(model["lower"]),        vector_view(model["upper"])};
+  PathModel read{Rcpp::as<double>(model["alpha"]),   Rcpp::as<bool>(model["standardize"]),
+                 Rcpp::as<bool>(model["intercept"]), vector_view(model["penalty"]),
+                 vector_view(model["lower"]),        vector_view(model["upper"])};
+  read_if_given(model, "ridge_over_sd", read.ridge_over_sd);
+  return read;
 }
 
 Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambda,
@@ -52,9 +61,20 @@ Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambd
 }
 
 PathGrid as_grid(const Rcpp::List& grid) {
-  return {vector_view(grid["lambda"]),     Rcpp::as<Index>(grid["points"]),
-          Rcpp::as<double>(grid["ratio"]), Rcpp::as<bool>(grid["stops_when_flat"]),
-          Rcpp::as<Index>(grid["dfmax"]),  Rcpp::as<Index>(grid["pmax"])};
+  PathGrid read;
+  read.lambda = vector_view(grid["lambda"]);
+  read_if_given(grid, "points", read.points);
+  read_if_given(grid, "ratio", read.smallest_ratio);
+  read_if_given(grid, "eps", read.ratio_floor);
+  read_if_given(grid, "mnlam", read.stop.fewest_points);
+  read_if_given(grid, "fdev", read.stop.least_gain);
+  read_if_given(grid, "devmax", read.stop.most_explained);
+  read_if_given(grid, "dfmax", read.stop.max_nonzero);
+  read_if_given(grid, "pmax", read.max_entered);
+  if (!Rcpp::as<bool>(grid["stops_when_flat"])) {
+    read.stop.least_gain = 0;
+  }
+  return read;
 }
 
 // In the order of Solver.

@@ -14,7 +14,7 @@ namespace lmkit {
 namespace {
 
 Vector make_grid(double largest, const PathGrid& grid) {
-  const double ratio = std::max(grid.smallest_ratio, 1e-6);
+  const double ratio = std::max(grid.smallest_ratio, grid.ratio_floor);
   const auto steps = static_cast<double>(std::max<Index>(grid.points - 1, 1));
   Vector lambda(largest > 0 ? grid.points : 0);
   for (Index k = 0; k < lambda.size(); ++k) {

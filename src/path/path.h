@@ -10,12 +10,20 @@
 
 namespace lmkit {
 
+// When a grid of ours ends before its last point. The defaults are glmnet's.
+struct EarlyStop {
+  Index fewest_points = 5;
+  double least_gain = 1e-5;  // As a share of what is explained
+  double most_explained = 0.999;
+  Index max_nonzero = std::numeric_limits<Index>::max();
+};
+
 struct PathGrid {
-  Vector lambda;  // Decreasing. If it is empty, the grid is made from the next two.
+  Vector lambda;  // Decreasing. If it is empty, the grid is ours, and the next four describe it.
   Index points = 100;
   double smallest_ratio = 1e-4;
-  bool stops_when_flat = true;
-  Index max_nonzero = std::numeric_limits<Index>::max();  // Like the last, only for a grid of ours
+  double ratio_floor = 1e-6;
+  EarlyStop stop;
   Index max_entered = std::numeric_limits<Index>::max();
 };
 

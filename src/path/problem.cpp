@@ -60,11 +60,14 @@ double record_column(Problem& problem, const PathModel& model, Index j, Moments 
     return 0;
   }
   const double unit = (model.standardize ? sd : 1) / scale;
-  if (!std::isfinite(1 / scale) || (!model.standardize && (unit < 1e-60 || unit > 1e60))) {
+  const double ridge_unit = model.ridge_over_sd ? unit : unit * problem.y_scale;
+  const auto is_extreme = [](double size) { return size < 1e-60 || size > 1e60; };
+  if (!std::isfinite(1 / scale) || (!model.standardize && is_extreme(unit)) ||
+      (!model.ridge_over_sd && unit > 0 && is_extreme(ridge_unit))) {
     throw OutOfRange();
   }
   problem.l1[j] = model.penalty[j] * unit;
-  problem.l2[j] = problem.l1[j] * unit;
+  problem.l2[j] = problem.l1[j] * ridge_unit;
   problem.lower[j] = model.lower[j] * scale / problem.y_scale;
   problem.upper[j] = model.upper[j] * scale / problem.y_scale;
   return 1 / scale;
@@ -174,6 +177,36 @@ std::unique_ptr<Predictors> sparse_predictors(const SparseColumns& x, const Weig
   return z;
 }
 
+Problem triangle_problem(const Triangle& triangle, const PathModel& model) {
+  const Matrix& r = triangle.r;
+  const Index cols = r.cols() - 2;
+  const double root = r(0, 0);
+  Problem problem = new_problem(model, triangle.rows, root * root);
+  problem.from_triangle = true;
+  // Below its first row the triangle is that of the centred columns.
+  const Index top = model.intercept ? 0 : 1;
+  const Index height = r.rows() - 1;
+  const auto load = [&](Index column, const auto& record, Eigen::Ref<Vector> out) {
+    const Moments moments{triangle.shift[column] + r(0, column) / root,
+                          length_of(height, r.col(column).data() + 1) / std::abs(root)};
+    const double scale = record(moments);
+    out.head(top).setConstant(moments.mean * scale);
+    out.tail(height) = r.col(column).tail(height) * (scale / root);
+  };
+  problem.response.resize(top + height);
+  load(
+      cols + 1, [&](Moments moments) { return record_response(problem, moments); },
+      problem.response);
+  Matrix z(top + height, cols);
+  for (Index j = 0; j < cols; ++j) {
+    load(
+        j + 1, [&](Moments moments) { return record_column(problem, model, j, moments); },
+        z.col(j));
+  }
+  problem.z = std::make_unique<DensePredictors>(std::move(z), true);
+  return problem;
+}
+
 }  // namespace
 
 Indices Problem::used_columns() const {
@@ -207,37 +240,13 @@ Residual Problem::residual_at(const Indices& columns, const VectorView& c) const
   return residual;
 }
 
-Problem standardise(Triangle triangle, const PathModel& model, const VectorView& lambda,
+Problem standardise(const Triangle& triangle, const PathModel& model, const VectorView& lambda,
                     Runtime& runtime) {
-  if ((lambda.array() == 0).any()) {
-    triangle = without_noise(std::move(triangle), model.intercept, runtime);
+  Problem problem = triangle_problem(triangle, model);
+  if ((lambda.array() == 0).any() && !triangle.profile.empty()) {
+    problem.without_noise = std::make_unique<Problem>(
+        triangle_problem(without_noise(triangle, model.intercept, runtime), model));
   }
-  const Matrix& r = triangle.r;
-  const Index cols = r.cols() - 2;
-  const double root = r(0, 0);
-  Problem problem = new_problem(model, triangle.rows, root * root);
-  problem.from_triangle = true;
-  // Below its first row the triangle is that of the centred columns.
-  const Index top = model.intercept ? 0 : 1;
-  const Index height = r.rows() - 1;
-  const auto load = [&](Index column, const auto& record, Eigen::Ref<Vector> out) {
-    const Moments moments{triangle.shift[column] + r(0, column) / root,
-                          length_of(height, r.col(column).data() + 1) / std::abs(root)};
-    const double scale = record(moments);
-    out.head(top).setConstant(moments.mean * scale);
-    out.tail(height) = r.col(column).tail(height) * (scale / root);
-  };
-  problem.response.resize(top + height);
-  load(
-      cols + 1, [&](Moments moments) { return record_response(problem, moments); },
-      problem.response);
-  Matrix z(top + height, cols);
-  for (Index j = 0; j < cols; ++j) {
-    load(
-        j + 1, [&](Moments moments) { return record_column(problem, model, j, moments); },
-        z.col(j));
-  }
-  problem.z = std::make_unique<DensePredictors>(std::move(z), true);
   return problem;
 }
 

@@ -21,6 +21,7 @@ struct PathModel {
   Vector penalty;  // A multiple of lambda for each column
   Vector lower;    // On the original scale. With both limits at 0 a column is left out.
   Vector upper;
+  bool ridge_over_sd = true;  // Whether the ridge penalty is divided by y_scale, as glmnet's is
 };
 
 // Thrown for values that are not finite, or whose penalty is too large or small to hold.
@@ -32,6 +33,9 @@ struct Problem {
   std::unique_ptr<Predictors> z;
   Vector response;  // Zero if y is constant
   bool from_triangle = false;
+  // If not null, the problem that least squares solves: columns that depend on others but for the
+  // noise of the data do so exactly. Any penalty or limit is solved on the columns as they are.
+  std::unique_ptr<Problem> without_noise;
 
   double alpha = 1;
   Vector l1, l2, lower, upper;
@@ -58,9 +62,8 @@ struct Problem {
   const SparsePredictors* sparse() const { return dynamic_cast<SparsePredictors*>(z.get()); }
 };
 
-// From the triangle of [1 X y].
-// Where `lambda` reaches 0, the columns get the rank that least squares gives them.
-Problem standardise(Triangle triangle, const PathModel& model, const VectorView& lambda,
+// From the triangle of [1 X y], to be solved at `lambda`.
+Problem standardise(const Triangle& triangle, const PathModel& model, const VectorView& lambda,
                     Runtime& runtime);
 
 // From the rows, of which it makes a copy. Sparse data stay sparse.

@@ -46,14 +46,14 @@ void Recorder::add_all(Solver solver, const Solutions& solutions,
 }
 
 bool Recorder::has_ended() const {
-  constexpr Index kFewestPoints = 5;
-  if (path.size() < kFewestPoints) {
+  const EarlyStop& stop = grid_.stop;
+  if (path.size() < stop.fewest_points) {
     return false;
   }
   const double explained = path.explained.back();
-  const bool is_flat = explained - path.explained[path.size() - 2] < 1e-5 * explained;
-  return explained > 0.999 || (is_flat && grid_.stops_when_flat && explained > 0) ||
-         path.last_nonzeros() > grid_.max_nonzero;
+  const double gain = explained - (path.size() > 1 ? path.explained[path.size() - 2] : 0);
+  const bool is_flat = stop.least_gain > 0 && explained > 0 && gain < stop.least_gain * explained;
+  return is_flat || explained > stop.most_explained || path.last_nonzeros() > stop.max_nonzero;
 }
 
 }  // namespace lmkit

@@ -10,6 +10,20 @@
 #include "linalg/solve.h"
 
 namespace lmkit {
+namespace {
+
+// The first `size` of `all` stay, and `rest` follows them.
+void continue_with(Solutions& all, Index size, const Solutions& rest) {
+  const Index more = rest.df.size();
+  all.coefficients.conservativeResize(rest.coefficients.rows(), size + more);
+  all.coefficients.rightCols(more) = rest.coefficients;
+  all.residual_squares.conservativeResize(size + more);
+  all.residual_squares.tail(more) = rest.residual_squares;
+  all.df.conservativeResize(size + more);
+  all.df.tail(more) = rest.df;
+}
+
+}  // namespace
 
 Ridge::Ridge(Problem& problem, Runtime& runtime)
     : problem_(problem),
@@ -195,10 +209,10 @@ Index Ridge::count_accurate(const Vector& mu, const Solutions& solutions) {
   return k;
 }
 
-// The values of mu decrease. solve_dependent() alone would be right for all of them, but on ridge
+// solve_dependent() alone would be right for all of them, but on ridge
 // it took 1.9 times as long as the damped system at 1000 x 300 and 15 times at 500 x 10000, and on
 // least squares 2.2 times as long as solve_near_zero() at 1000 x 300.
-Solutions Ridge::solve(const Vector& mu) {
+Solutions Ridge::solve_as_given(const Vector& mu) {
   constexpr double kNearZero = 1e-8;
   const Index points = mu.size();
   const Index cols = penalised().cols();
@@ -215,15 +229,31 @@ Solutions Ridge::solve(const Vector& mu) {
     done = count_accurate(mu.head(done), all);
   }
   if (done < points) {
-    const Solutions rest = solve_near_zero(mu.tail(points - done));
-    all.coefficients.conservativeResize(cols, points);
-    all.coefficients.rightCols(points - done) = rest.coefficients;
-    all.residual_squares.conservativeResize(points);
-    all.residual_squares.tail(points - done) = rest.residual_squares;
-    all.df.conservativeResize(points);
-    all.df.tail(points - done) = rest.df;
+    continue_with(all, done, solve_near_zero(mu.tail(points - done)));
   }
   return in_problem_order(all);
+}
+
+Solutions Ridge::solve_without_noise(Index points) {
+  Problem& other = *problem_.without_noise;
+  Ridge ridge(other, runtime_);
+  Solutions solutions = ridge.solve_as_given(Vector::Zero(points));
+  for (const Index j : other.used_columns()) {
+    solutions.coefficients.row(j) *= problem_.scales[j] / other.scales[j];
+  }
+  is_unique_ = ridge.is_unique_;
+  neglected_ = std::max(neglected_, ridge.neglected_);
+  return solutions;
+}
+
+Solutions Ridge::solve(const Vector& mu) {
+  const Index positive = (mu.array() > 0).count();
+  if (problem_.without_noise == nullptr || positive == mu.size()) {
+    return solve_as_given(mu);
+  }
+  Solutions all = positive > 0 ? solve_as_given(mu.head(positive)) : Solutions{};
+  continue_with(all, positive, solve_without_noise(mu.size() - positive));
+  return all;
 }
 
 }  // namespace lmkit

@@ -16,7 +16,8 @@ class Ridge {
   // Takes over the problem's dense matrix.
   Ridge(Problem& problem, Runtime& runtime);
 
-  // Where least squares has many solutions, mu = 0 gives the one with the least penalty.
+  // The values of mu decrease. Where least squares has many solutions, mu = 0 gives the one with
+  // the least penalty.
   Solutions solve(const Vector& mu);
   // False once a mu near 0 has been solved and the columns were found to be dependent.
   bool is_unique() const { return is_unique_; }
@@ -37,6 +38,8 @@ class Ridge {
   double dimensions_left() const;
   const DampedSystem& system();
   Index count_accurate(const Vector& mu, const Solutions& solutions);
+  Solutions solve_as_given(const Vector& mu);
+  Solutions solve_without_noise(Index points);
   Solutions solve_dependent(const Vector& mu, Index least_rank);
   Solutions solve_near_zero(const Vector& mu);
   Solutions in_problem_order(const Solutions& penalised) const;

@@ -174,3 +174,44 @@ test_that("least squares of a wide matrix is the solution of least length", {
   shortest <- parts$v %*% (crossprod(parts$u, d$y) / parts$d[1:149]) / attr(z, "scaled:scale")
   expect_equal(unname(fit$beta[, 1L]), drop(shortest), tolerance = 1e-10)
 })
+
+test_that("a lambda of 0 changes nothing at the other values, nor within limits", {
+  withr::local_seed(9)
+  x <- outer(runif(70), 1:50, "^")
+  y <- rnorm(70)
+  lambda <- c(0.05, 1e-3)
+  for (alpha in c(0, 1)) {
+    with_zero <- suppressWarnings(lk_glmnet(x, y, alpha = alpha, lambda = c(lambda, 0)))
+    expect_equal(with_zero$beta[, 1:2], expect_optimal(x, y, alpha = alpha, lambda = lambda)$beta)
+    expect_optimal(x, y, alpha = alpha, lambda = c(lambda, 0), upper.limits = 0.3)
+  }
+})
+
+test_that("the ridge penalty can be left undivided by the response's deviation", {
+  x <- as.matrix(mtcars[2:6])
+  z <- scale(x) * sqrt(32 / 31)
+  closed <- solve(crossprod(z) / 32 + diag(0.7, 5), crossprod(z, mtcars$mpg) / 32)
+  task <- path_task(x, mtcars$mpg, alpha = 0, lambda = 0.7)
+  task$model$ridge_over_sd <- FALSE
+  for (solver in c("direct", "krylov", "active set")) {
+    task$grid$solver <- solver
+    slopes <- fit_path(task, task$rows, NULL)$beta[, 1L]
+    expect_equal(slopes * apply(x, 2L, sd) * sqrt(31 / 32), drop(closed))
+  }
+})
+
+test_that("the grid's settings move the early stop", {
+  path_with <- function(..., lambda.min.ratio = NULL) {
+    task <- path_task(as.matrix(mtcars[2:6]), mtcars$mpg, lambda.min.ratio = lambda.min.ratio)
+    task$grid <- utils::modifyList(task$grid, list(...))
+    fit_path(task, task$rows, NULL)
+  }
+  whole <- path_with(fdev = 0)$dev.ratio
+  expect_length(whole, 100)
+  expect_length(path_with(fdev = 0.01)$lambda, which(diff(whole) < 0.01 * whole[-1L])[[1L]] + 1L)
+  expect_length(path_with(devmax = 0.7)$lambda, which(whole > 0.7)[[1L]])
+  expect_length(path_with(devmax = 0, mnlam = 1)$lambda, 2)
+  expect_length(path_with(devmax = 0, mnlam = 9)$lambda, 9)
+  deep <- path_with(fdev = 0, eps = 1e-8, lambda.min.ratio = 0)$lambda
+  expect_equal(deep[[100L]] / deep[[1L]] * 1e8, 1)
+})
