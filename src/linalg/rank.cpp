@@ -257,19 +257,28 @@ Triangle without_noise(Triangle triangle, bool intercept, Runtime& runtime) {
   if (basis.slack.isZero(0)) {
     return triangle;
   }
+  // The dependencies leave out small parts, which an ill-conditioned basis cannot spare. So each
+  // column is projected anew, on the kept ones up to the last that it depends on.
+  Indices order = basis.kept;
+  order.insert(order.end(), basis.aliased.begin(), basis.aliased.end());
+  const Matrix sorted = fold(Design(model.r).select(order), {}, runtime).r;
   for (Index at = 0; at < count(basis.aliased); ++at) {
     if (basis.slack[at] == 0) {
       continue;
     }
+    Index size = basis.rank();
+    while (size > (intercept ? 1 : 0) && basis.dependencies(size - 1, at) == 0) {
+      --size;
+    }
+    Vector c = sorted.col(basis.rank() + at).head(size);
+    back_substitute(sorted.topLeftCorner(size, size), c);
     const Index j = basis.aliased[at];
     triangle.r.col(j).setZero();
-    triangle.shift[j] = 0;
-    for (Index k = 0; k < basis.rank(); ++k) {
-      const double c = basis.dependencies(k, at);
-      const Index source = basis.kept[k];
-      triangle.shift[j] += c * (source == 0 ? 1 : triangle.shift[source]);
-      triangle.r.col(j) += (source == 0 ? 0 : c) * triangle.r.col(source);
+    triangle.shift[j] = model.shift[j];
+    for (Index k = 0; k < size; ++k) {
+      triangle.r.col(j) += c[k] * model.r.col(basis.kept[k]);
     }
+    runtime.advance();
   }
   return {fold(Design(triangle.r), {}, runtime).r, triangle.shift, triangle.rows};
 }

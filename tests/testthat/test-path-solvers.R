@@ -215,3 +215,14 @@ test_that("the grid's settings move the early stop", {
   deep <- path_with(fdev = 0, eps = 1e-8, lambda.min.ratio = 0)$lambda
   expect_equal(deep[[100L]] / deep[[1L]] * 1e8, 1)
 })
+
+test_that("at lambda 0, dependent columns on an ill-conditioned basis fit as lm's do", {
+  withr::local_seed(10)
+  x <- outer(runif(74), 1:60, "^")
+  y <- rnorm(74)
+  for (intercept in c(TRUE, FALSE)) {
+    fit <- suppressWarnings(lk_glmnet(x, y, lambda = 0, intercept = intercept))
+    plain <- lm.fit(if (intercept) cbind(1, x) else x, y)
+    expect_equal(sum((y - predict(fit, x))^2), sum(plain$residuals^2), tolerance = 0.1)
+  }
+})
