@@ -5,7 +5,7 @@
 #   intercept  whether the first of them is one
 #   factor     list(r, shift, rows, profile) of [X y - offset]; see src/linalg/triangle.h
 #   basis      list(kept, aliased, r, shift, dependencies, slack, rescued, condition); see
-#              src/linalg/rank.h
+#              Basis in src/linalg/rank.h
 #   solutions  for each response, list(coefficients, remainders, effects, residual_norm, exact)
 #              of the kept columns; see src/ols/solution.h
 #   blueprint  see R/blueprint.R
