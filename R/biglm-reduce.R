@@ -16,6 +16,7 @@ summarise_piece <- function(plan, data) {
   if (row_count(data) == 0L) {
     return(list(omitted = 0))
   }
+  data <- as_model_data(data)
   part <- if (isTRUE(plan$is_open)) list(columns = names(data))
   # What the plan has to say of the formula is said once, when the total settles it.
   plan <- suppressWarnings(plan_for_columns(plan, names(data)))

@@ -50,6 +50,7 @@ coefficient_numbers <- function(facts) seq_along(facts$b) - facts$intercept
 # The positions in `facts$b` of the coefficient, or of the term's coefficients, that `term` names.
 find_coefficients <- function(facts, term) {
   if (!rlang::is_string(term)) stop_user("{.arg term} must be one name, in quotes.")
+  term <- enc2native(term)
   terms <- bare_names(attr(facts$fit$terms, "term.labels"))
   squeeze <- function(names) gsub("[ `]", "", names)
   find <- function(names) {

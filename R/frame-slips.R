@@ -43,7 +43,7 @@ warn_duplicate_columns <- function(terms, data) {
 # A frame matches its variables by position, whatever times they have. `frame` has all its rows.
 check_series <- function(frame, sample) {
   times <- lapply(unclass(frame), attr, "tsp")
-  if (all(lengths(times) == 0L)) {
+  if (is.null(unlist(times, FALSE, FALSE))) {
     return(invisible())
   }
   expressions <- variable_expressions(attr(frame, "terms"))

@@ -11,7 +11,11 @@ as_model_data <- function(data) {
     ))
   }
   is_usable <- !is.object(data) || is.data.frame(data) || is.environment(data)
-  if (is_usable) data else as.data.frame(data)
+  if (!is_usable) data <- as.data.frame(data)
+  # A formula's names are in the session's encoding, which may lack some of the data's letters.
+  names <- attr(data, "names")
+  native <- if (!is.null(names)) enc2native(names)
+  if (identical(native, names)) data else `attr<-`(data, "names", native)
 }
 
 is_model_data <- function(data) {

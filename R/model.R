@@ -85,7 +85,8 @@ is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in
 describe_model <- function(call, formula, data, na.action, contrasts = NULL,
                            extras = frame_extras(call)) {
   terms <- model_terms(formula, data)
-  if (anyDuplicated.default(names(data)) > 0L) warn_duplicate_columns(terms, data)
+  columns <- names(data)
+  if (anyDuplicated.default(columns) > 0L) warn_duplicate_columns(terms, data)
   found <- evaluate_frame(terms, data, extras, call[["subset"]])
   sample <- frame_sample(found, data)
   check_series(found$frame, sample)
@@ -94,12 +95,13 @@ describe_model <- function(call, formula, data, na.action, contrasts = NULL,
     note_lost_rows(count_lost_rows(found$frame, chosen$missing, sample), sample$rows)
   }
 
-  frozen <- start_blueprint(attr(found$frame, "terms"), extras, sample, names(data))
+  frozen <- start_blueprint(attr(found$frame, "terms"), extras, sample, columns)
   frame <- chosen$frame
   attr(frame, "terms") <- frozen$terms
   blueprint <- with_inputs(frozen$blueprint, frame, chosen$positions, sample, extras)
   blueprint$missing <- chosen$missing
   blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
   blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
-  new_model(frame, call, contrasts, blueprint)
+  # do.call() puts the data itself in the call.
+  new_model(frame, own_copy(call), contrasts, blueprint)
 }

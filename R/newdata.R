@@ -52,7 +52,7 @@ as_newdata <- function(newdata) {
 
 newdata_frame <- function(fit, blueprint, newdata) {
   terms <- predictor_terms(.subset2(fit, "terms"))
-  extras <- if (!is.null(blueprint$offset)) list(offset = blueprint$offset)
+  extras <- if (!is.null(blueprint$offset)) list(offset = newdata_offset(blueprint, terms, newdata))
   expressions <- c(as.vector(attr(terms, "predvars"), "list")[-1L], extras)
   data <- newdata_inputs(fit, blueprint, expressions, newdata)
   if (length(blueprint$packages) > 0L) {
@@ -68,6 +68,19 @@ newdata_frame <- function(fit, blueprint, newdata) {
     check_variable_keeps_meaning(names(frame)[[j]], expressions[[j]], frame, fit, blueprint)
   }
   frame
+}
+
+# An offset that could not be tried on the data is tried on the new rows, taken twice so that a
+# summary of them shows.
+newdata_offset <- function(blueprint, terms, newdata) {
+  offset <- blueprint$offset
+  if (!isTRUE(blueprint$is_bare) || !needs_whole_data(offset) || !is.data.frame(newdata)) {
+    return(offset)
+  }
+  twice <- frame_rows(newdata, rep(seq_len(row_count(newdata)), 2L))
+  sample <- list(columns = c(twice), rows = row_count(twice), env = terms_environment(terms))
+  is_rowwise <- identical(without_summaries(offset[[3L]], sample, prepared = FALSE), offset[[3L]])
+  if (is_rowwise) offset[[3L]] else offset
 }
 
 # The columns of `newdata` that the frozen `expressions` use, and for a row variable that came from

@@ -78,7 +78,8 @@ forced_units <- function(space, force.in, force.out) {
 find_units <- function(chosen, space, name) {
   units <- seq_along(space$labels)
   if (is.character(chosen)) {
-    known <- c(space$labels, space$sources)
+    chosen <- enc2native(chosen)
+    known <- enc2native(c(space$labels, space$sources))
     unknown <- setdiff(chosen, c(known, without_backticks(known)))
     if (length(unknown) > 0L) {
       stop_user(c(

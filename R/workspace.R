@@ -93,9 +93,9 @@ take_from_workspace <- function(code, env, except = NULL, copies = new.env()) {
   taken
 }
 
-# Of a table or an environment that is read only as `name$field`, just those fields.
+# Of a list or an environment that is read only as `name$field`, just those fields.
 used_part <- function(value, name, code) {
-  if (!is.data.frame(value) && !is.environment(value)) {
+  if (!is.list(value) && !is.environment(value)) {
     return(value)
   }
   fields_in <- function(part) {
@@ -115,8 +115,9 @@ own_value <- function(value, copies) {
   if (typeof(value) == "closure") {
     return(own_function(value, copies))
   }
-  if (is.list(value) && !is.object(value)) {
-    value[] <- lapply(value, own_value, copies)
+  if (is.list(value) && !is.data.frame(value)) {
+    # Another model, say, is not the user's data.
+    if (!is.object(value)) value[] <- lapply(value, own_value, copies)
     return(value)
   }
   own_copy(decoded_values(value))

@@ -238,3 +238,23 @@ test_that("unusual scripts that are valid for lm give its results", {
   sizes <- function(dfmax) lk_glmnet(x, mtcars$mpg, dfmax = dfmax)$df
   expect_identical(sizes(3 / 2), sizes(1))
 })
+
+test_that("names with letters that the session's encoding lacks work as in lm", {
+  withr::local_locale(LC_CTYPE = "C")
+  data <- setNames(mtcars[c("mpg", "wt")], c("y", "p\u00e4iv\u00e4"))
+  for (fitter in c(lk_lm, lk_biglm)) {
+    predicted <- suppressWarnings(predict(fitter(y ~ ., data), data))
+    expect_equal(predicted, fitted(lm(mpg ~ wt, mtcars)))
+  }
+})
+
+test_that("an offset whose data is gone is tried on the new rows", {
+  adopted <- function(offset) {
+    fit <- eval(bquote(lm(mpg ~ wt, gone, offset = .(offset))), list(gone = mtcars))
+    environment(fit$terms) <- environment(attr(fit$model, "terms")) <- globalenv()
+    lk_lm(fit)
+  }
+  fit <- adopted(quote(as.numeric(hp)))
+  expect_equal(predict(fit, mtcars[1, ]), fitted(fit)[1])
+  expect_error(predict(adopted(quote(hp - mean(hp))), mtcars[1, ]), "all the rows")
+})
