@@ -234,10 +234,16 @@ Solutions Ridge::solve_as_given(const Vector& mu) {
   return in_problem_order(all);
 }
 
+// Taking the noise out moves a column by up to 1e-7 of its length. With very large coefficients
+// that would show in the fit, and the columns are taken as they are.
 Solutions Ridge::solve_without_noise(Index points) {
+  constexpr double kLargestSum = 1e4;
   Problem& other = *problem_.without_noise;
   Ridge ridge(other, runtime_);
   Solutions solutions = ridge.solve_as_given(Vector::Zero(points));
+  if (solutions.coefficients.col(0).lpNorm<1>() > kLargestSum) {
+    return solve_as_given(Vector::Zero(points));
+  }
   for (const Index j : other.used_columns()) {
     solutions.coefficients.row(j) *= problem_.scales[j] / other.scales[j];
   }
