@@ -65,9 +65,19 @@ lm_differences <- function() {
       tr("lmkit uses the training data's summaries, or stops and names the term.")
     ),
     constants = difference(
-      tr("A number from the workspace in a term, such as k in poly(x, k)"),
+      tr("A number or function from the workspace in a term, such as k in poly(x, k)"),
       tr("For lm, predict() uses the value that it has by then."),
       tr("lmkit uses the value that was fitted.")
+    ),
+    input_types = difference(
+      tr("A factor or date within a term, such as as.numeric(g)"),
+      tr("For lm, predict() takes the codes or units that newdata happens to have."),
+      tr("lmkit first gives the column the levels and units that were fitted.")
+    ),
+    wide_integers = difference(
+      tr("64-bit integers"),
+      tr("lm() reads their bits as other numbers."),
+      tr("lmkit reads their values.")
     ),
     newdata = difference(
       tr("A column that newdata lacks"),
@@ -93,6 +103,21 @@ lm_differences <- function() {
       tr("Numbers read as text, such as \"2,88\""),
       tr("lm() makes a factor with a level for each value."),
       tr("lmkit stops and shows the value; factor(x) says that categories are meant.")
+    ),
+    lag = difference(
+      tr("stats::lag() in a formula"),
+      tr("lm() matches the rows by position, so nothing is lagged."),
+      tr("lmkit stops and shows how to align the series.")
+    ),
+    subset = difference(
+      tr("A column in the place of subset, as after a comma for a plus"),
+      tr("lm() takes its values for row numbers."),
+      tr("lmkit stops and names the cause.")
+    ),
+    lost_rows = difference(
+      tr("A term that is undefined in some rows, such as log(x)"),
+      tr("lm() leaves them out as if their data were missing."),
+      tr("lmkit leaves them out too, and says which term has cost how many rows.")
     ),
     response = difference(
       tr("A response that is a factor or text"),

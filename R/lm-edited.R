@@ -2,7 +2,7 @@
 # and degrees of freedom. Our methods work from the private state, which then no longer describes
 # the fit. So they notice, and leave it to lm's methods, which read the fields.
 
-# Of the frame only some rows are read, since it is as large as the data.
+# Of the fitted values and the frame only some rows are read: packages change those as a whole.
 field_checksums <- function(fit) {
   fit <- unclass(fit)
   b <- fit$coefficients
@@ -10,7 +10,7 @@ field_checksums <- function(fit) {
     b, names(b) %||% rownames(b), as.double(c(fit$rank, fit$df.residual, fit$assign)),
     list(fit$weights, fit$offset), fit$residuals, fit$fitted.values, fit[["model"]]
   )
-  cpp_checksums(fields, c(rep.int(Inf, 6L), 100))
+  cpp_checksums(fields, c(rep.int(Inf, 5L), 1000, 100))
 }
 
 is_edited <- function(fit) {

@@ -8,9 +8,12 @@
 #' decomposition, and the coefficients are refined in twice the working precision where that gains
 #' digits.
 #'
-#' Columns are taken from left to right. One that the earlier columns give, but for rounding error,
-#' is *aliased*: its coefficient is `NA`, and a message says what it depends on. If the response
-#' itself is such a combination, the fit is *exact*, and its residuals are 0.
+#' Columns are taken from left to right. As in [lm()], one that has less than 1e-7 of its length for
+#' its own is *aliased*: its coefficient is `NA`, and a message says what it depends on. It is kept
+#' only if its values show that what is left is real: it merely has a large offset, as a timestamp
+#' has; it is a power or product of other columns, as in a cubic in years; or it has few decimals,
+#' and far more is left than rounding to them could leave. If the response itself is a combination
+#' of the columns, but for rounding, the fit is *exact*, and its residuals are 0.
 #'
 #' The fit keeps a copy of the variables that it uses, and of what its terms take from the
 #' workspace. Nothing that is done to those later changes it. With `model = FALSE`, a method that
@@ -37,7 +40,7 @@
 #' @param singular.ok A logical. If `FALSE`, an aliased column is an error.
 #' @param contrasts A named list of contrasts for factors, as in [model.matrix()].
 #' @param offset A numeric vector: a part of the fitted values that is known in advance.
-#' @param ... Only `tol`, which has no effect: the rank rule has no tolerance to tune.
+#' @param ... Only `tol`, which has no effect: the rank rule is as described below.
 #' @return A list of class `c("lk_lm", "lm")` with the fields of [lm()]'s result. With a matrix
 #'   response the class is `c("lk_mlm", "mlm", "lm")`.
 #' @seealso [lk_lm-methods], [predict.lk_lm()], [lk_compare()], [lmkit-differences], and

@@ -47,7 +47,7 @@ response and the QR decomposition.}
 
 \item{offset}{A numeric vector: a part of the fitted values that is known in advance.}
 
-\item{...}{Only \code{tol}, which has no effect: the rank rule has no tolerance to tune.}
+\item{...}{Only \code{tol}, which has no effect: the rank rule is as described below.}
 }
 \value{
 A list of class \code{c("lk_lm", "lm")} with the fields of \code{\link[=lm]{lm()}}'s result. With a matrix
@@ -62,9 +62,12 @@ The model matrix is never formed. Blocks of rows are folded into the triangular 
 decomposition, and the coefficients are refined in twice the working precision where that gains
 digits.
 
-Columns are taken from left to right. One that the earlier columns give, but for rounding error,
-is \emph{aliased}: its coefficient is \code{NA}, and a message says what it depends on. If the response
-itself is such a combination, the fit is \emph{exact}, and its residuals are 0.
+Columns are taken from left to right. As in \code{\link[=lm]{lm()}}, one that has less than 1e-7 of its length for
+its own is \emph{aliased}: its coefficient is \code{NA}, and a message says what it depends on. It is kept
+only if its values show that what is left is real: it merely has a large offset, as a timestamp
+has; it is a power or product of other columns, as in a cubic in years; or it has few decimals,
+and far more is left than rounding to them could leave. If the response itself is a combination
+of the columns, but for rounding, the fit is \emph{exact}, and its residuals are 0.
 
 The fit keeps a copy of the variables that it uses, and of what its terms take from the
 workspace. Nothing that is done to those later changes it. With \code{model = FALSE}, a method that

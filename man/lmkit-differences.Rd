@@ -24,12 +24,17 @@ glmnet 5.0, on every version of R.
 \item{add1() on a model with an interaction}{For lm it loses the interaction if its variables change places in the wider formula. lmkit keeps it.}
 \item{anova() of several fits}{For lm it tests any fits with the same number of rows. lmkit stops if the rows or weights differ, and warns if the models are not nested.}
 \item{Terms such as I(x - mean(x)) in predict()}{For lm they are computed again from the new data. lmkit uses the training data's summaries, or stops and names the term.}
-\item{A number from the workspace in a term, such as k in poly(x, k)}{For lm, predict() uses the value that it has by then. lmkit uses the value that was fitted.}
+\item{A number or function from the workspace in a term, such as k in poly(x, k)}{For lm, predict() uses the value that it has by then. lmkit uses the value that was fitted.}
+\item{A factor or date within a term, such as as.numeric(g)}{For lm, predict() takes the codes or units that newdata happens to have. lmkit first gives the column the levels and units that were fitted.}
+\item{64-bit integers}{lm() reads their bits as other numbers. lmkit reads their values.}
 \item{A column that newdata lacks}{For lm it is taken from the workspace, or the training data are predicted. lmkit stops and names the column.}
 \item{Another type in newdata}{For lm a number is refused for a factor, and a time is accepted for a date. lmkit matches the number to a level's label, and refuses the time.}
 \item{New rows that a fit with aliased columns cannot estimate}{For lm the prediction depends on the order of the terms. lmkit gives NA, and a warning that names the rows.}
 \item{Data that have changed since the fit}{add1() uses whatever now has the data's name. lmkit stops.}
 \item{Numbers read as text, such as "2,88"}{lm() makes a factor with a level for each value. lmkit stops and shows the value; factor(x) says that categories are meant.}
+\item{stats::lag() in a formula}{lm() matches the rows by position, so nothing is lagged. lmkit stops and shows how to align the series.}
+\item{A column in the place of subset, as after a comma for a plus}{lm() takes its values for row numbers. lmkit stops and names the cause.}
+\item{A term that is undefined in some rows, such as log(x)}{lm() leaves them out as if their data were missing. lmkit leaves them out too, and says which term has cost how many rows.}
 \item{A response that is a factor or text}{lm() fits a factor's level codes, with a warning. lmkit stops and names the response.}
 \item{x^2 in a formula}{lm() silently reads it as x. lmkit reads it so too, and suggests I(x^2).}
 \item{An unknown argument, such as conf.level in predict()}{Base R ignores it. lmkit stops and suggests the nearest one.}

@@ -60,7 +60,7 @@ method_case <- function(name, method, value = identity) {
 small_case <- function(name, formula, data = mtcars) {
   bench_case(
     paste("summary, mtcars,", name), list(), summary(lk_lm(formula, data)),
-    peer("lm", summary(lm(formula, data)), 2),
+    peer("lm", summary(lm(formula, data)), 1.5),
     value = estimates
   )
 }
@@ -87,7 +87,12 @@ c(
     ),
     small_case("2 predictors", mpg ~ wt + hp),
     small_case("all predictors", mpg ~ .),
-    small_case("with a factor", mpg ~ wt + cyl, transform(mtcars, cyl = factor(cyl)))
+    small_case("with a factor", mpg ~ wt + cyl, transform(mtcars, cyl = factor(cyl))),
+    bench_case(
+      "mtcars with an aliased column, messages suppressed",
+      list(d = transform(mtcars, total = wt + hp)), suppressMessages(lk_lm(mpg ~ ., d)),
+      peer("lm", suppressMessages(lm(mpg ~ ., d)), 1)
+    )
   ),
   lapply(names(sizes), variant_case, "weights", identity, 15, weighted = TRUE),
   lapply(names(sizes), variant_case, "integers", as_integers, 15),

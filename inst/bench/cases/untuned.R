@@ -29,6 +29,13 @@ fit_case <- function(call, data, about, ...) {
   eval(substitute(twin_case(call, NULL, data, coef, about, ...)), parent.frame())
 }
 
+wide_tables <- function() {
+  x <- matrix(stats::rnorm(100 * 2e4), 100, dimnames = list(NULL, paste0("x", 1:2e4)))
+  y <- rowSums(x[, 1:10]) + stats::rnorm(100)
+  d <- as.data.frame(x)
+  list(x = x, d = d, by_frame = lk_glmnet(d, y), by_matrix = lk_glmnet(x, y))
+}
+
 list(
   fit_case(lk_lm(y ~ x1 + s, d), many_levels(), "4000 rows, 300 levels as text"),
   fit_case(lk_lm(y ~ g * x1 * x2, d), long(5e4), "5e4 rows, one thread", threads = 1),
@@ -57,5 +64,10 @@ list(
     "`lk_biglm(y ~ x1 + g, pieces)`, 200 pieces of 500",
     list(pieces = split(long(1e5)$d, 1:200)), lk_biglm(y ~ x1 + g, pieces),
     peer("biglm", in_turn(y ~ x1 + g, pieces), 1, "biglm")
+  ),
+  bench_case(
+    "a path's predictions for a data frame of 100 x 2e4", wide_tables(), predict(by_frame, d),
+    peer("the same for a matrix", predict(by_matrix, x), 1 / 3, "lmkit"),
+    value = c
   )
 )
