@@ -39,7 +39,7 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
                          foldid = NULL, alignment = c("lambda", "fraction"), grouped = TRUE,
                          keep = FALSE, parallel = FALSE, gamma = NULL, relax = FALSE, trace.it = 0,
                          control = list(), ..., data, subset, na.action, contrasts = NULL) {
-  call <- match.call()
+  call <- path_call_of(match.call(), x)
   intercept <- list(...)[["intercept"]] %||% TRUE
   x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, parent.frame())
   if (inherits(x, "lk_lm")) stop_user("Cross-validation needs {.arg x} and {.arg y}, not a fit.")

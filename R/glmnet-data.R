@@ -5,6 +5,13 @@
 #   source  what a path is solved from: the factor of [1 X y], or else the rows.
 #   layout  see R/model-table.R
 
+# After a formula, the second argument is the data.
+path_call_of <- function(call, x) {
+  is_data <- !missing(x) && inherits(x, "formula") && !"data" %in% names(call)
+  if (is_data) names(call)[names(call) == "y"] <- "data"
+  call
+}
+
 # The model of a formula, or any other `x` as it is. The arguments may be missing: see user_model().
 path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, env) {
   if (missing(x)) stop_user("{.arg x} is missing. Give the predictors, or a formula.")
@@ -16,7 +23,6 @@ path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, e
   }
   if (!missing(y)) {
     if (!missing(data)) stop_user("A formula has its own response, so {.arg y} must be left out.")
-    names(call)[names(call) == "y"] <- "data"
     data <- y
   }
   check_flag(intercept)

@@ -92,7 +92,7 @@ lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
                       type.multinomial = NULL, relax = FALSE, trace.it = 0, cox.ties = NULL,
                       control = list(), ..., data, subset, na.action, contrasts = NULL) {
   check_dots(...)
-  call <- match.call()
+  call <- path_call_of(match.call(), x)
   x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, parent.frame())
   if (missing(y)) y <- NULL
   task <- path_task(

@@ -14,6 +14,8 @@ test_that("a formula gives the path of its model matrix", {
   expect_identical(unname(is.na(predict(fit, gappy[4:5, ], s = 2)[, 1])), c(FALSE, TRUE))
   expect_equal(coef(update(fit, alpha = 1)), coef(update(reference, alpha = 1)))
 
+  expect_identical(nobs(update(fit, data = complete[1:80, ])), 80L)
+
   rows <- complete$Day > 5
   expect_equal(
     coef(lk_glmnet(formula, data = gappy, subset = Day > 5)),
