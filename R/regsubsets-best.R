@@ -14,7 +14,8 @@
 #' @param x A result of [lk_regsubsets()].
 #' @param criterion A string: `"aic"`, `"bic"` or `"cp"` to minimise, or `"adjr2"` to maximise.
 #' @param ... Must be empty.
-#' @return An [lk_lm()] fit, or an [lk_biglm()] fit if one was searched.
+#' @return An [lk_lm()] fit, or an [lk_biglm()] fit if one was searched. It keeps a record of the
+#'   search, so that the search can be repeated.
 #' @examples
 #' subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
 #' summary(lk_best(subsets, "adjr2"))
@@ -28,18 +29,44 @@ lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
   x <- check_subsets(x)
   if (is.character(criterion)) criterion <- tolower(criterion)
   criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))
-  x <- with_larger_subsets(x, criterion)
-  id <- which.min(subset_losses(x, criterion)) - 1L
-  fit <- subset_fit(id, x)
+  searched <- with_larger_subsets(x, criterion)
+  id <- which.min(subset_losses(searched, criterion)) - 1L
+  fit <- subset_fit(id, searched)
   if (is.null(fit)) {
-    fit <- column_fit(id, x)
+    fit <- column_fit(id, searched)
     tell_user(c(
       "No formula of the original variables gives just the chosen columns.",
       i = "The fit's variables are these columns. For whole terms, use {.code by = \"term\"}."
     ), class = "lmkit_column_fit")
   }
   report_fit(fit, names(x$rows$frame)[[1L]])
+  attr(fit, "lk_best") <- new_best_search(x, criterion, searched$models$terms[[id + 1L]])
   fit
+}
+
+# The record of the choice: the attribute "lk_best" of the fit.
+#
+#   version    see R/versions.R
+#   criterion  as given to lk_best()
+#   chosen     the units of the space that the fit has
+#   settings, space, rows   see R/regsubsets-search.R. Unless `settings$has_nvmax`, the search goes
+#              past `settings$nvmax`: see with_larger_subsets()
+new_best_search <- function(subsets, criterion, chosen) {
+  c(
+    list(version = format_version, criterion = criterion, chosen = chosen),
+    unclass(subsets)[c("settings", "space", "rows")]
+  )
+}
+
+# NULL for a fit that has no such record.
+best_search <- function(fit) {
+  record <- attr(fit, "lk_best", exact = TRUE)
+  if (!is.null(record)) current_format(record)
+}
+
+# Up to 0.1.1, which wrote format 1, a fit from lk_best() looked like any other.
+may_hide_search <- function(fit) {
+  inherits(fit, "lk_lm") && !inherits(fit, "lk_step") && identical(attr(fit, "lmkit")$version, 1L)
 }
 
 subset_losses <- function(x, criterion) {
