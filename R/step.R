@@ -111,11 +111,7 @@ run_steps <- function(space, scope, start_terms, settings) {
   settings$n <- space$factor$rows
   settings$k <- switch(settings$criterion, aic = settings$k, bic = log(settings$n), NA_real_)
   scope$start <- scope$start[order(attr(start_terms, "order"))]
-  result <- cpp_stepwise(space, c(settings, list(
-    start = scope$start, lower = scope$lower, may_drop = settings$direction != "forward",
-    addable = if (settings$direction == "backward") integer() else scope$addable,
-    adjusted = settings$criterion == "adjr2"
-  )))
+  result <- cpp_stepwise(space, step_options(settings, scope))
   if (result$moves$rank[[1L]] >= settings$n && settings$scale == 0) {
     stop_user(c(
       "The model has as many coefficients as observations ({settings$n}), so it has no score.",
@@ -123,6 +119,15 @@ run_steps <- function(space, scope, start_terms, settings) {
     ))
   }
   new_step_search(result, space, scope, start_terms, settings)
+}
+
+# The record of a search serves as `settings` too.
+step_options <- function(settings, scope) {
+  c(settings[c("steps", "k", "scale")], list(
+    start = scope$start, lower = scope$lower, may_drop = settings$direction != "forward",
+    addable = if (settings$direction == "backward") integer() else scope$addable,
+    adjusted = settings$criterion == "adjr2"
+  ))
 }
 
 new_step_fit <- function(fit, search, rows) {

@@ -14,7 +14,8 @@ lk_best(x, criterion = c("aic", "bic", "cp", "adjr2"), ...)
 \item{...}{Must be empty.}
 }
 \value{
-An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_biglm]{lk_biglm()}} fit if one was searched.
+An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_biglm]{lk_biglm()}} fit if one was searched. It keeps a record of the
+search, so that the search can be repeated.
 }
 \description{
 \code{lk_best()} picks from an \code{\link[=lk_regsubsets]{lk_regsubsets()}} search the model with the best criterion, and fits it

@@ -1,18 +1,16 @@
 // Bindings for the stepwise and the best-subset search.
+#include "r_search.h"
+
 #include <algorithm>
 
 #include "r_convert.h"
 #include "r_runtime.h"
-#include "search/stepwise.h"
 #include "search/subsets.h"
 
 using namespace lmkit;
 using Rcpp::Named;
 
-namespace {
-
-// Reads the list that R/search-space.R describes.
-Space as_space(const Rcpp::List& space) {
+Space lmkit::as_space(const Rcpp::List& space) {
   const Rcpp::List members = space["members"];
   const Rcpp::List varying = space["varying"];
   const Rcpp::LogicalVector has_factor = space["has_factor"];
@@ -36,6 +34,21 @@ Space as_space(const Rcpp::List& space) {
   }
   return {as_triangle(space["factor"]), Rcpp::as<bool>(space["intercept"]), terms};
 }
+
+StepwiseOptions lmkit::as_stepwise_options(const Rcpp::List& settings) {
+  StepwiseOptions options;
+  options.start = as_indices(settings["start"]);
+  options.lower = as_indices(settings["lower"]);
+  options.addable = as_indices(settings["addable"]);
+  options.may_drop = settings["may_drop"];
+  options.max_steps = settings["steps"];
+  options.penalty = settings["k"];
+  options.scale = settings["scale"];
+  options.adjusted_r_squared = settings["adjusted"];
+  return options;
+}
+
+namespace {
 
 Rcpp::List candidates_to_r(const std::vector<Candidate>& candidates) {
   const Index size = count(candidates);
@@ -86,17 +99,9 @@ Model model_of(const Space& space, const Indices& terms, Runtime& runtime) {
 // The tables come one after another, and `table_sizes` tells them apart.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings) {
-  StepwiseOptions options;
-  options.start = as_indices(settings["start"]);
-  options.lower = as_indices(settings["lower"]);
-  options.addable = as_indices(settings["addable"]);
-  options.may_drop = settings["may_drop"];
-  options.max_steps = settings["steps"];
-  options.penalty = settings["k"];
-  options.scale = settings["scale"];
-  options.adjusted_r_squared = settings["adjusted"];
   RRuntime runtime;
-  const StepwisePath path = search_stepwise(as_space(space), options, runtime);
+  const StepwisePath path =
+      search_stepwise(as_space(space), as_stepwise_options(settings), runtime);
   std::vector<Candidate> candidates;
   std::vector<int> sizes;
   for (const std::vector<Candidate>& table : path.tables) {

@@ -11,13 +11,14 @@ BestSubsets::BestSubsets(Index smallest, Index largest, Index capacity)
     : smallest_(smallest),
       capacity_(capacity),
       entries_(largest + 1),
+      limits_(largest + 1, INFINITY),
       bounds_from_(largest + 1, INFINITY) {}
 
 double BestSubsets::bound(Index size) const {
   if (size < smallest_ || size > largest()) {
     return -1;
   }
-  return count(entries_[size]) < capacity_ ? INFINITY : entries_[size].rbegin()->first;
+  return count(entries_[size]) < capacity_ ? limits_[size] : entries_[size].rbegin()->first;
 }
 
 bool BestSubsets::wants(Index size, double residual_norm) const {
@@ -39,6 +40,15 @@ void BestSubsets::offer(Index size, double residual_norm, Indices terms) {
     listed_.erase(entries.rbegin()->second);
     entries.erase(std::prev(entries.end()));
   }
+  update_bounds(size);
+}
+
+void BestSubsets::limit(Index size, double residual_norm) {
+  limits_[size] = residual_norm;
+  update_bounds(size);
+}
+
+void BestSubsets::update_bounds(Index size) {
   for (Index k = size; k >= 0; --k) {
     bounds_from_[k] = std::max(bound(k), bound_from(k + 1));
   }

@@ -22,6 +22,9 @@ class BestSubsets {
   Index capacity() const { return capacity_; }
   const std::set<Entry>& of_size(Index size) const { return entries_[size]; }
 
+  // From now on, keeps no subset of this size that fits worse.
+  void limit(Index size, double residual_norm);
+
   // Whether offer() could keep such a subset.
   bool wants(Index size, double residual_norm) const;
   void offer(Index size, double residual_norm, Indices terms);
@@ -31,11 +34,13 @@ class BestSubsets {
 
  private:
   double bound(Index size) const;
+  void update_bounds(Index size);
 
   Index smallest_;
   Index capacity_;
   std::vector<std::set<Entry>> entries_;
   std::set<Indices> listed_;
+  std::vector<double> limits_;
   std::vector<double> bounds_from_;
 };
 

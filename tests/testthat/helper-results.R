@@ -60,10 +60,12 @@ example_results <- function(env = example_data()) {
   env
 }
 
-# What users see of the results and their methods.
+# What users see of the results and their methods. An earlier release lacks the later results.
 example_output <- function(env) {
   withr::local_pdf(NULL)
   calls <- c(lapply(setdiff(names(example_calls), "lm_fit"), as.name), method_calls)
+  lacking <- setdiff(names(example_calls), names(env))
+  calls <- Filter(function(call) !any(all.vars(call) %in% lacking), calls)
   lapply(setNames(calls, vapply(calls, deparse1, "")), function(call) {
     utils::capture.output(eval(call, env))
   })

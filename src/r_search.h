@@ -1,0 +1,16 @@
+// R's descriptions of a search as the core's, for every binding that runs one.
+#pragma once
+
+#include <Rcpp/Lightest>
+
+#include "search/stepwise.h"
+
+namespace lmkit {
+
+// Reads the list that R/search-space.R describes.
+Space as_space(const Rcpp::List& space);
+
+// Reads the list of step_options() in R/step.R.
+StepwiseOptions as_stepwise_options(const Rcpp::List& settings);
+
+}  // namespace lmkit
