@@ -17,13 +17,10 @@ whole_prototype <- function(total) {
       check_text_is_not_numbers(counts$labels, counts$rows, name, is_factor = is.factor(whole))
     }
     whole <- as.factor(whole)
-    levels <- intersect(levels(whole), counts$labels)
-    prototype[[name]] <- structure(
-      integer(),
-      levels = levels, class = class(whole),
-      contrasts = if (nlevels(whole) == length(counts$labels)) attr(whole, "contrasts"),
-      labels = integer_labels(expression, rows, environment(terms))[match(levels, whole)]
-    )
+    is_used <- levels(whole) %in% counts$labels
+    x <- if (all(is_used)) whole[0L] else drop_unused_levels(whole[0L], is_used, name)
+    labels <- integer_labels(expression, rows, environment(terms))
+    prototype[[name]] <- `attr<-`(x, "labels", labels[match(levels(x), whole)])
   }
   prototype
 }
@@ -35,7 +32,15 @@ bind_examples <- function(examples) {
     if (!any(vapply(tables, function(x) inherits(x[[name]], "integer64"), NA))) next
     for (k in seq_along(tables)) tables[[k]][[name]] <- bit64::as.integer64(tables[[k]][[name]])
   }
-  if (length(tables) == 1L) tables[[1L]] else do.call(rbind, unname(tables))
+  rows <- if (length(tables) == 1L) tables[[1L]] else do.call(rbind, unname(tables))
+  # rbind() drops a factor's own contrasts, which hold as long as its levels do.
+  for (name in names(Filter(is.factor, tables[[1L]]))) {
+    first <- tables[[1L]][[name]]
+    if (identical(levels(first), levels(rows[[name]]))) {
+      attr(rows[[name]], "contrasts") <- attr(first, "contrasts")
+    }
+  }
+  rows
 }
 
 evaluate_examples <- function(expression, rows, examples, env) {

@@ -54,6 +54,8 @@ summarise_frame <- function(found, expressions, data, sample, has_gaps) {
     return(part)
   }
   if (length(incomplete) > 0L) rows <- rows[-incomplete]
+  # Contrasts come last, from the examples, so a level that this piece lacks does them no harm.
+  for (j in cpp_special_columns(frame)) attr(frame[[j]], "contrasts") <- NULL
   frame <- finite_frame(choose_rows(frame, NULL, "na.omit")$frame)
   c(part, fold_piece(frame), list(examples = piece_examples(expressions, frame, data, rows)))
 }

@@ -67,7 +67,8 @@ is_misread <- function(kinds, counts, response, is_factor) {
   is_readable <- all(kinds %in% c("whole", "point"))
   is_crowded <- length(kinds) > sum(counts) / 2 & (length(kinds) >= 10L | max(counts, 0) == 1)
   if (response || is_crowded) {
-    is_meant <- is_factor & is_readable & !response
+    # Among identifiers such as 117 and c118, many are no numbers.
+    is_meant <- !response & ((is_factor & is_readable) | sum(kinds == "other") > 3L)
     return(fills(is_number | (is_crowded & kinds == "unit")) & !is_meant)
   }
   # With the option OutDec, factor() itself writes decimal commas.

@@ -197,3 +197,11 @@ test_that("a piece without the baseline gets the way out, and a weighted interva
   fit <- lk_biglm(mpg ~ wt, pieces, weights = hp)
   expect_warning(predict(fit, mtcars, interval = "prediction"), "taken to have weight 1")
 })
+
+test_that("a factor keeps its own contrasts, also where a piece lacks a level", {
+  data <- warpbreaks
+  contrasts(data$tension) <- contr.helmert(3)
+  pieces <- split(data, data$tension)
+  expect_fit_of_whole(expect_silent(lk_biglm(breaks ~ tension, pieces)), lm(breaks ~ tension, data))
+  expect_warning(lk_biglm(breaks ~ tension, pieces[1:2]), "contrasts of `tension` are dropped")
+})

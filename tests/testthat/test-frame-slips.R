@@ -56,6 +56,7 @@ test_that("codes are categories, and misread numbers are not, as text or as a fa
       expect_error(lk_glmnet(data["v"], data$y), "looks like numbers")
     }
   }
+  expect_silent(lk_lm(accel ~ station, attenu))
   expect_silent(lk_lm(mpg ~ hp, transform(mtcars, hp = factor(hp))))
 })
 
