@@ -5,7 +5,15 @@ template:
 
 reference:
 - title: Fit, test and predict
-  contents: [lk_lm, lk_lm-methods, predict.lk_lm, lk_lm-tidiers, lk_lm_fit, lk_as_lm, lk_biglm]
+  contents:
+  - lk_lm
+  - lk_lm-methods
+  - predict.lk_lm
+  - update.lk_lm
+  - lk_lm-tidiers
+  - lk_lm_fit
+  - lk_as_lm
+  - lk_biglm
 - title: Show the working
   contents: [lk_explain, plot.lk_explanation, lk_compare, lmkit-differences, lmkit-language]
 - title: Diagnostics
@@ -25,7 +33,7 @@ reference:
   - plot.lk_pairwise
   - lk_fwer
 - title: With other packages
-  contents: [lmkit-packages, lmkit-tidiers, lk_caret]
+  contents: [lmkit-packages, lmkit-tidiers, lmkit-parsnip, lk_caret]
 - title: Data and overview
   contents: [sale, choco_big, lmkit-package]
 

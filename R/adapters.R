@@ -23,7 +23,7 @@
 #' the standard errors of marginaleffects' slopes can differ in the third digit. They vary as much
 #' for `lm` itself when the rows are put in another order.
 #'
-#' @seealso [lk_caret()], [lmkit-tidiers]
+#' @seealso [lmkit-parsnip], [lk_caret()], [lmkit-tidiers]
 #' @name lmkit-packages
 NULL
 

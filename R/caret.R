@@ -11,7 +11,7 @@
 #'   `train()` go to that function.
 #' @param ... Must be empty.
 #' @return A list of class `lk_caret`, in caret's form for a custom model.
-#' @seealso [lmkit-packages]
+#' @seealso [lmkit-parsnip], [lmkit-packages]
 #' @examplesIf requireNamespace("caret", quietly = TRUE)
 #' folds <- caret::trainControl("cv", number = 4)
 #' tuned <- caret::train(mpg ~ ., data = mtcars, method = lk_caret(), trControl = folds)

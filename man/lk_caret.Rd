@@ -28,5 +28,5 @@ tuned$bestTune
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\link{lmkit-packages}
+\link{lmkit-parsnip}, \link{lmkit-packages}
 }

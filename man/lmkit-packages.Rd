@@ -31,5 +31,5 @@ for \code{lm} itself when the rows are put in another order.
 }
 
 \seealso{
-\code{\link[=lk_caret]{lk_caret()}}, \link{lmkit-tidiers}
+\link{lmkit-parsnip}, \code{\link[=lk_caret]{lk_caret()}}, \link{lmkit-tidiers}
 }

@@ -50,7 +50,7 @@ method_calls <- alist(
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
-  lk_caret(method = "lm")
+  lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)
 )
 
 # The environment of the data, with the results added.

@@ -1,1 +1,2 @@
+library(broom)
 library(lmkit)

@@ -16,7 +16,7 @@ printed <- function(x) utils::capture.output(print(x))
 test_that("insight and the packages built on it know the statistic", {
   expect_each_as_lm(insight::find_statistic)
   expect_identical(insight::find_statistic(lk_lm(cbind(mpg, hp) ~ wt, mtcars)), "t-statistic")
-  expect_each_as_lm(function(fit) printed(parameters::model_parameters(fit)))
+  expect_each_as_lm(function(fit) suppressMessages(printed(parameters::model_parameters(fit))))
   # The standardised intercept is the rounding error of a zero.
   expect_each_as_lm(function(fit) as.character(report::report_statistics(fit))[-1])
 })

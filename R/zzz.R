@@ -1,0 +1,1 @@
+.onLoad <- function(libname, pkgname) rlang::on_package_load("parsnip", register_parsnip_engine())
