@@ -163,10 +163,3 @@ frame_factor <- function(frame, design) {
   outcome <- frame_outcome(frame)
   cpp_fold(design, outcome$target, outcome$weights)
 }
-
-# As model.frame() with its missing values, for those who want no more than the variables.
-read_frame <- function(formula, data, subset) {
-  found <- evaluate_frame(terms.formula(formula, data = data), data, subset = subset)
-  frame <- found$frame
-  if (is.null(found$subset)) frame else frame[subset_positions(frame, found$subset), , drop = FALSE]
-}

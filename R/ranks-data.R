@@ -134,6 +134,7 @@ test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
   if (missing(formula)) stop_user("Give the formula first, without a name.")
   formula <- as_model_formula(formula, environment(formula))
   data <- if (is.matrix(data)) as.data.frame(data) else as_model_data(data)
+  check_comma(sys.call(sys.parent()), data)
   frame <- read_frame(formula, data, call[["subset"]])
   is_single <- allow_single && identical(formula[[3L]], 1)
   if (length(frame) != 2L - is_single) {
@@ -147,6 +148,19 @@ test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
     stop_user("The response {.var {names(frame)[[1L]]}} must have one column.")
   }
   apply_na_action(frame, na.action)
+}
+
+read_frame <- function(formula, data, subset) {
+  found <- evaluate_frame(terms.formula(formula, data = data), data, subset = subset)
+  sample <- frame_sample(found, data)
+  frame <- found$frame
+  check_series(frame, sample)
+  if (!is.null(found$subset)) frame <- frame[subset_positions(frame, found$subset), , drop = FALSE]
+  if (anyNA(frame)) {
+    missing <- missing_rows(frame, which(!complete.cases(frame)))
+    note_lost_rows(count_lost_rows(found$frame, missing, sample), sample$rows)
+  }
+  frame
 }
 
 apply_na_action <- function(frame, na.action) {

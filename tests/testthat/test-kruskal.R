@@ -86,3 +86,16 @@ test_that("groups as text are those of factor(), whatever the encoding", {
   expect_identical(as_grouping(g, "g"), factor(g))
   expect_identical(as_grouping(c(2, NaN, 1, NA, 2), "g"), factor(c(2, NA, 1, NA, 2)))
 })
+
+test_that("a formula's slips are caught as in a model", {
+  expect_error(lk_kruskal_test(mpg ~ cyl, gear, data = mtcars), "follows a comma")
+  expect_message(
+    suppressWarnings(lk_wilcox_test(log(mpg - 14) ~ am, mtcars)),
+    "`log(mpg - 14)` is undefined in 3 of the 32 rows",
+    fixed = TRUE
+  )
+  expect_silent(lk_kruskal_test(log(Ozone) ~ Month, airquality))
+  expect_silent(lk_kruskal_test(mpg ~ cyl, am == 1, data = mtcars))
+  x <- ts(c(3, 1, 4, 1, 5, 9))
+  expect_error(lk_kruskal_test(stats::lag(x, -1) ~ gl(2, 3)), "lags nothing")
+})
