@@ -79,7 +79,7 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
 
 check_path_dots <- function(given) {
   known <- setdiff(union(names(formals(lk_cv_glmnet)), names(formals(lk_glmnet))), "...")
-  for (name in setdiff(given, known)) stop_unknown_argument(name, known)
+  for (name in setdiff(given, known)) if (!is_forwarded()) stop_unknown_argument(name, known)
 }
 
 path_call <- function(call) {

@@ -45,7 +45,7 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
 }
 
 check_lad_dots <- function(..., tau = 0.5, method = NULL) {
-  if (...length() > 0L) {
+  if (...length() > 0L && !is_forwarded()) {
     stop_unknown_argument(c(...names(), "")[[1L]], setdiff(names(formals(lk_lad)), "..."))
   }
   if (!identical(tau, 0.5)) {

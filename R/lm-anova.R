@@ -19,6 +19,7 @@ compare_fits <- function(arguments, check) {
     name <- names(arguments)[k] %||% ""
     if (!name %in% names(settings)) {
       if (is.list(arguments[[k]])) stop_not_least_squares(arguments[[k]], k)
+      if (is_forwarded()) next
       stop_unknown_argument(name, names(settings))
     }
     settings[name] <- arguments[k]

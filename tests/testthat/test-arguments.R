@@ -23,4 +23,14 @@ test_that("an unknown argument is ignored when a package forwards it", {
   for (forward in forwarders) {
     expect_identical(in_package(forward)(fit, numderiv = "fdforward"), predict(fit))
   }
+  forward <- in_package(function(f, ...) f(..., verbose = FALSE))
+  flat <- lk_lm(dist ~ 1, cars)
+  expect_identical(forward(anova, flat, fit), anova(flat, fit))
+  expect_identical(coef(forward(lk_lad, dist ~ speed, cars)), coef(lk_lad(dist ~ speed, cars)))
+  x <- as.matrix(mtcars[-1])
+  folds <- rep(1:4, 8)
+  expect_identical(
+    forward(lk_cv_glmnet, x, mtcars$mpg, foldid = folds)$cvm,
+    lk_cv_glmnet(x, mtcars$mpg, foldid = folds)$cvm
+  )
 })
