@@ -63,7 +63,7 @@ check_chosen_rows <- function(frame, scan) {
 
 subset_positions <- function(frame, subset) {
   rows <- row_count(frame)
-  if (is.numeric(subset)) check_subset_is_not_data(subset)
+  if (is.numeric(subset)) check_subset_is_not_data(subset, rows)
   is_index <- is.character(subset) || (is.numeric(subset) && is_row_index(subset, rows))
   if (!is.logical(subset) && !is_index) {
     stop_user("{.arg subset} must be a logical vector, or row numbers up to {rows}.")

@@ -3,25 +3,34 @@
 # `call` is the call as it was typed. In y ~ a, b, data = d the comma makes `b` the next argument.
 check_comma <- function(call, data) {
   names <- names(call)
-  after <- match("data", names, 0L) > 3L && !nzchar(names[[3L]]) && rlang::is_call(call[[2L]], "~")
-  if (!after || !is.name(call[[3L]])) {
+  if (!any(names == "data")) {
     return(invisible())
   }
-  arguments <- as.list(call)[-1L]
-  name <- as.character(arguments[[2L]])
-  if (name %in% names(data) && !is.logical(data[[name]])) {
+  for (k in seq_along(names)[!nzchar(names)][-1L]) {
+    if (!is.call(call[[k - 1L]]) || called_name(call[[k - 1L]]) != "~") next
+    if (!is_predictor(call[[k]], data)) next
+    term <- deparse1(call[[k]])
     stop_user(c(
-      "{.var {name}} follows a comma, so it is not part of the formula.",
-      i = "Join the predictors with a plus: {.code {deparse1(arguments[[1L]])} + {name}}.",
+      "{.var {term}} follows a comma, so it is not part of the formula.",
+      i = "Join the predictors with a plus: {.code {deparse1(call[[k - 1L]])} + {term}}.",
       i = "If it is meant for another argument, give that by name."
     ))
   }
 }
 
-check_subset_is_not_data <- function(subset) {
+# Columns, or terms of them, that are no condition on the rows.
+is_predictor <- function(expression, data) {
+  names <- all.vars(expression)
+  (is.name(expression) || rlang::is_call(expression, c("+", "*", "I", "factor"))) &&
+    length(names) > 0L && all(names %in% names(data)) && !is.logical(data[[names[[1L]]]])
+}
+
+# Row numbers are whole, and a resample does not keep to the first few as a column of codes does.
+check_subset_is_not_data <- function(subset, rows) {
   values <- subset[!is.na(subset)]
   is_flags <- length(values) > 2L && all(values %in% 0:1)
-  if (is_flags || (any(values != round(values)) && is.unsorted(values))) {
+  is_codes <- length(subset) == rows && rows >= 20L && all(values >= 0 & values <= rows / 4)
+  if (is_flags || is_codes || (any(values != round(values)) && is.unsorted(values))) {
     stop_user(c(
       "{.arg subset} has numbers that are no row numbers.",
       i = if (is_flags) "To choose the rows marked 1, write {.code subset = x == 1}.",

@@ -15,6 +15,8 @@ test_that("slips that lm fits in silence are named", {
     suppressWarnings(lk_biglm(log(profit) ~ price, split(sale, 1:2)))
   })
   expect_error(lk_biglm(profit ~ stats::lag(price), sale), "lags nothing")
+  expect_error(lk_lm(data = mtcars, mpg ~ wt, gear + carb), "mpg ~ wt + gear + carb", fixed = TRUE)
+  expect_error(lk_lm(mpg ~ wt, mtcars, gear), "no row numbers")
 })
 
 test_that("the same arguments are silent where they are meant", {
