@@ -18,6 +18,7 @@ Accuracy::Accuracy(const Problem& problem, Runtime& runtime)
   const Vector units = (problem.l1.array() > 0).select(problem.l2.cwiseQuotient(problem.l1), 1);
   sizes_ = (units * gradient_.cwiseAbs().cwiseQuotient(units).maxCoeff())
                .cwiseMin(gradient_.cwiseAbs().maxCoeff());
+  least_size_ = sizes_.minCoeff();
 }
 
 bool Accuracy::accepts(const Vector& violations, const VectorView& c) const {
@@ -25,7 +26,7 @@ bool Accuracy::accepts(const Vector& violations, const VectorView& c) const {
 }
 
 bool Accuracy::accepts(double share, double error, const VectorView& c) const {
-  return error + rounding(c) <= (kPromise - share) * sizes_.minCoeff();
+  return error + rounding(c) <= (kPromise - share) * least_size_;
 }
 
 }  // namespace lmkit

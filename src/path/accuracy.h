@@ -12,6 +12,15 @@ inline constexpr double kIterativeTolerance = 8e-10;
 // The most that rounding adds to a gradient at the coefficients c. No solver looks below it.
 inline double gradient_noise(const VectorView& c) { return 4 * kEpsilon * (1 + c.lpNorm<1>()); }
 
+// For wide data, sizes of c are much quicker to find from these than from all its zeros.
+inline Vector entries_of(const Vector& c, const Indices& columns) {
+  Vector entries(count(columns));
+  for (Index k = 0; k < count(columns); ++k) {
+    entries[k] = c[columns[k]];
+  }
+  return entries;
+}
+
 class Accuracy {
  public:
   Accuracy(const Problem& problem, Runtime& runtime);
@@ -28,6 +37,7 @@ class Accuracy {
  private:
   Vector gradient_;
   Vector sizes_;
+  double least_size_;
 };
 
 }  // namespace lmkit

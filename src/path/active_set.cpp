@@ -11,7 +11,7 @@ ActiveSet::ActiveSet(const Problem& problem, Runtime& runtime)
     : problem_(problem), runtime_(runtime) {}
 
 bool ActiveSet::solve(const Indices& working, const Penalty& penalty, Vector& c) {
-  if (working.size() > working_.size() || has_moved(c)) {
+  if (working.size() > working_.size() || entries_of(c, working_) != gradient_at_) {
     extend(working);
     update_gradient(c);
     descend(penalty, c);
@@ -31,16 +31,7 @@ bool ActiveSet::solve(const Indices& working, const Penalty& penalty, Vector& c)
 
 double ActiveSet::residual_squares() const {
   const Index size = count(working_);
-  return 1 - gradient_at_.head(size).dot(gradient_at_zero_.head(size) + gradient_.head(size));
-}
-
-bool ActiveSet::has_moved(const Vector& c) const {
-  for (Index k = 0; k < count(working_); ++k) {
-    if (c[working_[k]] != gradient_at_[k]) {
-      return true;
-    }
-  }
-  return false;
+  return 1 - gradient_at_.dot(gradient_at_zero_.head(size) + gradient_.head(size));
 }
 
 void ActiveSet::extend(const Indices& working) {
@@ -51,8 +42,8 @@ void ActiveSet::extend(const Indices& working) {
     Matrix larger(capacity, capacity);
     larger.topLeftCorner(old, old) = gram_.topLeftCorner(old, old);
     gram_.swap(larger);
-    for (Vector* values : {&gradient_at_zero_, &gradient_, &gradient_at_, &cholesky_ridge_,
-                           &slopes_, &step_, &multiples_}) {
+    for (Vector* values :
+         {&gradient_at_zero_, &gradient_, &cholesky_ridge_, &slopes_, &step_, &multiples_}) {
       values->conservativeResize(capacity);
     }
   }
@@ -230,9 +221,7 @@ bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
 // From the products, unless the columns are so sparse that a pass over them reads less.
 void ActiveSet::update_gradient(const Vector& c) {
   const Index size = count(working_);
-  for (Index k = 0; k < size; ++k) {
-    gradient_at_[k] = c[working_[k]];
-  }
+  gradient_at_ = entries_of(c, working_);
   if (problem_.sparse() != nullptr &&
       2 * problem_.z->entries_per_column() < static_cast<double>(size)) {
     const Residual residual = problem_.residual_at(working_, c);
@@ -254,7 +243,7 @@ void ActiveSet::update_gradient(const Vector& c) {
 
 // One sweep over the coefficients that break their condition. False if there was none.
 bool ActiveSet::descend(const Penalty& penalty, Vector& c) {
-  const double noise = gradient_noise(c);
+  const double noise = gradient_noise(gradient_at_);
   Indices violators;
   for (Index k = 0; k < count(working_); ++k) {
     const Index j = working_[k];

@@ -35,7 +35,6 @@ class ActiveSet {
   };
 
   void extend(const Indices& working);
-  bool has_moved(const Vector& c) const;
   void update_gradient(const Vector& c);
   bool is_stale(const Penalty& penalty) const;
   void update_cholesky(const Penalty& penalty, const Vector& c);

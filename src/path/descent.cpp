@@ -76,7 +76,7 @@ Descent::Descent(const Problem& problem, Indices working, const Penalty& penalty
 
 // Returns the largest violation that it met, in units of the tolerance.
 double Descent::sweep() {
-  const double noise = gradient_noise(c_);
+  const double noise = gradient_noise(entries_of(c_, working_));
   ++passes_;
   double worst = 0;
   for (const Index j : working_) {
@@ -94,7 +94,7 @@ double Descent::sweep() {
 }
 
 bool Descent::is_optimal() {
-  const double noise = gradient_noise(c_);
+  const double noise = gradient_noise(entries_of(c_, working_));
   problem_.z->correlate_all(working_, residual_, gradient_, runtime_);
   return std::all_of(working_.begin(), working_.end(), [&](Index j) {
     return penalty_.violation(j, c_[j], gradient_[j]) <= penalty_.tolerance(j) + noise;

@@ -73,7 +73,7 @@ void ElasticNet::start_from(double mu, const Vector& c) {
 // Once the worst have entered, most of the others no longer want to. Each column costs the
 // active-set solver its products with all the rest, so it gets only a share of them at a time.
 Indices ElasticNet::worst_violators(const Indices& candidates, const Penalty& penalty) const {
-  const double noise = gradient_noise(c_);
+  const double noise = gradient_noise(entries_of(c_, working_));
   const auto excess = [&](Index j) {
     return penalty.violation(j, 0, inactive_.gradient(j)) - penalty.tolerance(j) - noise;
   };
@@ -202,9 +202,10 @@ bool ElasticNet::solve(double mu) {
     }
   }
   const bool converged = step_to(mu);
-  const double unseen = gradient_noise(c_) + kLeastRidge * c_.lpNorm<Eigen::Infinity>();
+  const Vector c = entries_of(c_, working_);
+  const double unseen = gradient_noise(c) + kLeastRidge * c.lpNorm<Eigen::Infinity>();
   const double share = solver_ == Solver::kActiveSet ? kExactTolerance : kIterativeTolerance;
-  return (converged && accuracy_.accepts(share, unseen, c_)) || refine(penalty_at(mu));
+  return (converged && accuracy_.accepts(share, unseen, c)) || refine(penalty_at(mu));
 }
 
 }  // namespace lmkit
