@@ -26,6 +26,27 @@ double DensePredictors::correlate(Index j, const Residual& residual) const {
   return dot(height(j), z.col(j).data(), residual.values.data());
 }
 
+// Memory delivers several columns at once faster than one after another.
+void DensePredictors::correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                                    Runtime& runtime) const {
+  constexpr Index kGroup = 16;
+  const double* const r = residual.values.data();
+  const Index groups = (count(columns) + kGroup - 1) / kGroup;
+  for_each_column(groups, kGroup * entries_per_column() / 2, runtime, [&](Index k) {
+    const Index* const own = &columns[k * kGroup];
+    const Index size = std::min(kGroup, count(columns) - k * kGroup);
+    const double* group[kGroup];
+    for (Index i = 0; i < size; ++i) {
+      group[i] = z.col(own[i]).data();
+    }
+    Eigen::Matrix<double, kGroup, 1> products;
+    cross_product(height(*std::max_element(own, own + size)), {group, size}, {&r, 1}, products);
+    for (Index i = 0; i < size; ++i) {
+      out[own[i]] = products[i];
+    }
+  });
+}
+
 void DensePredictors::subtract(Index j, double multiple, Residual& residual) const {
   add_multiple(height(j), z.col(j).data(), 0, -multiple, residual.values.data());
 }

@@ -44,8 +44,8 @@ class Predictors {
   virtual void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
                      Runtime& runtime) const = 0;
   // out[j] = z_j . residual, for j in `columns`
-  void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
-                     Runtime& runtime) const;
+  virtual void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                             Runtime& runtime) const;
   // Those that are stored and not known to be zero.
   virtual double entries() const = 0;
   // The cost of one column's product, in dense entries.
@@ -65,6 +65,8 @@ class DensePredictors : public Predictors {
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
   void subtract_all(const Indices& columns, const VectorView& c, Residual& residual) const override;
+  void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
+                     Runtime& runtime) const override;
 
   Matrix z;
 
