@@ -22,6 +22,8 @@ reference:
   contents: [lk_boxcox, lk_lad, lk_gls, lk_remedy-methods]
 - title: Variable selection
   contents: [lk_step, plot.lk_step, lk_regsubsets, lk_regsubsets-methods, lk_best]
+- title: Inference after a search
+  contents: [lk_selective, lk_selective-methods]
 - title: Ridge and lasso
   contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet]
 - title: Rank tests and multiple testing

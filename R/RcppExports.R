@@ -177,6 +177,10 @@ cpp_path <- function(source, model, grid) {
     .Call(`_lmkit_cpp_path`, source, model, grid)
 }
 
+cpp_lasso_penalties <- function(triangle, model) {
+    .Call(`_lmkit_cpp_lasso_penalties`, triangle, model)
+}
+
 cpp_predict_path <- function(x, points) {
     .Call(`_lmkit_cpp_predict_path`, x, points)
 }
@@ -251,5 +255,25 @@ cpp_walk_subsets <- function(space, moves) {
 
 cpp_single_term_fits <- function(triangle, intercept, columns, terms, adding) {
     .Call(`_lmkit_cpp_single_term_fits`, triangle, intercept, columns, terms, adding)
+}
+
+cpp_whole_lines <- function(triangle, intercept, columns, sigma) {
+    .Call(`_lmkit_cpp_whole_lines`, triangle, intercept, columns, sigma)
+}
+
+cpp_stepwise_columns <- function(space, terms) {
+    .Call(`_lmkit_cpp_stepwise_columns`, space, terms)
+}
+
+cpp_stepwise_lines <- function(space, settings, chosen, columns, sigma) {
+    .Call(`_lmkit_cpp_stepwise_lines`, space, settings, chosen, columns, sigma)
+}
+
+cpp_subset_lines <- function(space, settings, columns, sigma) {
+    .Call(`_lmkit_cpp_subset_lines`, space, settings, columns, sigma)
+}
+
+cpp_lasso_lines <- function(triangle, intercept, penalties, slopes, columns, sigma) {
+    .Call(`_lmkit_cpp_lasso_lines`, triangle, intercept, penalties, slopes, columns, sigma)
 }
 

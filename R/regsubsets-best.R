@@ -111,11 +111,13 @@ subset_fit <- function(id, x) {
   for (term in partial[attr(terms, "order")[partial] == 1L]) {
     rows <- with_fewer_contrasts(rows, term, which(sources == term) %in% units)
   }
-  keys <- function(names) sort(vapply(lapply(strsplit(names, ":", TRUE), sort), toString, ""))
   fit <- refit(rows, formula)
   wanted <- x$space$names[subset_columns(id, x)]
-  if (identical(keys(fit_state(fit)$names), keys(wanted))) fit
+  if (identical(sort(sorted_spelling(fit_state(fit)$names)), sort(sorted_spelling(wanted)))) fit
 }
+
+# The same for a column of an interaction, in whatever order its variables are written.
+sorted_spelling <- function(names) vapply(lapply(strsplit(names, ":", TRUE), sort), toString, "")
 
 # For a factor's main effect, of whose columns only those marked in `kept` were chosen.
 with_fewer_contrasts <- function(rows, term, kept) {

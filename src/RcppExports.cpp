@@ -515,6 +515,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lasso_penalties
+Rcpp::NumericVector cpp_lasso_penalties(const Rcpp::List& triangle, const Rcpp::List& model);
+RcppExport SEXP _lmkit_cpp_lasso_penalties(SEXP triangleSEXP, SEXP modelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lasso_penalties(triangle, model));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_predict_path
 Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points);
 RcppExport SEXP _lmkit_cpp_predict_path(SEXP xSEXP, SEXP pointsSEXP) {
@@ -741,6 +752,72 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_whole_lines
+Rcpp::List cpp_whole_lines(const Rcpp::List& triangle, bool intercept, SEXP columns, double sigma);
+RcppExport SEXP _lmkit_cpp_whole_lines(SEXP triangleSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_whole_lines(triangle, intercept, columns, sigma));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stepwise_columns
+Rcpp::IntegerVector cpp_stepwise_columns(const Rcpp::List& space, SEXP terms);
+RcppExport SEXP _lmkit_cpp_stepwise_columns(SEXP spaceSEXP, SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise_columns(space, terms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stepwise_lines
+Rcpp::List cpp_stepwise_lines(const Rcpp::List& space, const Rcpp::List& settings, SEXP chosen, SEXP columns, double sigma);
+RcppExport SEXP _lmkit_cpp_stepwise_lines(SEXP spaceSEXP, SEXP settingsSEXP, SEXP chosenSEXP, SEXP columnsSEXP, SEXP sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise_lines(space, settings, chosen, columns, sigma));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_subset_lines
+Rcpp::List cpp_subset_lines(const Rcpp::List& space, const Rcpp::List& settings, SEXP columns, double sigma);
+RcppExport SEXP _lmkit_cpp_subset_lines(SEXP spaceSEXP, SEXP settingsSEXP, SEXP columnsSEXP, SEXP sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_subset_lines(space, settings, columns, sigma));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lasso_lines
+Rcpp::List cpp_lasso_lines(const Rcpp::List& triangle, bool intercept, SEXP penalties, SEXP slopes, SEXP columns, double sigma);
+RcppExport SEXP _lmkit_cpp_lasso_lines(SEXP triangleSEXP, SEXP interceptSEXP, SEXP penaltiesSEXP, SEXP slopesSEXP, SEXP columnsSEXP, SEXP sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type penalties(penaltiesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type slopes(slopesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lasso_lines(triangle, intercept, penalties, slopes, columns, sigma));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
@@ -787,6 +864,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
     {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
     {"_lmkit_cpp_path", (DL_FUNC) &_lmkit_cpp_path, 3},
+    {"_lmkit_cpp_lasso_penalties", (DL_FUNC) &_lmkit_cpp_lasso_penalties, 2},
     {"_lmkit_cpp_predict_path", (DL_FUNC) &_lmkit_cpp_predict_path, 2},
     {"_lmkit_cpp_cross_validate", (DL_FUNC) &_lmkit_cpp_cross_validate, 3},
     {"_lmkit_cpp_ridge", (DL_FUNC) &_lmkit_cpp_ridge, 4},
@@ -806,6 +884,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},
     {"_lmkit_cpp_walk_subsets", (DL_FUNC) &_lmkit_cpp_walk_subsets, 2},
     {"_lmkit_cpp_single_term_fits", (DL_FUNC) &_lmkit_cpp_single_term_fits, 5},
+    {"_lmkit_cpp_whole_lines", (DL_FUNC) &_lmkit_cpp_whole_lines, 4},
+    {"_lmkit_cpp_stepwise_columns", (DL_FUNC) &_lmkit_cpp_stepwise_columns, 2},
+    {"_lmkit_cpp_stepwise_lines", (DL_FUNC) &_lmkit_cpp_stepwise_lines, 5},
+    {"_lmkit_cpp_subset_lines", (DL_FUNC) &_lmkit_cpp_subset_lines, 4},
+    {"_lmkit_cpp_lasso_lines", (DL_FUNC) &_lmkit_cpp_lasso_lines, 6},
     {NULL, NULL, 0}
 };
 

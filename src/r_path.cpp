@@ -192,6 +192,20 @@ Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const 
   });
 }
 
+// For the triangle of [1 X y], each column's penalty at lambda = 1 beside half the residual sum of
+// squares, on the original scale. It is infinite for a column that is left out.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_lasso_penalties(const Rcpp::List& triangle, const Rcpp::List& model) {
+  RRuntime runtime;
+  const Problem problem =
+      standardise(as_triangle(triangle), as_model(model), Vector::Ones(1), runtime);
+  Vector penalties = Vector::Constant(problem.cols(), INFINITY);
+  for (const Index j : problem.used_columns()) {
+    penalties[j] = problem.total_weight * problem.l1[j] * problem.scales[j];
+  }
+  return vector_to_r(penalties);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
   const std::unique_ptr<Columns> columns = as_columns(x);

@@ -20,6 +20,7 @@ example_calls <- alist(
   regsubsets = lk_regsubsets(x = formula, data = cars),
   regsubsets_matrix = lk_regsubsets(x = x, y = y),
   best = lk_best(x = regsubsets),
+  selective = lk_selective(fit = step),
   glmnet = lk_glmnet(x = x, y = y, nlambda = 5),
   glmnet_ridge = lk_glmnet(x = x, y = y, alpha = 0, nlambda = 5),
   cv_glmnet = lk_cv_glmnet(x = x, y = y, foldid = rep_len(1:4, 32), nlambda = 5),

@@ -1,0 +1,98 @@
+#include "selective/line_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace lmkit {
+
+Quadratic Tradeoff::break_even(const LineFit& fit, Index rank) const {
+  constexpr double kLargestExponent = 200;  // Past this a penalty forbids, and would overflow
+  const auto spared = static_cast<double>(fit.rank - rank);
+  const Quadratic& rss = fit.rss;
+  if (scale > 0) {
+    const double allowance = std::min(penalty * scale, std::exp(kLargestExponent));
+    return {rss.constant + allowance * spared, rss.linear, rss.square};
+  }
+  const double ratio =
+      adjusted_r_squared
+          ? (rows - static_cast<double>(rank)) / (rows - static_cast<double>(fit.rank))
+          : std::exp(std::clamp(penalty * spared / rows, -kLargestExponent, kLargestExponent));
+  return {ratio * rss.constant, ratio * rss.linear, ratio * rss.square};
+}
+
+Quadratic Tradeoff::lead(const LineFit& fit, const LineFit& rival) const {
+  const Quadratic even = break_even(fit, rival.rank);
+  const Quadratic lead{rival.rss.constant - even.constant, rival.rss.linear - even.linear,
+                       rival.rss.square - even.square};
+  const bool is_tie = std::abs(lead.constant) <= kTie * even.constant &&
+                      std::abs(lead.linear) <= kTie * std::sqrt(even.constant) &&
+                      std::abs(lead.square) <= kTie;
+  return is_tie ? Quadratic{0, 0, 0} : lead;
+}
+
+void Comparisons::add(const LineFit& fit, const LineFit& rival) {
+  for (const double root : tradeoff_.lead(fit, rival).roots()) {
+    if (root < z_) {
+      around_.from = std::max(around_.from, root);
+    } else {
+      around_.to = std::min(around_.to, root);
+    }
+  }
+}
+
+Space with_response(Space space, const VectorView& response) {
+  space.triangle = with_response(std::move(space.triangle), response);
+  return space;
+}
+
+LineSpace::LineSpace(const Space& space, const Line& line)
+    : step(1 + line.origin.tail(line.origin.size() - (space.intercept ? 1 : 0)).norm()),
+      spaces{with_response(space, line.origin), with_response(space, step * line.direction),
+             with_response(space, line.at(step))} {}
+
+LineModel::LineModel(const LineSpace& space, Model::Order order, const Indices& terms,
+                     Runtime& runtime)
+    : step_(space.step),
+      models_{Model(space.spaces[0], order), Model(space.spaces[1], order),
+              Model(space.spaces[2], order)} {
+  for (const Index term : terms) {
+    move(term);
+    runtime.advance();
+  }
+}
+
+void LineModel::move(Index term) {
+  for (Model& model : models_) {
+    if (model.has(term)) {
+      model.remove(term);
+    } else {
+      model.add(term);
+    }
+  }
+}
+
+// A model that has the direction in its span fits every point alike.
+template <typename FitOf>
+LineFit LineModel::combine(const FitOf& fit_of) const {
+  const SubsetFit origin = fit_of(models_[0]);
+  const double constant = std::pow(origin.residual_norm, 2);
+  const double square = std::pow(fit_of(models_[1]).residual_norm / step_, 2);
+  if (square <= kTie) {
+    return {origin.rank, {constant, 0, 0}};
+  }
+  const double stepped = std::pow(fit_of(models_[2]).residual_norm, 2);
+  return {origin.rank, {constant, (stepped - constant) / step_ - square * step_, square}};
+}
+
+LineFit LineModel::fit() const {
+  return combine([](const Model& model) { return model.fit(); });
+}
+
+LineFit LineModel::fit_after(Index term) const {
+  return combine([term](const Model& model) {
+    return model.has(term) ? model.fit_without(term) : model.fit_with(term);
+  });
+}
+
+}  // namespace lmkit
