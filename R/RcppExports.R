@@ -85,16 +85,16 @@ cpp_fold <- function(design, y, weights) {
     .Call(`_lmkit_cpp_fold`, design, y, weights)
 }
 
-cpp_merge_factors <- function(triangles) {
-    .Call(`_lmkit_cpp_merge_factors`, triangles)
+cpp_merge_triangles <- function(triangles) {
+    .Call(`_lmkit_cpp_merge_triangles`, triangles)
 }
 
 cpp_merge_recoded <- function(triangles, codings, cols) {
     .Call(`_lmkit_cpp_merge_recoded`, triangles, codings, cols)
 }
 
-cpp_select_factor <- function(triangle, columns) {
-    .Call(`_lmkit_cpp_select_factor`, triangle, columns)
+cpp_select_triangle <- function(triangle, columns) {
+    .Call(`_lmkit_cpp_select_triangle`, triangle, columns)
 }
 
 cpp_unscaled_covariance <- function(basis) {
@@ -141,16 +141,16 @@ cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }
 
-cpp_solve_factor <- function(triangle, intercept, original = NULL) {
-    .Call(`_lmkit_cpp_solve_factor`, triangle, intercept, original)
+cpp_solve_triangle <- function(triangle, intercept, original = NULL) {
+    .Call(`_lmkit_cpp_solve_triangle`, triangle, intercept, original)
 }
 
 cpp_solution_values <- function(solutions, field) {
     .Call(`_lmkit_cpp_solution_values`, solutions, field)
 }
 
-cpp_predict <- function(design, coefficients, remainders, shift) {
-    .Call(`_lmkit_cpp_predict`, design, coefficients, remainders, shift)
+cpp_predict <- function(design, coefficients, low_order, shift) {
+    .Call(`_lmkit_cpp_predict`, design, coefficients, low_order, shift)
 }
 
 cpp_residuals <- function(design, y, solution, shift) {

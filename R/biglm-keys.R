@@ -11,13 +11,13 @@ fold_piece <- function(frame) {
   weights <- .subset2(frame, "(weights)")
   # A piece may have no weight at all, which a whole fit may not.
   if (is.numeric(weights) && all(weights == 0)) {
-    factor <- list(rows = 0)
+    triangle <- list(rows = 0)
   } else {
-    factor <- frame_factor(frame, design)
+    triangle <- frame_triangle(frame, design)
   }
-  if (!all(is.finite(factor[["r"]]))) stop_too_large()
+  if (!all(is.finite(triangle[["r"]]))) stop_too_large()
   list(
-    factor = factor, keys = design$names, prototype = frame_rows(frame, integer()),
+    triangle = triangle, keys = design$names, prototype = frame_rows(frame, integer()),
     log_weights = sum(log(as.double(weights[weights > 0]))),
     counts = lapply(variables[vapply(variables, is.list, NA)], function(x) {
       list(labels = x$labels, rows = tabulate(x$codes, length(x$labels)))

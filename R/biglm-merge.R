@@ -11,17 +11,17 @@ merge_keyed <- function(total, part) {
     widths <- vapply(total$counts, function(counts) length(counts$labels), 0)
     stop_design_size(length(total$keys), max(widths), names(which.max(widths)))
   }
-  if (part$factor$rows == 0) {
+  if (part$triangle$rows == 0) {
     return(total)
   }
-  total$pending <- c(total$pending, list(list(triangle = part$factor, at = at)))
-  total$pending_rows <- sum(total$pending_rows, nrow(part$factor$r))
+  total$pending <- c(total$pending, list(list(triangle = part$triangle, at = at)))
+  total$pending_rows <- sum(total$pending_rows, nrow(part$triangle$r))
   if (total$pending_rows > length(total$keys)) merge_pending(total) else total
 }
 
 # A column that a piece does not have is zero in all its rows.
 merge_pending <- function(total) {
-  merged <- total$factor
+  merged <- total$triangle
   parts <- c(
     if (!is.null(merged)) list(list(triangle = merged, at = seq_len(ncol(merged$r) - 1L))),
     total$pending
@@ -31,7 +31,7 @@ merge_pending <- function(total) {
   }
   width <- length(total$keys) + 1L
   codings <- lapply(parts, function(part) column_coding(to = c(part$at, width)))
-  total$factor <- cpp_merge_recoded(lapply(parts, `[[`, "triangle"), codings, width)
+  total$triangle <- cpp_merge_recoded(lapply(parts, `[[`, "triangle"), codings, width)
   total$pending <- total$pending_rows <- NULL
   total
 }
@@ -49,6 +49,6 @@ coded_total <- function(total, frame, design, terms) {
     cbind(from[used[, 1L]], which(design$assign == term)[used[, 2L]], coding[used])
   }, design$terms, unique(keyed$assign))
   width <- length(design$names) + 1L
-  entries <- do.call(rbind, c(entries, list(c(ncol(total$factor$r), width, 1))))
-  recode_triangle(total$factor, column_coding(entries[, 2L], entries[, 1L], entries[, 3L]), width)
+  entries <- do.call(rbind, c(entries, list(c(ncol(total$triangle$r), width, 1))))
+  recode_triangle(total$triangle, column_coding(entries[, 2L], entries[, 1L], entries[, 3L]), width)
 }

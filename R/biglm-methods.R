@@ -62,9 +62,9 @@ anova.lk_biglm <- function(object, ...) compare_fits(list(object, ...), check_co
 check_comparable_totals <- function(fits, pair) {
   facts <- lapply(fits[pair], function(fit) {
     if (has_rows(fit)) stop_no_rows()
-    factor <- fit_state(fit)$factor
-    y <- cpp_unshifted(factor)[, ncol(factor$r)]
-    list(rows = factor$rows, length = sqrt(sum(y^2)))
+    triangle <- fit_state(fit)$triangle
+    y <- cpp_unshifted(triangle)[, ncol(triangle$r)]
+    list(rows = triangle$rows, length = sqrt(sum(y^2)))
   })
   first <- facts[[1L]]
   second <- facts[[2L]]

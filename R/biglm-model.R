@@ -40,7 +40,7 @@ has_rows.lk_piece_model <- function(x) FALSE
 model_of.lk_biglm <- function(fit, env = NULL) {
   state <- fit_state(fit)
   model <- piece_model(state$total, state$prototype, formula(fit), fit$call, state$read)
-  model$factor <- state$factor
+  model$triangle <- state$triangle
   model
 }
 
@@ -61,19 +61,19 @@ refit.lk_piece_model <- function(model, formula) {
 }
 
 #' @export
-model_factor.lk_piece_model <- function(model, design = model$design, terms = model$terms) {
-  known <- if (identical(terms, model$terms)) model[["factor"]]
+model_triangle.lk_piece_model <- function(model, design = model$design, terms = model$terms) {
+  known <- if (identical(terms, model$terms)) model[["triangle"]]
   known %||% coded_total(model$total, .subset(model$prototype, names(model$frame)), design, terms)
 }
 
 # The state is that of R/lm-state.R, with the model's `total`, `prototype` and `read`.
 fit_total <- function(model) {
   design <- model$design
-  factor <- model_factor(model)
-  state <- new_state(cpp_solve_factor(factor, design$intercept), design)
+  triangle <- model_triangle(model)
+  state <- new_state(cpp_solve_triangle(triangle, design$intercept), design)
   state <- c(state, model[c("blueprint", "total", "prototype", "read")])
   rank <- length(state$basis$kept)
-  df <- factor$rows - rank
+  df <- triangle$rows - rank
   fit <- list(
     coefficients = state_coefficients(state), rank = rank, assign = design$assign,
     df.residual = if (df <= .Machine$integer.max) as.integer(df) else df,

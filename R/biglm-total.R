@@ -1,11 +1,11 @@
 # The running total of the pieces.
 
 # `model` is the plan of R/biglm-plan.R, and `lost` is as from count_lost_rows().
-# `kinds` are the types of the columns, `keys` name the factor's columns but for the response,
+# `kinds` are the types of the columns, `keys` name the triangle's columns but for the response,
 # `counts` has the rows of each level, and `examples` is as in piece_examples().
 new_piece_total <- function(plan) {
   list(
-    model = plan, pieces = 0, omitted = 0, log_weights = 0, factor = NULL, keys = NULL,
+    model = plan, pieces = 0, omitted = 0, log_weights = 0, triangle = NULL, keys = NULL,
     kinds = NULL, prototype = NULL, counts = list(), examples = list()
   )
 }
@@ -28,7 +28,7 @@ add_piece <- function(total, part, label) {
     earlier <- total$examples[[name]]
     if (!identical(example, earlier[length(earlier)])) total$examples[[name]] <- c(earlier, example)
   }
-  if (is.null(part$factor)) {
+  if (is.null(part$triangle)) {
     return(total)
   }
   for (name in names(part$counts)) {

@@ -1,7 +1,7 @@
 #' Fit a linear model to data in pieces
 #'
 #' `lk_biglm()` fits data that is too large for memory, or spread over files, tables or machines.
-#' Each piece is read once and reduced to a small triangular factor, and the factors are merged.
+#' Each piece is read once and reduced to a small triangular factor, and the triangles are merged.
 #' The result is that of [lk_lm()] on the pieces bound together.
 #'
 #' @details
@@ -15,7 +15,7 @@
 #' A term must also be computable from any one piece. So to choose a baseline or labels, write
 #' `factor(g, levels = )` with all the levels, in place of `relevel()` or `labels` alone.
 #'
-#' The rows are gone when the factor is solved, so the coefficients are not refined as
+#' The rows are gone when the triangle is solved, so the coefficients are not refined as
 #' [lk_lm()]'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 #'
 #' @section Arrow and databases:
@@ -37,8 +37,8 @@
 #'
 #' @section Several workers:
 #' Under a parallel [future::plan()], each worker calls `read` on its own pieces and sends back
-#' their factors and levels. lmkit must be installed where the workers run. Factors are merged in
-#' the order of `data`, and the workers get the session's options, folder and time zone and what
+#' their triangles and levels. lmkit must be installed where the workers run. Triangles are merged
+#' in the order of `data`, and the workers get the session's options, folder and time zone and what
 #' `read` and the formula use of the workspace, so the result does not depend on the plan. If `read`
 #' draws random numbers, let it call [set.seed()] itself. Pieces that are in memory already, or come
 #' from a function, are folded in the calling session, which is faster than sending them.
@@ -99,13 +99,13 @@ update.lk_biglm <- function(object, moredata, read = NULL, ...) {
 }
 
 finish_biglm <- function(total, call, read, formula = total$model$formula) {
-  if (is.null(total$factor) || total$factor$rows == 0) {
+  if (is.null(total$triangle) || total$triangle$rows == 0) {
     stop_user("There are no rows to fit: {total$omitted} incomplete, in {total$pieces} piece{?s}.")
   }
   old <- options(total$model$options)
   prototype <- tryCatch(whole_prototype(total), finally = options(old))
   fit <- fit_total(piece_model(total, prototype, formula, call, read))
-  note_lost_rows(total$lost, total$factor$rows + total$omitted)
+  note_lost_rows(total$lost, total$triangle$rows + total$omitted)
   note_idle_powers(fit$terms)
   report_fit(fit, deparse1(formula[[2L]]))
   fit

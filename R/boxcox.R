@@ -94,7 +94,7 @@ centred_logs <- function(fit, frame, largest_power) {
 # The log-likelihood on the grid, and the best power between its points.
 boxcox_profile <- function(fit, model, logs, lambda, level) {
   state <- fit_state(fit)
-  n <- state$factor$rows
+  n <- state$triangle$rows
   design <- select_columns(model$design, state$basis$kept)
   found <- cpp_boxcox(design, logs, model$weights, lambda, exp(qchisq(level, 1) / (2 * n)))
   interval <- replace(found$interval, is.nan(found$interval), NA)

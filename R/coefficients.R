@@ -32,7 +32,7 @@ tail_labels <- function(tails) {
 
 # With NA for the aliased coefficients.
 padded_errors <- function(fit, covariance) {
-  replace(unname(fit$coefficients), !is.na(fit$coefficients), covariance$roots)
+  replace(unname(fit$coefficients), !is.na(fit$coefficients), covariance$standard_errors)
 }
 
 coefficient_table <- function(estimate, se, df) {

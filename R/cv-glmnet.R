@@ -6,7 +6,7 @@
 #' @details
 #' Each training set is solved exactly at the penalties of the full data's path. A column or
 #' response that is constant within a training set is no error. With more rows than columns the data
-#' are read once, into one factor for each fold; only absolute errors, ungrouped errors and
+#' are read once, into one triangle for each fold; only absolute errors, ungrouped errors and
 #' `keep = TRUE` take a second pass.
 #'
 #' @param x A numeric matrix, a sparse matrix, a data frame or a formula, as in [lk_glmnet()]. For
@@ -53,22 +53,22 @@ lk_cv_glmnet <- function(x, y, weights = NULL, offset = NULL, lambda = NULL,
     x, y, ...,
     weights = weights, offset = offset, lambda = lambda, relax = relax, control = control
   )
-  if (inherits(x, "lk_model")) foldid <- folds_of_model(foldid, x)
-  if (is.null(foldid)) foldid <- draw_folds(nfolds, task$nobs)
-  plan <- fold_plan(foldid, task$rows, grouped)
-  if (prefers_factor(task$rows, task$model$alpha, task$grid, length(plan$weights))) {
-    plan$parts <- cpp_fold_groups(task$rows, plan$fold_of)
+  if (inherits(x, "lk_model")) foldid <- groups_of_model(foldid, x)
+  if (is.null(foldid)) foldid <- draw_groups(nfolds, task$nobs)
+  plan <- group_plan(foldid, task$rows, grouped)
+  if (prefers_triangle(task$rows, task$model$alpha, task$grid, length(plan$weights))) {
+    plan$parts <- cpp_fold_groups(task$rows, plan$group_of)
   }
   plan[c("absolute", "predicts")] <- list(measure == "mae", keep || !plan$grouped)
 
-  source <- if (length(plan$parts) > 0L) cpp_merge_factors(plan$parts) else task$rows
+  source <- if (length(plan$parts) > 0L) cpp_merge_triangles(plan$parts) else task$rows
   fit <- fit_path(task, source, path_call(call))
   plan$lambda <- fit$lambda
   exclude <- list(...)[["exclude"]]
   held_out <- if (is.function(exclude)) {
     validate_with_filter(task, plan, exclude)
   } else {
-    validate_folds(task$rows, task$model, plan)
+    validate_groups(task$rows, task$model, plan)
   }
   new_cv_glmnet(fit, plan, held_out, measure, call, if (keep) {
     predictions <- held_out$predictions + (task$offset %||% 0)
@@ -89,25 +89,25 @@ path_call <- function(call) {
 }
 
 # Folds for all the rows of the data follow them through `subset` and `na.action`.
-folds_of_model <- function(foldid, model) {
+groups_of_model <- function(foldid, model) {
   positions <- model$blueprint$positions
   if (is.null(positions) || length(foldid) != model$blueprint$rows) foldid else foldid[positions]
 }
 
-draw_folds <- function(nfolds, rows) {
+draw_groups <- function(nfolds, rows) {
   if (rows < 3L) stop_user("Cross-validation needs at least 3 rows.")
   check_number(nfolds, 3)
   rep_len(seq_len(min(nfolds, rows)), rows)[sample.int(rows)]
 }
 
-fold_plan <- function(foldid, rows, grouped) {
+group_plan <- function(foldid, rows, grouped) {
   count <- length(rows$y)
   if (is.factor(foldid)) foldid <- as.integer(foldid)
   if (!is.integer(foldid) || length(foldid) != count || anyNA(foldid)) {
     foldid <- row_numbers(foldid, "foldid", count)
   }
-  fold_of <- match(foldid, sort(unique(foldid)))
-  weights <- if (is.null(rows$weights)) tabulate(fold_of) else c(rowsum(rows$weights, fold_of))
+  group_of <- match(foldid, sort(unique(foldid)))
+  weights <- if (is.null(rows$weights)) tabulate(group_of) else c(rowsum(rows$weights, group_of))
   if (sum(weights > 0) < 3L) {
     stop_user("{.arg foldid} must make at least 3 folds with rows to fit, not {sum(weights > 0)}.")
   }
@@ -115,10 +115,10 @@ fold_plan <- function(foldid, rows, grouped) {
     warn_user("With fewer than 3 rows in a fold, {.code grouped = FALSE} is used.")
     grouped <- FALSE
   }
-  list(fold_of = fold_of, weights = weights, grouped = grouped, parts = list())
+  list(group_of = group_of, weights = weights, grouped = grouped, parts = list())
 }
 
-validate_folds <- function(rows, model, plan) {
+validate_groups <- function(rows, model, plan) {
   held_out <- cpp_cross_validate(rows, model, plan) %||% stop_out_of_range()
   warn_unconverged(held_out$unconverged)
   held_out
@@ -129,19 +129,19 @@ validate_with_filter <- function(task, plan, exclude) {
   rows <- task$rows
   weights <- rows$weights %||% rep(1, task$nobs)
   predictions <- matrix(0, task$nobs, length(plan$lambda))
-  for (fold in seq_along(plan$weights)) {
-    train <- plan$fold_of != fold
+  for (group in seq_along(plan$weights)) {
+    train <- plan$group_of != group
     left_out <- exclude(
       x = task$table[train, , drop = FALSE], y = task$y[train], weights = weights[train]
     )
     rows$weights <- weights * train
-    source <- if (length(plan$parts) > 0L) cpp_merge_factors(plan$parts[-fold]) else rows
+    source <- if (length(plan$parts) > 0L) cpp_merge_triangles(plan$parts[-group]) else rows
     model <- exclude_from_model(task$open_model, left_out, task$layout)
     points <- solve_points(source, model, given_grid(plan$lambda))
     test <- table_design(task$table[!train, , drop = FALSE], task$layout)
     predictions[!train, ] <- cpp_predict_path(test, points)
   }
-  errors <- rowsum(weights * row_errors(predictions, rows$y, plan), plan$fold_of)
+  errors <- rowsum(weights * row_errors(predictions, rows$y, plan), plan$group_of)
   list(errors = unname(errors), predictions = predictions)
 }
 
@@ -149,7 +149,7 @@ row_errors <- function(predictions, y, plan) {
   if (plan$absolute) abs(predictions - y) else (predictions - y)^2
 }
 
-# The mean error and its standard error, over the folds or the rows that have weight.
+# The mean error and its standard error, over the groups or the rows that have weight.
 error_summary <- function(held_out, rows, plan) {
   if (plan$grouped) {
     weights <- plan$weights
@@ -188,7 +188,7 @@ new_cv_glmnet <- function(fit, plan, held_out, measure, call, kept) {
     )
   )
   attr(result, "lmkit") <- list(
-    version = format_version, fold_of = plan$fold_of, grouped = plan$grouped
+    version = format_version, group_of = plan$group_of, grouped = plan$grouped
   )
   class(result) <- c("lk_cv_glmnet", "cv.glmnet")
   result

@@ -60,8 +60,8 @@ added_columns <- function(rows) {
   squares <- predictor_squares(rows)
   previous <- unweighted(c(0, rows$residuals[seq_len(rows$n - 1L)]))
   terms <- c(list(rep(list(rows$fitted), 2L), rep(list(rows$fitted), 3L), list(previous)), squares)
-  factor <- cpp_fold(widened_design(rows, unname(terms)), unweighted(rows$residuals), weights)
-  r <- cpp_unshifted(factor)
+  triangle <- cpp_fold(widened_design(rows, unname(terms)), unweighted(rows$residuals), weights)
+  r <- cpp_unshifted(triangle)
   own <- fit$rank + seq_len(length(terms) + 1L)
   left <- r[intersect(own, seq_len(nrow(r))), own, drop = FALSE]
   noise <- 1e-8 * colSums(abs(r[, own]))
@@ -92,7 +92,7 @@ predictor_squares <- function(rows) {
 # The share of the last column of `r` that its `columns` explain, and their rank.
 explained_share <- function(r, columns) {
   design <- new_design(nrow(r), list(list(r[, columns, drop = FALSE])), FALSE, NULL)
-  result <- cpp_solve_factor(cpp_fold(design, r[, ncol(r)], NULL), FALSE)
+  result <- cpp_solve_triangle(cpp_fold(design, r[, ncol(r)], NULL), FALSE)
   explained <- sum(result$solutions[[1L]]$effects^2)
   total <- explained + result$solutions[[1L]]$residual_norm^2
   c(share = if (total > 0) explained / total else 0, df = length(result$basis$kept))

@@ -1,23 +1,24 @@
 # What the topics of a least squares fit's explanation share.
 
-# The numbers that the topics share, all from the fit and its factor. `b`, `labels` and the columns
-# of `root` are those of the coefficients that could be estimated; crossprod(root) is X'WX, and its
-# last column is the response. `df_formula` is how the residual degrees of freedom are written.
+# The numbers that the topics share, all from the fit and its triangle. `b`, `labels` and the
+# columns of `root` are those of the coefficients that could be estimated; crossprod(root) is X'WX,
+# and its last column is the response. `df_formula` is how the residual degrees of freedom are
+# written.
 linear_facts <- function(fit) {
   state <- fit_state(fit)
   summary <- summary(fit)
   kept <- state$basis$kept
   sums <- state_sums(state)
-  columns <- c(kept, ncol(state$factor$r))
-  shifted <- state$factor$r[, columns, drop = FALSE]
-  root <- cpp_unshifted(state$factor)[, columns, drop = FALSE]
+  columns <- c(kept, ncol(state$triangle$r))
+  shifted <- state$triangle$r[, columns, drop = FALSE]
+  root <- cpp_unshifted(state$triangle)[, columns, drop = FALSE]
   check_squares_in_range(root, summary$cov.unscaled)
   list(
     fit = fit, summary = summary, kept = kept, b = unname(fit$coefficients[kept]),
     labels = bare_names(state$names[kept]), aliased = bare_names(state$names[state$basis$aliased]),
     response = bare_names(deparse1(fit$terms[[2L]])), intercept = state$intercept, root = root,
     centred = if (state$intercept) shifted[-1L, , drop = FALSE] else shifted,
-    n = state$factor$rows, d = length(kept) - state$intercept, df = fit$df.residual,
+    n = state$triangle$rows, d = length(kept) - state$intercept, df = fit$df.residual,
     df_formula = str2lang(if (state$intercept) "n - d - 1" else "n - d"),
     sse = sums$residual, ssr = sums$model, sst = sums$model + sums$residual, s = summary$sigma,
     exact = state$solutions[[1L]]$exact, has_rows = has_rows(fit),

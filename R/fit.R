@@ -67,7 +67,7 @@ model_of.default <- function(fit, env = NULL) {
   }
   model$keep <- `names<-`(names(optional_fields) %in% names(fit), names(optional_fields))
   model$keep[["qr"]] <- model$keep[["qr"]] || length(fit$coefficients) == 0L
-  if (inherits(fit, "lk_lm")) model$factor <- state$factor
+  if (inherits(fit, "lk_lm")) model$triangle <- state$triangle
   model
 }
 

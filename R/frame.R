@@ -158,8 +158,8 @@ frame_outcome <- function(frame) {
   )
 }
 
-# The factor of [X y - offset].
-frame_factor <- function(frame, design) {
+# The triangle of [X y - offset].
+frame_triangle <- function(frame, design) {
   outcome <- frame_outcome(frame)
   cpp_fold(design, outcome$target, outcome$weights)
 }

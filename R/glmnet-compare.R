@@ -20,11 +20,11 @@ lk_compare.lk_glmnet <- function(x, ...) {
 #' @export
 lk_compare.lk_cv_glmnet <- function(x, ...) {
   check_dots(...)
-  folds <- fit_state(x)
+  plan <- fit_state(x)
   state <- fit_state(x$glmnet.fit)
   reference <- run_glmnet("cv.glmnet", state, c(
     reference_grid(state$grid),
-    list(foldid = folds$fold_of, grouped = folds$grouped, type.measure = names(x$name))
+    list(foldid = plan$group_of, grouped = plan$grouped, type.measure = names(x$name))
   ))
   quantities <- function(cv) {
     at <- function(k, label) {

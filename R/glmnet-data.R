@@ -2,7 +2,7 @@
 #
 #   rows    list(x, y, weights). `x` is a design without an intercept, or a dgCMatrix, and `y` has
 #           had the offset taken away.
-#   source  what a path is solved from: the factor of [1 X y], or else the rows.
+#   source  what a path is solved from: the triangle of [1 X y], or else the rows.
 #   layout  see R/model-table.R
 
 # After a formula, the second argument is the data.
@@ -44,8 +44,9 @@ path_data <- function(x, y, weights, offset, intercept, wanted) {
     x <- as_lk_lm(x)
     state <- fit_state(x)
     return(list(
-      layout = c(slope_layout(state), list(fit = x)), source = state$factor, intercept = intercept,
-      nobs = state$factor$rows, has_offset = state$blueprint$has_offset
+      layout = c(slope_layout(state), list(fit = x)), source = state$triangle,
+      intercept = intercept,
+      nobs = state$triangle$rows, has_offset = state$blueprint$has_offset
     ))
   }
   x <- own_table(as_predictor_table(x, "x"))
@@ -115,11 +116,11 @@ stop_out_of_range <- function(x = NULL) {
 }
 
 # Whether the rows are best folded into a triangle, by default for ridge. src/path/choice.h decides.
-prefers_factor <- function(rows, alpha = 0, grid = given_grid(0), groups = 0L) {
+prefers_triangle <- function(rows, alpha = 0, grid = given_grid(0), groups = 0L) {
   cpp_prefers_triangle(rows, alpha, grid, groups)
 }
 
-path_source <- function(rows, ...) if (prefers_factor(rows, ...)) cpp_fold_rows(rows) else rows
+path_source <- function(rows, ...) if (prefers_triangle(rows, ...)) cpp_fold_rows(rows) else rows
 
 # `model` has the `names` of a formula's columns, and says whether the first is an `intercept`.
 slope_layout <- function(model) {
@@ -129,11 +130,11 @@ slope_layout <- function(model) {
   list(names = model$names[-1L], assign = seq_along(model$names[-1L]))
 }
 
-# The rows and layout of a model from R/model.R, or without rows its factor as the `source`.
+# The rows and layout of a model from R/model.R, or without rows its triangle as the `source`.
 model_path_data <- function(model, layout = slope_layout(model$design)) {
   if (is.matrix(model$y)) stop_user("There must be one response, not {ncol(model$y)}.")
   if (!has_rows(model)) {
-    return(list(layout = layout, source = model_factor(model)))
+    return(list(layout = layout, source = model_triangle(model)))
   }
   x <- select_columns(model$design, slope_columns(model$design))
   list(layout = layout, rows = list(x = x, y = model$target, weights = model$weights))

@@ -3,7 +3,7 @@
 # The ordinary fit, which must leave residuals to estimate a covariance from.
 unweighted_state <- function(model) {
   state <- remedy_state(cpp_fold(model$design, model$target, NULL), model$design)
-  if (state$factor$rows < length(state$basis$kept) + 2L || state$solutions[[1L]]$exact) {
+  if (state$triangle$rows < length(state$basis$kept) + 2L || state$solutions[[1L]]$exact) {
     stop_user(c(
       "The residuals are too few, or all 0, so their covariance cannot be estimated.",
       i = "Use {.fn lk_lm}, or give the covariance."
@@ -26,7 +26,7 @@ power_errors <- function(model, method) {
   law <- cpp_estimate_power(design, model$target, model$y, sizes, method == "REML")
   weights <- if (!is.null(law)) exp(-2 * law$power * law$sizes)
   errors <- if (!is.null(law) && all(is.finite(log(range(weights))))) {
-    diagonal_errors(model, weights, state$factor)
+    diagonal_errors(model, weights, state$triangle)
   }
   if (is.null(errors) || errors$state$solutions[[1L]]$exact) {
     stop_user(c(
@@ -62,7 +62,7 @@ ar1_errors <- function(model, method) {
   }
   rows <- cpp_ar1_whiten(series, rho)
   list(
-    structure = "ar1", state = remedy_state(rows$factor, model$design, ordinary$factor),
+    structure = "ar1", state = remedy_state(rows$triangle, model$design, ordinary$triangle),
     log_det = rows$log_det, whiten = whiten, parameter = c(rho = rho)
   )
 }
@@ -73,7 +73,7 @@ ar1_series <- function(model, gaps) {
   folds <- lapply(distinct, function(gap) {
     cpp_fold_lagged(model$design, model$target, if (length(distinct) > 1L) as.double(gaps == gap))
   })
-  list(first = folds[[1L]]$first, gaps = distinct, pairs = lapply(folds, `[[`, "factor"))
+  list(first = folds[[1L]]$first, gaps = distinct, pairs = lapply(folds, `[[`, "triangle"))
 }
 
 # The likelihood can have several peaks, so each that a grid of atanh(rho) shows is climbed.

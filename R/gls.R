@@ -126,9 +126,9 @@ matrix_errors <- function(model, covariance) {
   root <- checked_cholesky(covariance)
   whiten <- function(values) backsolve(root, values, transpose = TRUE)
   ordinary <- cpp_fold(model$design, model$target, NULL)
-  factor <- cpp_fold_whitened(model$design, model$target, root, ordinary)
+  triangle <- cpp_fold_whitened(model$design, model$target, root, ordinary)
   list(
-    structure = "matrix", state = remedy_state(factor, model$design, ordinary),
+    structure = "matrix", state = remedy_state(triangle, model$design, ordinary),
     log_det = 2 * sum(log(diag(root))), whiten = whiten, covariance = covariance
   )
 }
@@ -170,7 +170,7 @@ new_gls <- function(model, errors, method) {
   fit$covariance <- errors$covariance
   fit$method <- method
   fit$loglik <- cpp_gls_likelihood(
-    errors$state$basis$r, norm, errors$state$factor$rows, errors$log_det, method == "REML"
+    errors$state$basis$r, norm, errors$state$triangle$rows, errors$log_det, method == "REML"
   )
   fit
 }

@@ -31,8 +31,8 @@ lk_lad <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
   check_single_response(model)
   weights <- frame_weights(model$frame)
   scaled <- relative_weights(weights)
-  factor <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
-  state <- remedy_state(factor, model$design)
+  triangle <- cpp_fold(model$design, model$target, if (!is.null(weights)) scaled^2)
+  state <- remedy_state(triangle, model$design)
   design <- select_columns(model$design, state$basis$kept)
   state$solutions <- list(cpp_lad(design, model$target, scaled, state) %||% stop_no_optimum())
 
@@ -75,7 +75,7 @@ lad_sandwich <- function(fit, se) {
   design <- fitted_design(fit)
   weights <- relative_weights(fit$weights)
   # The bandwidth of Hall and Sheather
-  width <- (qnorm(0.975)^2 * 1.5 * dnorm(0)^2 / state$factor$rows)^(1 / 3)
+  width <- (qnorm(0.975)^2 * 1.5 * dnorm(0)^2 / state$triangle$rows)^(1 / 3)
   while (width > 0.5) width <- width / 2
   density <- if (se == "nid") {
     quotient_density(fit, design, weights, width)

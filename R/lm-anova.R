@@ -200,5 +200,5 @@ lies_within <- function(smaller, larger) {
   both <- select_columns(both, c(kept, length(both$names) + seq_len(length(inner$names) + 1L)))
   weights <- if (!is.null(larger$weights)) as.double(larger$weights)
   triangle <- cpp_fold(both, as.double(seq_len(both$rows)), weights)
-  length(cpp_solve_factor(triangle, both$intercept)$basis$kept) <= length(kept)
+  length(cpp_solve_triangle(triangle, both$intercept)$basis$kept) <= length(kept)
 }

@@ -58,7 +58,8 @@ lm_reasons <- function(fit, reference) {
     exact = is_exact && !is_constant
   )
   # lm() works on the columns as they are, so their offsets count against it.
-  sizes <- colSums(abs(cpp_unshifted(state$factor)))[c(state$basis$kept, length(state$names) + 1L)]
+  columns <- c(state$basis$kept, length(state$names) + 1L)
+  sizes <- colSums(abs(cpp_unshifted(state$triangle)))[columns]
   own <- c(abs(diag(state$basis$r)), state$solutions[[1L]]$residual_norm)
   condition <- max(state$basis$condition, sizes / own, na.rm = TRUE)
   applies[["accuracy"]] <- !any(applies) && condition > 1e3

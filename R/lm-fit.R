@@ -33,7 +33,7 @@ lk_lm_fit <- function(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.
   y <- own_copy(decoded_values(y))
   offset <- decoded_values(offset)
   if (is.matrix(y) && ncol(y) == 1L) y <- drop(y)
-  # A missing double shows in the factor, which spares a pass over the data.
+  # A missing double shows in the triangle, which spares a pass over the data.
   if (!is.double(x) && anyNA(x)) stop_not_finite(list(x = x))
   response <- frame_outcome(c(list(y = y), if (!is.null(offset)) list(`(offset)` = offset)))$y
 
@@ -71,7 +71,7 @@ fit_design <- function(design, y, weights, offset, row_names,
     fitted.values = if (is.null(offset)) result$fitted else result$fitted + offset,
     assign = design$assign,
     qr = lazy$qr,
-    df.residual = as.integer(state$factor$rows) - rank,
+    df.residual = as.integer(state$triangle$rows) - rank,
     weights = weights
   )
   fit <- fit[fit_fields(is_empty = length(design$names) == 0L, is_weighted = !is.null(weights))]

@@ -2,7 +2,7 @@
 # na.exclude() set aside are put back.
 
 #' @rdname lk_lm-methods
-#' @param infl A list as from [lm.influence()]. By default it is computed from the factor.
+#' @param infl A list as from [lm.influence()]. By default it is computed from the triangle.
 #' @export
 hatvalues.lk_lm <- function(model, infl = NULL, ...) {
   if (leaves_to_lm(model)) {
@@ -105,7 +105,7 @@ dfbetas.lk_lm <- function(model, infl = influence(model), ...) {
   }
   check_dots(...)
   check_influence(infl, c("coefficients", "sigma"))
-  infl$coefficients / tcrossprod(infl$sigma, unscaled_covariance(fit_state(model))$roots)
+  infl$coefficients / tcrossprod(infl$sigma, unscaled_covariance(fit_state(model))$standard_errors)
 }
 
 check_influence <- function(infl, fields) {
@@ -162,7 +162,7 @@ per_observation <- function(fit, values, fill = NA) {
     values <- naresid(fit$na.action, values)
     if (is.matrix(values)) values[fit$na.action, ] <- fill else values[fit$na.action] <- fill
   }
-  if (fit_state(fit)$factor$rows == length(fit$residuals)) {
+  if (fit_state(fit)$triangle$rows == length(fit$residuals)) {
     return(values)
   }
   take_rows(values, !naresid(fit$na.action, fit$weights) %in% 0)

@@ -28,7 +28,7 @@ report_rank <- function(state, singular.ok = TRUE) {
 report_aliased <- function(state, singular.ok) {
   aliased <- state$names[state$basis$aliased]
   rank <- length(state$basis$kept)
-  if (singular.ok && rank == state$factor$rows) {
+  if (singular.ok && rank == state$triangle$rows) {
     return(tell_user(c(
       "No coefficient can be estimated for {.var {aliased}}.",
       i = "The model has more columns ({length(state$names)}) than observations ({rank})."

@@ -118,8 +118,8 @@ predict_response <- function(fit, rows, wants_se) {
   predictions <- rows$fitted
   if (is.null(predictions)) {
     coefficients <- take_rows(fit$coefficients, basis$kept)
-    remainders <- cpp_solution_values(state$solutions, "remainders")
-    predictions <- cpp_predict(design, coefficients, remainders, basis$shift)
+    low_order <- cpp_solution_values(state$solutions, "low_order")
+    predictions <- cpp_predict(design, coefficients, low_order, basis$shift)
     if (!is.null(rows$offset)) predictions <- predictions + rows$offset
     predictions <- with_all_rows(predictions, rows)
   }
@@ -164,7 +164,7 @@ pad_excluded <- function(values, na.action) {
 
 # The rows whose aliased columns are not the combination of the others that they were in the fit.
 inestimable_rows <- function(state, rows, tol) {
-  missed <- cpp_inestimable_rows(rows$design, state$basis, state$factor$rows, tol)
+  missed <- cpp_inestimable_rows(rows$design, state$basis, state$triangle$rows, tol)
   which(with_all_rows(seq_len(rows$design$rows) %in% missed, rows))
 }
 

@@ -5,7 +5,7 @@
 lazy_qr <- function(design, y, weights, state, x_dimnames) {
   pivot <- c(state$basis$kept, state$basis$aliased)
   rank <- length(state$basis$kept)
-  rows <- as.integer(state$factor$rows)
+  rows <- as.integer(state$triangle$rows)
   parts <- NULL
   part <- function(name) {
     function() {
@@ -42,11 +42,11 @@ lazy_qr <- function(design, y, weights, state, x_dimnames) {
 }
 
 linpack_qr <- function(design, y, weights, state) {
-  if (state$factor$rows * max(length(design$names), NCOL(y)) > .Machine$integer.max) {
+  if (state$triangle$rows * max(length(design$names), NCOL(y)) > .Machine$integer.max) {
     stop_user(c(
       "The fit is too large for base R's QR format, which holds 2^31 numbers.",
       i = "To save it, first set its {.code qr} and {.code effects} to {.code NULL}."
     ))
   }
-  cpp_linpack_qr(design, y, weights, state$factor$rows, length(state$basis$kept))
+  cpp_linpack_qr(design, y, weights, state$triangle$rows, length(state$basis$kept))
 }

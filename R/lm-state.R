@@ -1,12 +1,12 @@
-# What a fit keeps beyond lm()'s fields: the attribute "lmkit", plain R data of the factor's size.
+# What a fit keeps beyond lm()'s fields: the attribute "lmkit", plain R data of the triangle's size.
 #
 #   version    see R/versions.R
 #   names      the model's columns
 #   intercept  whether the first of them is one
-#   factor     list(r, shift, rows, profile) of [X y - offset]; see src/linalg/triangle.h
+#   triangle   list(r, shift, rows, profile) of [X y - offset]; see src/linalg/triangle.h
 #   basis      list(kept, aliased, r, shift, dependencies, slack, rescued, condition); see
 #              Basis in src/linalg/rank.h
-#   solutions  for each response, list(coefficients, remainders, effects, residual_norm, exact)
+#   solutions  for each response, list(coefficients, low_order, effects, residual_norm, exact)
 #              of the kept columns; see src/ols/solution.h
 #   blueprint  see R/blueprint.R
 #   checksums  of the frame's variables, if the fit does not keep its frame
@@ -14,7 +14,7 @@
 new_state <- function(result, design) {
   list(
     version = format_version, names = design$names, intercept = design$intercept,
-    factor = result$factor, basis = result$basis, solutions = result$solutions
+    triangle = result$triangle, basis = result$basis, solutions = result$solutions
   )
 }
 

@@ -51,7 +51,7 @@ summary.lk_lm <- function(object, correlation = FALSE, symbolic.cor = FALSE, ...
     list(
       residuals = weighted_residuals(fit),
       coefficients = coefficient_table(
-        fit$coefficients[state$basis$kept], sigma * covariance$roots, fit$df.residual
+        fit$coefficients[state$basis$kept], sigma * covariance$standard_errors, fit$df.residual
       ),
       aliased = is.na(fit$coefficients),
       sigma = sigma,

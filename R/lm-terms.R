@@ -1,4 +1,4 @@
-# drop1() and add1(): each candidate is solved from one factor.
+# drop1() and add1(): each candidate is solved from one triangle.
 
 #' @rdname lk_lm-methods
 #' @param scope A formula or a character vector: the terms to drop or add, one at a time.
@@ -26,8 +26,8 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
   columns <- if (all.cols) seq_along(state$names) else state$basis$kept
   columns <- columns[object$assign[columns] > 0L]
   terms <- split(columns, factor(object$assign[columns], seq_along(labels)))[match(scope, labels)]
-  fits <- cpp_single_term_fits(state$factor, state$intercept, columns, terms, adding = FALSE)
-  single_term_table(object, scope, fits, state$factor$rows, adding = FALSE, scale, k, test)
+  fits <- cpp_single_term_fits(state$triangle, state$intercept, columns, terms, adding = FALSE)
+  single_term_table(object, scope, fits, state$triangle$rows, adding = FALSE, scale, k, test)
 }
 
 #' @rdname lk_lm-methods
@@ -59,14 +59,14 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
   if (used < length(object$residuals)) {
     warn_user("Only {used} of the {length(object$residuals)} rows are complete and used.")
   }
-  factor <- model_factor(model, design, widest)
+  triangle <- model_triangle(model, design, widest)
   column_terms <- c("", term_keys(widest))[design$assign + 1L]
   in_model <- column_terms %in% c("", term_keys(object$terms))
   added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
   terms <- lapply(added, function(key) which(column_terms == key & !in_model))
   columns <- which(in_model & design$assign > 0L)
-  fits <- cpp_single_term_fits(factor, design$intercept, columns, terms, adding = TRUE)
-  single_term_table(object, scope, fits, factor$rows, adding = TRUE, scale, k, test)
+  fits <- cpp_single_term_fits(triangle, design$intercept, columns, terms, adding = TRUE)
+  single_term_table(object, scope, fits, triangle$rows, adding = TRUE, scale, k, test)
 }
 
 check_term_scope <- function(scope) {

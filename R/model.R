@@ -9,7 +9,7 @@
 #   y, weights, offset, target   see frame_outcome()
 #   is_finite      whether these and the design are the frame's own values: see finite_frame()
 #
-# The model of a fit also has its `factor`, and says in `keep` which optional fields the fit has.
+# The model of a fit also has its `triangle`, and says in `keep` which optional fields the fit has.
 #
 # A kind of fit that differs from least squares on the rows, as one from pieces does, has a model of
 # another class, and its own methods for the generics here. Nothing else asks what kind it is.
@@ -29,14 +29,14 @@ refit <- function(model, formula) UseMethod("refit")
 # The model of wider `terms`: see R/model-terms.R.
 widen <- function(model, terms, other = NULL, env = NULL) UseMethod("widen")
 
-# The factor of [X y - offset], where X is the `design` of `terms` on the model's variables.
-model_factor <- function(model, design = model$design, terms = model$terms) {
-  UseMethod("model_factor")
+# The triangle of [X y - offset], where X is the `design` of `terms` on the model's variables.
+model_triangle <- function(model, design = model$design, terms = model$terms) {
+  UseMethod("model_triangle")
 }
 
 #' @export
-model_factor.lk_model <- function(model, design = model$design, terms = model$terms) {
-  known <- if (identical(terms, model$terms)) model[["factor"]]
+model_triangle.lk_model <- function(model, design = model$design, terms = model$terms) {
+  known <- if (identical(terms, model$terms)) model[["triangle"]]
   known %||% cpp_fold(design, model$target, model$weights)
 }
 

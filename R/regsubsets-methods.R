@@ -46,7 +46,7 @@ subset_method_names <- c(
 
 #' @export
 print.lk_regsubsets <- function(x, ...) {
-  check_subsets(x)
+  x <- check_subsets(x)
   writeLines("Subset selection object")
   if (!is.null(x$call)) {
     cat("Call: ")
@@ -67,7 +67,7 @@ print.lk_regsubsets <- function(x, ...) {
 summary.lk_regsubsets <- function(object, all.best = TRUE, matrix = TRUE, matrix.logical = FALSE,
                                   df = NULL, ...) {
   check_dots(...)
-  check_subsets(object)
+  object <- check_subsets(object)
   check_flags(all.best, matrix, matrix.logical)
   if (!is.null(df)) check_number(df, min = 1)
   # Each `$` on the object itself would look for a method first.
@@ -110,7 +110,7 @@ print.summary.lk_regsubsets <- function(x, ...) {
 #' @export
 as.data.frame.lk_regsubsets <- function(x, row.names = NULL, optional = FALSE, ...) {
   check_dots(..., .allow = "stringsAsFactors")
-  check_subsets(x)
+  x <- check_subsets(x)
   predictors <- vapply(x$models$terms, function(units) {
     paste(x$space$labels[units], collapse = " + ")
   }, "")
@@ -126,6 +126,7 @@ as.data.frame.lk_regsubsets <- function(x, row.names = NULL, optional = FALSE, .
 coef.lk_regsubsets <- function(object, id, vcov = FALSE, ...) {
   check_dots(...)
   check_flag(vcov)
+  object <- check_subsets(object)
   check_subset_ids(object, if (!missing(id)) id)
   each <- lapply(id, subset_coefficients, object, vcov)
   if (length(id) == 1L) each[[1L]] else each
@@ -135,13 +136,13 @@ coef.lk_regsubsets <- function(object, id, vcov = FALSE, ...) {
 #' @export
 vcov.lk_regsubsets <- function(object, id, ...) {
   check_dots(...)
+  object <- check_subsets(object)
   check_subset_ids(object, if (!missing(id)) id)
   each <- lapply(id, function(one) attr(subset_coefficients(one, object, TRUE), "vcov"))
   if (length(id) == 1L) each[[1L]] else each
 }
 
 check_subset_ids <- function(object, id, single = FALSE) {
-  check_subsets(object)
   last <- length(object$models$rank) - 1L
   if (!is.numeric(id) || length(id) == 0L || !all(id %in% 0:last)) {
     stop_user(c(
@@ -152,7 +153,7 @@ check_subset_ids <- function(object, id, single = FALSE) {
   if (single && length(id) > 1L) stop_user("{.arg id} must be a single number.")
 }
 
-# The positions of a model's columns in the factor, in the order in which its units are shown.
+# The positions of a model's columns in the triangle, in the order in which its units are shown.
 subset_columns <- function(id, x) {
   units <- x$models$terms[[id + 1L]]
   columns <- if (x$settings$by == "term") {
@@ -166,8 +167,8 @@ subset_columns <- function(id, x) {
 subset_coefficients <- function(id, x, with_vcov = FALSE) {
   columns <- subset_columns(id, x)
   names <- x$space$names[columns]
-  part <- cpp_select_factor(x$space$factor, c(columns, ncol(x$space$factor$r)))
-  state <- new_state(cpp_solve_factor(part, x$intercept), list(names = names))
+  part <- cpp_select_triangle(x$space$triangle, c(columns, ncol(x$space$triangle$r)))
+  state <- new_state(cpp_solve_triangle(part, x$intercept), list(names = names))
   coefficients <- state_coefficients(state)
   if (with_vcov) {
     kept <- state$basis$kept
@@ -184,7 +185,7 @@ subset_coefficients <- function(id, x, with_vcov = FALSE) {
 plot.lk_regsubsets <- function(x, labels = x$xnames, main = NULL,
                                scale = c("bic", "Cp", "adjr2", "r2"),
                                col = grDevices::gray(seq(0, 0.9, length.out = 10)), ...) {
-  check_subsets(x)
+  x <- check_subsets(x)
   scale <- match_choice(scale, c("bic", "Cp", "adjr2", "r2"))
   if (length(labels) != x$np) stop_user("{.arg labels} must have {x$np} values, one per column.")
   summary <- summary(x, matrix = FALSE)

@@ -49,7 +49,7 @@ column_space <- function(rows) {
   list(
     intercept = whole$intercept, labels = whole$names[is_unit], members = as.vector(units, "list"),
     has_factor = logical(length(units)), varying = rep.int(list(integer()), length(units)),
-    factor = whole$factor, names = whole$names, assign = cumsum(is_unit),
+    triangle = whole$triangle, names = whole$names, assign = cumsum(is_unit),
     sources = if (!is_matrix) whole$labels[whole$assign[is_unit]]
   )
 }
@@ -102,7 +102,7 @@ find_units <- function(chosen, space, name) {
 # The search itself, which needs no rows.
 run_subsets <- function(space, settings) {
   units <- seq_along(space$labels)
-  n <- space$factor$rows
+  n <- space$triangle$rows
   allowed <- units[units %in% c(settings$forced, settings$free)]
   models <- list(empty = integer(), base = settings$forced, widest = allowed)
   if (length(allowed) < length(units)) models$full <- units
@@ -125,7 +125,7 @@ run_subsets <- function(space, settings) {
 }
 
 check_subset_search <- function(space, settings, fits, max_rank) {
-  n <- space$factor$rows
+  n <- space$triangle$rows
   base <- fits$base$rank
   if (settings$by == "column" && base < length(settings$forced) + space$intercept) {
     stop_user("The predictors in {.arg force.in} are linearly dependent. Force fewer of them in.")

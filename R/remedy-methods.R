@@ -62,7 +62,9 @@ summary.lk_remedy <- function(object, se = NULL, ...) {
   check_dots(...)
   covariance <- remedy_covariance(object, se)
   aliased <- is.na(object$coefficients)
-  table <- coefficient_table(object$coefficients[!aliased], covariance$roots, object$df.residual)
+  table <- coefficient_table(
+    object$coefficients[!aliased], covariance$standard_errors, object$df.residual
+  )
   fields <- c("call", "df.residual", "deviance", "sigma", "structure", "parameter", "method")
   result <- c(
     unclass(object)[intersect(c(fields, "na.action"), names(object))],

@@ -1,15 +1,15 @@
 # What lk_lad() and lk_gls() share. Their fits carry the state of R/lm-state.R, with a solution
-# that may hold no more than `coefficients` and `remainders`.
+# that may hold no more than `coefficients` and `low_order`.
 
 check_single_response <- function(model) {
   if (is.matrix(model$y)) stop_user("The response and the offset must each be a single column.")
 }
 
-# `factor` is that of the rows after whatever the method does to them. If that is more than
+# `triangle` is that of the rows after whatever the method does to them. If that is more than
 # weighting, `original` is the triangle from before.
-remedy_state <- function(factor, design, original = NULL) {
-  if (!all(is.finite(factor$r))) stop_too_large()
-  state <- new_state(cpp_solve_factor(factor, design$intercept, original), design)
+remedy_state <- function(triangle, design, original = NULL) {
+  if (!all(is.finite(triangle$r))) stop_too_large()
+  state <- new_state(cpp_solve_triangle(triangle, design$intercept, original), design)
   if (length(state$basis$kept) == 0L) {
     stop_user(c("The model has no coefficient to estimate.", i = "Add an intercept or a term."))
   }
@@ -20,7 +20,7 @@ remedy_state <- function(factor, design, original = NULL) {
 linear_predictor <- function(design, state) {
   solution <- state$solutions[[1L]]
   design <- select_columns(design, state$basis$kept)
-  cpp_predict(design, solution$coefficients, solution$remainders, state$basis$shift)
+  cpp_predict(design, solution$coefficients, solution$low_order, state$basis$shift)
 }
 
 new_remedy <- function(class, model, state) {
@@ -33,7 +33,7 @@ new_remedy <- function(class, model, state) {
   fit <- list(
     coefficients = state_coefficients(state), residuals = rows$residuals,
     fitted.values = rows$fitted, rank = rank,
-    df.residual = as.integer(state$factor$rows) - rank, assign = model$design$assign
+    df.residual = as.integer(state$triangle$rows) - rank, assign = model$design$assign
   )
   fit <- c(with_infinite_rows(fit, model), model_fields(model), list(model = model$frame))
   attr(fit, "lmkit") <- c(state, list(blueprint = model$blueprint))

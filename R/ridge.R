@@ -62,8 +62,8 @@ lk_ridge <- function(formula, data, lambda = NULL, criterion = c("loo", "gcv"), 
   if (criterion == "loo") check_has_rows(model)
   task <- model_path_data(model)
   if (has_rows(model)) {
-    is_folded <- !is.null(model[["factor"]]) && prefers_factor(task$rows)
-    task$source <- if (is_folded) model$factor else path_source(task$rows)
+    is_folded <- !is.null(model[["triangle"]]) && prefers_triangle(task$rows)
+    task$source <- if (is_folded) model$triangle else path_source(task$rows)
   }
   new_ridge(task, model, lambda, criterion, call)
 }

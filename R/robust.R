@@ -18,12 +18,12 @@ chosen_covariance <- function(fit, vcov) {
   }
   check_covariance_matrix(vcov, names(kept))
   dimnames(vcov) <- list(names(kept), names(kept))
-  list(matrix = vcov, roots = sqrt(diag(vcov)))
+  list(matrix = vcov, standard_errors = sqrt(diag(vcov)))
 }
 
 scaled_covariance <- function(state, sigma) {
   unscaled <- unscaled_covariance(state)
-  list(matrix = sigma^2 * unscaled$matrix, roots = sigma * unscaled$roots)
+  list(matrix = sigma^2 * unscaled$matrix, standard_errors = sigma * unscaled$standard_errors)
 }
 
 check_covariance_matrix <- function(vcov, names) {
@@ -47,7 +47,7 @@ hc_covariance <- function(fit, type) {
   scores <- weighted_residuals(fit, root = FALSE) / if (unit > 0) unit else 1
   squares <- switch(type,
     HC0 = scores^2,
-    HC1 = scores^2 * (state$factor$rows / max(fit$df.residual, 1)),
+    HC1 = scores^2 * (state$triangle$rows / max(fit$df.residual, 1)),
     HC2 = scores^2 / room_for_residuals(fit, type),
     HC3 = (scores / room_for_residuals(fit, type))^2
   )
@@ -71,13 +71,13 @@ room_for_residuals <- function(fit, type) {
 # The tests of a summary, made anew with another covariance.
 with_covariance <- function(summary, fit, covariance) {
   estimate <- fit$coefficients[!summary$aliased]
-  summary$coefficients <- coefficient_table(estimate, covariance$roots, fit$df.residual)
+  summary$coefficients <- coefficient_table(estimate, covariance$standard_errors, fit$df.residual)
   summary$cov.unscaled <- covariance$matrix / summary$sigma^2
   if (!is.null(summary$correlation)) summary$correlation <- cov2cor(covariance$matrix)
   if (!is.null(summary$fstatistic)) {
     slopes <- seq_along(estimate) > fit_state(fit)$intercept
-    t <- (estimate / covariance$roots)[slopes]
-    correlation <- covariance$matrix / tcrossprod(covariance$roots)
+    t <- (estimate / covariance$standard_errors)[slopes]
+    correlation <- covariance$matrix / tcrossprod(covariance$standard_errors)
     summary$fstatistic[["value"]] <- tryCatch(
       mean(t * solve(correlation[slopes, slopes], t)),
       error = function(singular) NaN

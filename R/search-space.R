@@ -1,6 +1,6 @@
-# What a search chooses from: a factor and a description of its columns, with no rows.
+# What a search chooses from: a triangle and a description of its columns, with no rows.
 #
-#   factor      list(r, shift, rows) of [X y - offset]
+#   triangle    list(r, shift, rows) of [X y - offset]
 #   intercept   whether the first column is one
 #   names       the columns' names
 #   labels      the terms' labels
@@ -10,7 +10,7 @@
 #   assign      for each column, its block. A term has 2^length(varying) blocks in a row: see Term
 #               in src/search/model.h
 #
-# The model of R/model.R gives the factor, and fits the model that was chosen.
+# The model of R/model.R gives the triangle, and fits the model that was chosen.
 
 # `start` and `lower` are positions of terms: the first model, and the terms that never leave.
 describe_terms <- function(terms, is_factor, start = integer(), lower = integer()) {
@@ -71,14 +71,14 @@ fold_space <- function(space, model) {
   if (!identical(terms, model$terms)) {
     design <- frame_design(finite_frame(model$frame), model$contrasts, terms)
   }
-  factor <- model_factor(model, design, terms)
-  if (!all(is.finite(factor$r))) {
+  triangle <- model_triangle(model, design, terms)
+  if (!all(is.finite(triangle$r))) {
     stop_user(c(
       "The data are too large to search: a product or a sum of them is infinite.",
       i = "Measure the variables in larger units."
     ), class = "lmkit_not_finite")
   }
-  c(space, list(factor = factor, names = design$names, assign = as.integer(design$assign)))
+  c(space, list(triangle = triangle, names = design$names, assign = as.integer(design$assign)))
 }
 
 frame_is_factor <- function(frame, terms = attr(frame, "terms")) {

@@ -52,9 +52,9 @@ check_search_is_known <- function(fit) {
 no_selection <- function(fit) {
   state <- fit_state(fit)
   list(
-    search = "none", triangle = state$factor, intercept = state$intercept, names = state$names,
+    search = "none", triangle = state$triangle, intercept = state$intercept, names = state$names,
     explore = function(sigma) {
-      cpp_whole_lines(state$factor, state$intercept, slope_columns(state), sigma)
+      cpp_whole_lines(state$triangle, state$intercept, slope_columns(state), sigma)
     }
   )
 }
@@ -73,7 +73,7 @@ step_selection <- function(fit, search) {
 best_selection <- function(fit, search) {
   space <- search$space
   settings <- search$settings
-  n <- space$factor$rows
+  n <- space$triangle$rows
   check_subsets_can_be_followed(search)
   fits <- cpp_subset_fits(space, list(
     search$chosen, sort(c(settings$forced, settings$free)), seq_along(space$labels)
@@ -119,7 +119,7 @@ space_selection <- function(search, fit, space, columns, explore) {
     names[columns] <- own
   }
   list(
-    search = search, triangle = space$factor, intercept = space$intercept, names = names,
+    search = search, triangle = space$triangle, intercept = space$intercept, names = names,
     explore = function(sigma) explore(columns, sigma)
   )
 }
@@ -132,7 +132,7 @@ lasso_selection <- function(fit, lambda) {
   intercept <- state$model$intercept
   penalties <- cpp_lasso_penalties(triangle, state$model)
   penalties[penalties < Inf] <- lambda * penalties[penalties < Inf]
-  if (!intercept) triangle <- cpp_select_factor(triangle, seq_len(ncol(triangle$r))[-1L])
+  if (!intercept) triangle <- cpp_select_triangle(triangle, seq_len(ncol(triangle$r))[-1L])
   solution <- points_at(fit, lambda)
   slopes <- numeric(intercept + length(penalties))
   slopes[intercept + solution$columns + 1L] <- solution$slopes
@@ -190,9 +190,9 @@ check_lasso_is_unique <- function(triangle, intercept, columns) {
 # The response on all the columns, or on `columns` and any intercept, whose effect is left out.
 triangle_fit <- function(triangle, intercept, columns = NULL) {
   if (!is.null(columns)) {
-    triangle <- cpp_select_factor(triangle, c(if (intercept) 1L, columns, ncol(triangle$r)))
+    triangle <- cpp_select_triangle(triangle, c(if (intercept) 1L, columns, ncol(triangle$r)))
   }
-  solution <- cpp_solve_factor(triangle, intercept)$solutions[[1L]]
+  solution <- cpp_solve_triangle(triangle, intercept)$solutions[[1L]]
   rank <- length(solution$effects)
   df <- triangle$rows - rank
   list(

@@ -108,7 +108,7 @@ step_settings <- function(direction, criterion, scale, steps, k, has_k) {
 
 # The search itself, which needs no rows. R/step-path.R describes its result.
 run_steps <- function(space, scope, start_terms, settings) {
-  settings$n <- space$factor$rows
+  settings$n <- space$triangle$rows
   settings$k <- switch(settings$criterion, aic = settings$k, bic = log(settings$n), NA_real_)
   scope$start <- scope$start[order(attr(start_terms, "order"))]
   result <- cpp_stepwise(space, step_options(settings, scope))

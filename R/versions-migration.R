@@ -2,6 +2,7 @@
 
 # Format 1 had no blueprints: only the `data_names` of a model, and the `kinds` of a table.
 from_format_1 <- function(record, result) {
+  record <- names_from_format_1(record)
   if (!is.null(.subset2(result, "terms")) && !is.null(attr(result, "lmkit"))) {
     record$blueprint <- blueprint_from_format_1(record, unclass(result))
   }
@@ -17,6 +18,20 @@ from_format_1 <- function(record, result) {
   if (!is.null(record$basis)) record$basis$slack <- numeric(length(record$basis$aliased))
   record$version <- 2L
   record
+}
+
+names_from_format_1 <- function(record) {
+  renamed <- function(fields) {
+    new <- c(factor = "triangle", remainders = "low_order", fold_of = "group_of")
+    is_old <- names(fields) %in% names(new)
+    names(fields)[is_old] <- new[names(fields)[is_old]]
+    fields
+  }
+  for (part in intersect(c("total", "space", "rows"), names(record))) {
+    if (is.list(record[[part]])) record[[part]] <- renamed(record[[part]])
+  }
+  if (!is.null(record[["solutions"]])) record$solutions <- lapply(record$solutions, renamed)
+  renamed(record)
 }
 
 blueprint_from_format_1 <- function(state, fit) {

@@ -70,7 +70,7 @@ vif_columns <- function(fit) {
   cells <- which(fit$assign == stand_in)
   own <- seq_len(length(state$names) + 1L)
   coding <- column_coding(from = c(cells, own), to = c(rep.int(1L, length(cells)), own + 1L))
-  basis <- cpp_solve_factor(recode_triangle(state$factor, coding, max(own) + 1L), TRUE)$basis
+  basis <- cpp_solve_triangle(recode_triangle(state$triangle, coding, max(own) + 1L), TRUE)$basis
   list(basis = basis, assign = c(0L, fit$assign), intercept = TRUE)
 }
 

@@ -37,7 +37,7 @@ A list of class \code{c("lk_biglm", "lk_lm")}. It has \code{print()}, \code{summ
 }
 \description{
 \code{lk_biglm()} fits data that is too large for memory, or spread over files, tables or machines.
-Each piece is read once and reduced to a small triangular factor, and the factors are merged.
+Each piece is read once and reduced to a small triangular factor, and the triangles are merged.
 The result is that of \code{\link[=lk_lm]{lk_lm()}} on the pieces bound together.
 }
 \details{
@@ -51,7 +51,7 @@ refused. Write them with fixed numbers: \code{poly(x, 2, raw = TRUE)} or \code{I
 A term must also be computable from any one piece. So to choose a baseline or labels, write
 \code{factor(g, levels = )} with all the levels, in place of \code{relevel()} or \code{labels} alone.
 
-The rows are gone when the factor is solved, so the coefficients are not refined as
+The rows are gone when the triangle is solved, so the coefficients are not refined as
 \code{\link[=lk_lm]{lk_lm()}}'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 }
 \section{Arrow and databases}{
@@ -76,8 +76,8 @@ all rows of the chosen columns at once.
 \section{Several workers}{
 
 Under a parallel \code{\link[future:plan]{future::plan()}}, each worker calls \code{read} on its own pieces and sends back
-their factors and levels. lmkit must be installed where the workers run. Factors are merged in
-the order of \code{data}, and the workers get the session's options, folder and time zone and what
+their triangles and levels. lmkit must be installed where the workers run. Triangles are merged
+in the order of \code{data}, and the workers get the session's options, folder and time zone and what
 \code{read} and the formula use of the workspace, so the result does not depend on the plan. If \code{read}
 draws random numbers, let it call \code{\link[=set.seed]{set.seed()}} itself. Pieces that are in memory already, or come
 from a function, are folded in the calling session, which is faster than sending them.

@@ -112,7 +112,7 @@ draws the same folds.
 \details{
 Each training set is solved exactly at the penalties of the full data's path. A column or
 response that is constant within a training set is no error. With more rows than columns the data
-are read once, into one factor for each fold; only absolute errors, ungrouped errors and
+are read once, into one triangle for each fold; only absolute errors, ungrouped errors and
 \code{keep = TRUE} take a second pass.
 }
 \examples{

@@ -66,7 +66,7 @@
 \item{...}{For \code{anova()}, more fits to compare, and its arguments \code{test} and \code{scale}. Otherwise
 it must be empty.}
 
-\item{infl}{A list as from \code{\link[=lm.influence]{lm.influence()}}. By default it is computed from the factor.}
+\item{infl}{A list as from \code{\link[=lm.influence]{lm.influence()}}. By default it is computed from the triangle.}
 
 \item{sd}{A number: the residual standard deviation.}
 

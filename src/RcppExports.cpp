@@ -248,13 +248,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_merge_factors
-Rcpp::List cpp_merge_factors(const Rcpp::List& triangles);
-RcppExport SEXP _lmkit_cpp_merge_factors(SEXP trianglesSEXP) {
+// cpp_merge_triangles
+Rcpp::List cpp_merge_triangles(const Rcpp::List& triangles);
+RcppExport SEXP _lmkit_cpp_merge_triangles(SEXP trianglesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type triangles(trianglesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_merge_factors(triangles));
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_triangles(triangles));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -270,14 +270,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_select_factor
-Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns);
-RcppExport SEXP _lmkit_cpp_select_factor(SEXP triangleSEXP, SEXP columnsSEXP) {
+// cpp_select_triangle
+Rcpp::List cpp_select_triangle(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns);
+RcppExport SEXP _lmkit_cpp_select_triangle(SEXP triangleSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_select_factor(triangle, columns));
+    rcpp_result_gen = Rcpp::wrap(cpp_select_triangle(triangle, columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -408,15 +408,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_solve_factor
-Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept, SEXP original);
-RcppExport SEXP _lmkit_cpp_solve_factor(SEXP triangleSEXP, SEXP interceptSEXP, SEXP originalSEXP) {
+// cpp_solve_triangle
+Rcpp::List cpp_solve_triangle(const Rcpp::List& triangle, bool intercept, SEXP original);
+RcppExport SEXP _lmkit_cpp_solve_triangle(SEXP triangleSEXP, SEXP interceptSEXP, SEXP originalSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
     Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
     Rcpp::traits::input_parameter< SEXP >::type original(originalSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve_factor(triangle, intercept, original));
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_triangle(triangle, intercept, original));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -432,15 +432,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_predict
-Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVector& coefficients, const Rcpp::NumericVector& remainders, SEXP shift);
-RcppExport SEXP _lmkit_cpp_predict(SEXP designSEXP, SEXP coefficientsSEXP, SEXP remaindersSEXP, SEXP shiftSEXP) {
+Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVector& coefficients, const Rcpp::NumericVector& low_order, SEXP shift);
+RcppExport SEXP _lmkit_cpp_predict(SEXP designSEXP, SEXP coefficientsSEXP, SEXP low_orderSEXP, SEXP shiftSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type remainders(remaindersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type low_order(low_orderSEXP);
     Rcpp::traits::input_parameter< SEXP >::type shift(shiftSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_predict(design, coefficients, remainders, shift));
+    rcpp_result_gen = Rcpp::wrap(cpp_predict(design, coefficients, low_order, shift));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -841,9 +841,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_kernel_widths", (DL_FUNC) &_lmkit_cpp_kernel_widths, 0},
     {"_lmkit_cpp_set_kernel_width", (DL_FUNC) &_lmkit_cpp_set_kernel_width, 1},
     {"_lmkit_cpp_fold", (DL_FUNC) &_lmkit_cpp_fold, 3},
-    {"_lmkit_cpp_merge_factors", (DL_FUNC) &_lmkit_cpp_merge_factors, 1},
+    {"_lmkit_cpp_merge_triangles", (DL_FUNC) &_lmkit_cpp_merge_triangles, 1},
     {"_lmkit_cpp_merge_recoded", (DL_FUNC) &_lmkit_cpp_merge_recoded, 3},
-    {"_lmkit_cpp_select_factor", (DL_FUNC) &_lmkit_cpp_select_factor, 2},
+    {"_lmkit_cpp_select_triangle", (DL_FUNC) &_lmkit_cpp_select_triangle, 2},
     {"_lmkit_cpp_unscaled_covariance", (DL_FUNC) &_lmkit_cpp_unscaled_covariance, 1},
     {"_lmkit_cpp_sandwich_covariance", (DL_FUNC) &_lmkit_cpp_sandwich_covariance, 1},
     {"_lmkit_cpp_unshifted", (DL_FUNC) &_lmkit_cpp_unshifted, 1},
@@ -855,7 +855,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_weighted_triangle", (DL_FUNC) &_lmkit_cpp_weighted_triangle, 3},
     {"_lmkit_cpp_linpack_qr", (DL_FUNC) &_lmkit_cpp_linpack_qr, 5},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
-    {"_lmkit_cpp_solve_factor", (DL_FUNC) &_lmkit_cpp_solve_factor, 3},
+    {"_lmkit_cpp_solve_triangle", (DL_FUNC) &_lmkit_cpp_solve_triangle, 3},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
     {"_lmkit_cpp_predict", (DL_FUNC) &_lmkit_cpp_predict, 4},
     {"_lmkit_cpp_residuals", (DL_FUNC) &_lmkit_cpp_residuals, 4},

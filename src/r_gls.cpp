@@ -62,7 +62,7 @@ Rcpp::NumericVector cpp_ar1_likelihoods(const Rcpp::List& series, const Rcpp::Nu
 Rcpp::List cpp_ar1_whiten(const Rcpp::List& series, double rho) {
   RRuntime runtime;
   const Ar1Rows rows = whiten(as_series(series), rho, runtime);
-  return Rcpp::List::create(Named("factor") = triangle_to_r(rows.triangle),
+  return Rcpp::List::create(Named("triangle") = triangle_to_r(rows.triangle),
                             Named("log_det") = rows.log_det);
 }
 
@@ -78,7 +78,7 @@ Rcpp::List cpp_fold_lagged(const Rcpp::List& design, SEXP y, SEXP weights) {
   RRuntime runtime;
   const FoldOptions options{optional_reals(weights), Rcpp::as<bool>(design["intercept"])};
   return Rcpp::List::create(
-      Named("factor") = triangle_to_r(fold(LaggedColumns(data), options, runtime)),
+      Named("triangle") = triangle_to_r(fold(LaggedColumns(data), options, runtime)),
       Named("first") = vector_to_r(first));
 }
 

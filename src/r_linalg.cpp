@@ -13,8 +13,9 @@ using namespace lmkit;
 namespace {
 
 Rcpp::List covariance_to_r(const Covariance& covariance) {
-  return Rcpp::List::create(Rcpp::Named("matrix") = matrix_to_r(covariance.matrix),
-                            Rcpp::Named("roots") = vector_to_r(covariance.standard_errors));
+  return Rcpp::List::create(
+      Rcpp::Named("matrix") = matrix_to_r(covariance.matrix),
+      Rcpp::Named("standard_errors") = vector_to_r(covariance.standard_errors));
 }
 
 // Reads the list that new_sandwich() in R/triangle.R makes.
@@ -56,7 +57,7 @@ Rcpp::List cpp_fold(const Rcpp::List& design, SEXP y, SEXP weights) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_merge_factors(const Rcpp::List& triangles) {
+Rcpp::List cpp_merge_triangles(const Rcpp::List& triangles) {
   std::vector<Triangle> parts;
   for (SEXP triangle : triangles) {
     parts.push_back(as_triangle(triangle));
@@ -65,7 +66,7 @@ Rcpp::List cpp_merge_factors(const Rcpp::List& triangles) {
   return triangle_to_r(merge(parts, runtime));
 }
 
-// As cpp_merge_factors(), after each triangle has been recoded to `cols` columns. A coding is
+// As cpp_merge_triangles(), after each triangle has been recoded to `cols` columns. A coding is
 // list(from, to, multiplier).
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_merge_recoded(const Rcpp::List& triangles, const Rcpp::List& codings, int cols) {
@@ -86,7 +87,7 @@ Rcpp::List cpp_merge_recoded(const Rcpp::List& triangles, const Rcpp::List& codi
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_select_factor(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns) {
+Rcpp::List cpp_select_triangle(const Rcpp::List& triangle, const Rcpp::IntegerVector& columns) {
   RRuntime runtime;
   return triangle_to_r(select(as_triangle(triangle), as_indices(columns), runtime));
 }

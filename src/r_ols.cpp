@@ -12,7 +12,7 @@ namespace {
 
 // With R's own allocation: for many responses, Rcpp's protection of each vector outweighs the fit.
 Rcpp::List solutions_to_r(const LeastSquares& fit) {
-  const Rcpp::CharacterVector names{"coefficients", "remainders", "effects", "residual_norm",
+  const Rcpp::CharacterVector names{"coefficients", "low_order", "effects", "residual_norm",
                                     "exact"};
   Rcpp::List solutions(fit.solutions.size());
   for (Index k = 0; k < solutions.size(); ++k) {
@@ -67,7 +67,7 @@ Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
     Rf_setAttrib(residuals, attribute, shape[k]);
     Rf_setAttrib(fitted, attribute, shape[k]);
   }
-  return Rcpp::List::create(Named("factor") = triangle_to_r(fit->triangle),
+  return Rcpp::List::create(Named("triangle") = triangle_to_r(fit->triangle),
                             Named("basis") = basis_to_r(fit->basis),
                             Named("solutions") = solutions_to_r(*fit),
                             Named("residuals") = residuals, Named("fitted") = fitted);
@@ -76,14 +76,14 @@ Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights,
 // Least squares from a triangle alone, whose last column is the response. If its rows were
 // transformed, `original` is the triangle from before.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_solve_factor(const Rcpp::List& triangle, bool intercept,
-                            SEXP original = R_NilValue) {
+Rcpp::List cpp_solve_triangle(const Rcpp::List& triangle, bool intercept,
+                              SEXP original = R_NilValue) {
   RRuntime runtime;
   const LeastSquares fit =
       Rf_isNull(original) ? least_squares(as_triangle(triangle), intercept, runtime)
                           : transformed_least_squares(as_triangle(triangle), as_triangle(original),
                                                       intercept, runtime);
-  return Rcpp::List::create(Named("factor") = triangle_to_r(fit.triangle),
+  return Rcpp::List::create(Named("triangle") = triangle_to_r(fit.triangle),
                             Named("basis") = basis_to_r(fit.basis),
                             Named("solutions") = solutions_to_r(fit));
 }
@@ -100,17 +100,17 @@ std::vector<double> cpp_solution_values(const Rcpp::List& solutions, const std::
   return values;
 }
 
-// X (coefficients + remainders), which is a matrix if the coefficients are one.
+// X (coefficients + low_order), which is a matrix if the coefficients are one.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_predict(const Rcpp::List& design, const Rcpp::NumericVector& coefficients,
-                                const Rcpp::NumericVector& remainders, SEXP shift) {
+                                const Rcpp::NumericVector& low_order, SEXP shift) {
   const Design x = as_design(design);
   const bool is_matrix = Rf_isMatrix(coefficients) != 0;
   const Index responses = is_matrix ? Rf_ncols(coefficients) : 1;
   Rcpp::NumericVector predictions = unset_reals(x.rows() * responses);
   RRuntime runtime;
   for (Index k = 0; k < responses; ++k) {
-    LinearPredictor(x, as_coefficients(coefficients, remainders, x.cols(), k), vector_view(shift))
+    LinearPredictor(x, as_coefficients(coefficients, low_order, x.cols(), k), vector_view(shift))
         .predict(predictions.begin() + k * x.rows(), runtime);
   }
   if (is_matrix) {
@@ -129,7 +129,7 @@ Rcpp::List cpp_residuals(const Rcpp::List& design, SEXP y, const Rcpp::List& sol
   Rcpp::NumericVector fitted = unset_reals(x.rows());
   RRuntime runtime;
   write_residuals({x, response, nullptr, residuals.begin(), fitted.begin()},
-                  as_coefficients(solution["coefficients"], solution["remainders"], x.cols()),
+                  as_coefficients(solution["coefficients"], solution["low_order"], x.cols()),
                   vector_view(shift), runtime);
   return Rcpp::List::create(Named("residuals") = residuals, Named("fitted") = fitted);
 }

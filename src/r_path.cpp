@@ -217,7 +217,7 @@ Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
   return matrix_to_r(PathPredictor(path, columns->cols()).predict(*columns, rows, runtime));
 }
 
-// `plan` is list(fold_of, parts, lambda, absolute, predicts).
+// `plan` is list(group_of, parts, lambda, absolute, predicts).
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model,
                                  const Rcpp::List& plan) {
@@ -232,7 +232,7 @@ Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model
                                                   static_cast<int>(lambda.size()));
   return unless_out_of_range([&](Runtime& runtime) {
     const CrossValidation result = cross_validate(
-        all.data, as_groups(plan["fold_of"]), parts, as_model(model), lambda,
+        all.data, as_groups(plan["group_of"]), parts, as_model(model), lambda,
         {Rcpp::as<bool>(plan["absolute"]), predicts ? predictions.begin() : nullptr}, runtime);
     return Rcpp::List::create(Named("errors") = matrix_to_r(result.errors),
                               Named("predictions") = predictions,

@@ -13,7 +13,7 @@ namespace {
 struct LadFromR {
   LadFromR(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& state)
       : x(as_design(design)),
-        triangle(as_triangle(state["factor"])),
+        triangle(as_triangle(state["triangle"])),
         basis(as_basis(state["basis"])),
         data{x, vector_view(y), optional_reals(weights), triangle, basis} {}
 
@@ -41,7 +41,7 @@ Rcpp::RObject cpp_lad(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp
     high[j] = b[j].high;
     low[j] = b[j].low;
   }
-  return Rcpp::List::create(Named("coefficients") = high, Named("remainders") = low,
+  return Rcpp::List::create(Named("coefficients") = high, Named("low_order") = low,
                             Named("rows") = indices_to_r(fits[0].rows),
                             Named("unique") = fits[0].unique);
 }

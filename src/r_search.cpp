@@ -32,7 +32,7 @@ Space lmkit::as_space(const Rcpp::List& space) {
       blocks.at(assign[column])->push_back(column);
     }
   }
-  return {as_triangle(space["factor"]), Rcpp::as<bool>(space["intercept"]), terms};
+  return {as_triangle(space["triangle"]), Rcpp::as<bool>(space["intercept"]), terms};
 }
 
 StepwiseOptions lmkit::as_stepwise_options(const Rcpp::List& settings) {

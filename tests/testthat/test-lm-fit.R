@@ -44,7 +44,7 @@ test_that("factors of parts merge into the factor of the whole", {
   parts <- lapply(split(1:1000, rep(1:3, c(2, 598, 400))), function(rows) {
     cpp_fold(matrix_design(x[rows, ]), y[rows], NULL)
   })
-  merged <- cpp_solve_factor(cpp_merge_factors(parts), TRUE)$solutions[[1]]
+  merged <- cpp_solve_triangle(cpp_merge_triangles(parts), TRUE)$solutions[[1]]
   reference <- lm(y ~ I(x[, -1] - 1e6))
   expect_equal(merged$coefficients[-1], unname(coef(reference)[-1]), tolerance = 1e-12)
   expect_equal(merged$residual_norm^2, deviance(reference), tolerance = 1e-13)

@@ -16,6 +16,6 @@ test_that("many responses, which are folded in batches, give the fit of each alo
     }
     reference <- lm(y ~ x, d, weights = w)
     expect_equal(unname(effects(fit)[1:2, 1:30]), unname(effects(reference)[1:2, 1:30]))
-    expect_lte(nrow(fit_state(fit)$factor$r), 5L)
+    expect_lte(nrow(fit_state(fit)$triangle$r), 5L)
   }
 })

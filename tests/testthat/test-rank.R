@@ -234,7 +234,7 @@ test_that("models are nested if the rank rule says so", {
 test_that("a triangle saved without a profile keeps the rank that it had", {
   fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
   expected <- drop1(fit)
-  attr(fit, "lmkit")$factor$profile <- NULL
+  attr(fit, "lmkit")$triangle$profile <- NULL
   expect_equal(drop1(fit), expected)
   expect_identical(expected$Df, c(NA, 1, 1, 1))
 })
@@ -260,7 +260,7 @@ test_that("the digits and range of each column are found whatever the pieces and
   digits <- c(nchar(floor(max(x[, "cents"]))) + 2, 7, 4, 16, 3, 16)
   for_each_kernel(for (cut in list(1, sort(sample(40, n, TRUE)))) {
     fit <- suppressMessages(lk_biglm(y ~ 0 + ., split(data, cut)))
-    columns <- fit_state(fit)$factor$profile$columns[, 1:6]
+    columns <- fit_state(fit)$triangle$profile$columns[, 1:6]
     expect_identical(columns[1, ], unname(colSums(x != 0)))
     expect_identical(columns[3:4, ], unname(apply(abs(x), 2, function(x) range(x[x > 0]))))
     expect_identical(columns[5, ], unname(apply(abs(x - as_single(x)), 2, max)))

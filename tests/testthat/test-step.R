@@ -150,7 +150,9 @@ test_that("ties and exact fits do not depend on rounding", {
 
 test_that("the rank rule is lk_lm's", {
   d <- data.frame(x = 2011:2020, y = c(3, 5, 4, 8, 9, 8, 13, 15, 21, 30))
-  chosen <- lk_step(lm(y ~ x + I(x^2), d), ~ . + I(x^3), direction = "forward", trace = 0)
+  chosen <- suppressMessages(
+    lk_step(lm(y ~ x + I(x^2), d), ~ . + I(x^3), direction = "forward", trace = 0)
+  )
   expect_equal(chosen$anova$`Resid. Dev`[[2]], deviance(lm(y ~ poly(x, 3), d)))
 })
 
