@@ -125,6 +125,7 @@ struct Subtract {
                                double* residual, double* level) {
     using V = Wide<W>;
     for (Index j = 0; j < size; ++j) {
+      fetch(columns[std::min(j + kAhead, size - 1)]);
       const V multiple = V::load(c + j * kLanes);
       multiple.scatter(columns[j], residual);
       (V::load(level) + multiple * V::all(columns[j].level)).store(level);

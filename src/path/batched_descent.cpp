@@ -196,14 +196,17 @@ Batch BatchSolver::solve(const SweepLimit& max_sweeps, Runtime& runtime) {
 
 }  // namespace
 
-// The number of batches is fixed, so that the result is the same for any number of threads.
+// The number of batches is fixed, so that the result is the same for any number of threads. The
+// lanes that must stay idle do so first, where sweeps are cheapest.
 std::vector<Batch> descend_in_batches(const Problem& problem, const Accuracy& accuracy,
                                       const VectorView& mu, const Vector& start,
                                       const SweepLimit& max_sweeps, Runtime& runtime) {
-  std::vector<Batch> batches(mu.size() > kLanes ? 2 : 1);
+  const Index size = (mu.size() - 1) % (2 * kLanes) + 1;
+  const Index cuts[] = {0, (size - 1) % kLanes + 1, size};
+  std::vector<Batch> batches(size > kLanes ? 2 : 1);
   const auto operations = 100 * static_cast<double>(problem.sparse()->values.size());
   runtime.for_each(count(batches), operations, [&](Index k) {
-    const auto own = mu.segment(k * kLanes, std::min(kLanes, mu.size() - k * kLanes));
+    const auto own = mu.segment(cuts[k], cuts[k + 1] - cuts[k]);
     batches[k] = BatchSolver(problem, accuracy, own, start).solve(max_sweeps, runtime);
   });
   if (!batches[0].is_complete) {
