@@ -35,6 +35,9 @@
 #' | [lk_glmnet()] | The lasso without limits, at a `lambda` that was fixed beforehand |
 #' | [lk_lm()], [lm()] | No search: the results are the usual ones |
 #'
+#' An exhaustive search is repeated some hundred times for each coefficient, which takes seconds at
+#' 40 columns and grows quickly from there.
+#'
 #' Only the last search is known. A start, scope or `exclude` that was itself chosen by looking at
 #' the response is not allowed for. A fit that lmkit 0.1.1 or earlier saved does not say whether
 #' `lk_best()` chose it, and gives a warning.

@@ -72,6 +72,9 @@ would reject every value, the interval is that of the normal.
 }
 
 
+An exhaustive search is repeated some hundred times for each coefficient, which takes seconds at
+40 columns and grows quickly from there.
+
 Only the last search is known. A start, scope or \code{exclude} that was itself chosen by looking at
 the response is not allowed for. A fit that lmkit 0.1.1 or earlier saved does not say whether
 \code{lk_best()} chose it, and gives a warning.

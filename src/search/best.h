@@ -24,6 +24,7 @@ class BestSubsets {
 
   // From now on, keeps no subset of this size that fits worse.
   void limit(Index size, double residual_norm);
+  double limit_of(Index size) const { return limits_[size]; }
 
   // Whether offer() could keep such a subset.
   bool wants(Index size, double residual_norm) const;

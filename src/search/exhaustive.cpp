@@ -146,6 +146,9 @@ bool search_plain_columns(const SubsetSearch& search) {
   }
   BestSubsets found(1, std::min(search.best.largest() - rank, count(*columns)),
                     search.best.capacity());
+  for (Index size = 1; size <= found.largest(); ++size) {
+    found.limit(size, search.best.limit_of(rank + size) / base.fit().residual_norm);
+  }
   if (!search_drop_tree(base.left_of(*columns), found, search.runtime)) {
     return false;
   }
@@ -167,7 +170,8 @@ bool search_plain_columns(const SubsetSearch& search) {
 }  // namespace
 
 void search_exhaustive(const SubsetSearch& search) {
-  if (search.best.largest() <= search.base.fit().rank || search_plain_columns(search)) {
+  if (search.free.empty() || search.best.largest() <= search.base.fit().rank ||
+      search_plain_columns(search)) {
     return;
   }
   search.runtime.begin_stage(1);

@@ -47,6 +47,8 @@ test_that("the stretches of a subset search are where it gives the same model", 
       lk_best(lk_regsubsets(y ~ ., d, method = method, nvmax = 3, force.in = 1, force.out = 7))
     })
   }
+  # So many rivals that the line is searched in windows.
+  expect_search_stretches(correlated_data(60, 24), function(d) lk_best(lk_regsubsets(y ~ ., d)))
   by_term <- function(d) lk_best(lk_regsubsets(y ~ a * x + b + z, d, by = "term"))
   expect_search_stretches(transform(search_data(60), y = y + x), by_term)
   wide <- function(d) lk_best(lk_regsubsets(y ~ ., d, nvmax = 2))
