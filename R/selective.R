@@ -25,7 +25,8 @@
 #' it is estimated from the model with the whole scope, which the choice does not bias, and the
 #' truncated t is an approximation. The tails of t are heavy enough to accept values far from the
 #' estimate again, so each limit is the first that is met on the way from the estimate. Where t
-#' would reject every value, the interval is that of the normal.
+#' would reject every value, the interval is that of the normal. The same tails often make the
+#' lasso's intervals infinite, which they seldom are with `sigma` given.
 #'
 #' @section Searches:
 #' | Fit | Allowed for |
@@ -39,8 +40,8 @@
 #' 40 columns and grows quickly from there.
 #'
 #' Only the last search is known. A start, scope or `exclude` that was itself chosen by looking at
-#' the response is not allowed for. A fit that lmkit 0.1.1 or earlier saved does not say whether
-#' `lk_best()` chose it, and gives a warning.
+#' the response is not allowed for, and [update()] gives a fit that counts as fixed beforehand. A fit
+#' that lmkit 0.1.1 or earlier saved does not say whether `lk_best()` chose it, and gives a warning.
 #'
 #' @param fit A fit from one of the functions under "Searches".
 #' @param level A number between 0 and 1: the confidence level.
@@ -73,11 +74,10 @@
 lk_selective <- function(fit, level = 0.95, ..., sigma = NULL, lambda = s, s = NULL) {
   check_dots(..., .instead = c(conf.level = "level", alpha = "level"))
   check_level(level)
-  if (!is.null(sigma)) check_number(sigma, min = 1e-300, max = 1e300)
   if (!missing(lambda) && !missing(s)) stop_user("Give {.arg lambda} or {.arg s}, not both.")
   selection <- selection_of(fit, lambda, parent.frame())
   whole <- triangle_fit(selection$triangle, selection$intercept)
-  noise <- if (is.null(sigma)) estimated_noise(whole) else list(sigma = sigma, df = Inf)
+  noise <- if (is.null(sigma)) estimated_noise(whole) else given_noise(sigma, selection)
 
   lines <- selection$explore(noise$sigma)
   terms <- selection$names[lines$column]
@@ -105,6 +105,21 @@ estimated_noise <- function(whole) {
     ), class = "lmkit_needs_sigma")
   }
   whole[c("sigma", "df")]
+}
+
+# The lines are explored in units of sigma, so it must be of the response's own scale.
+given_noise <- function(sigma, selection) {
+  check_number(sigma, min = 0)
+  r <- selection$triangle$r
+  centred <- r[seq_len(nrow(r)) > selection$intercept, ncol(r), drop = FALSE]
+  spread <- norm(centred, "F") / sqrt(selection$triangle$rows)
+  if (sigma <= 1e-15 * spread || sigma > 1e3 * spread) {
+    stop_user(c(
+      "{.arg sigma} is {sigma}, out of all proportion to the response's spread, {signif(spread)}.",
+      i = "Give the standard deviation of the errors, in the units of the response."
+    ))
+  }
+  list(sigma = sigma, df = Inf)
 }
 
 scope_test <- function(whole, noise) {

@@ -59,7 +59,8 @@ With \code{sigma} given, the distribution is the truncated normal and the result
 it is estimated from the model with the whole scope, which the choice does not bias, and the
 truncated t is an approximation. The tails of t are heavy enough to accept values far from the
 estimate again, so each limit is the first that is met on the way from the estimate. Where t
-would reject every value, the interval is that of the normal.
+would reject every value, the interval is that of the normal. The same tails often make the
+lasso's intervals infinite, which they seldom are with \code{sigma} given.
 }
 
 \section{Searches}{
@@ -76,8 +77,8 @@ An exhaustive search is repeated some hundred times for each coefficient, which 
 40 columns and grows quickly from there.
 
 Only the last search is known. A start, scope or \code{exclude} that was itself chosen by looking at
-the response is not allowed for. A fit that lmkit 0.1.1 or earlier saved does not say whether
-\code{lk_best()} chose it, and gives a warning.
+the response is not allowed for, and \code{\link[=update]{update()}} gives a fit that counts as fixed beforehand. A fit
+that lmkit 0.1.1 or earlier saved does not say whether \code{lk_best()} chose it, and gives a warning.
 }
 
 \examples{
