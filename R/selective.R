@@ -40,8 +40,8 @@
 #' 40 columns and grows quickly from there.
 #'
 #' Only the last search is known. A start, scope or `exclude` that was itself chosen by looking at
-#' the response is not allowed for, and [update()] gives a fit that counts as fixed beforehand. A fit
-#' that lmkit 0.1.1 or earlier saved does not say whether `lk_best()` chose it, and gives a warning.
+#' the response is not allowed for, and [update()] gives a fit that counts as fixed beforehand. A
+#' fit saved by lmkit 0.1.1 or earlier does not say whether `lk_best()` chose it, so it warns.
 #'
 #' @param fit A fit from one of the functions under "Searches".
 #' @param level A number between 0 and 1: the confidence level.

@@ -77,8 +77,8 @@ An exhaustive search is repeated some hundred times for each coefficient, which 
 40 columns and grows quickly from there.
 
 Only the last search is known. A start, scope or \code{exclude} that was itself chosen by looking at
-the response is not allowed for, and \code{\link[=update]{update()}} gives a fit that counts as fixed beforehand. A fit
-that lmkit 0.1.1 or earlier saved does not say whether \code{lk_best()} chose it, and gives a warning.
+the response is not allowed for, and \code{\link[=update]{update()}} gives a fit that counts as fixed beforehand. A
+fit saved by lmkit 0.1.1 or earlier does not say whether \code{lk_best()} chose it, so it warns.
 }
 
 \examples{
