@@ -26,6 +26,8 @@ reference:
   contents: [lk_selective, lk_selective-methods]
 - title: Ridge and lasso
   contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet]
+- title: Repeat the procedure
+  contents: [lk_cv, lk_boot, lk_simulate]
 - title: Rank tests and multiple testing
   contents:
   - lk_kruskal_test

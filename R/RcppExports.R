@@ -237,6 +237,30 @@ cpp_boxcox <- function(design, log_y, weights, grid, ratio) {
     .Call(`_lmkit_cpp_boxcox`, design, log_y, weights, grid, ratio)
 }
 
+cpp_ridge_grid <- function(rows, cols) {
+    .Call(`_lmkit_cpp_ridge_grid`, rows, cols)
+}
+
+cpp_run_once <- function(rows, procedure) {
+    .Call(`_lmkit_cpp_run_once`, rows, procedure)
+}
+
+cpp_repeat_on_resamples <- function(rows, procedure, times) {
+    .Call(`_lmkit_cpp_repeat_on_resamples`, rows, procedure, times)
+}
+
+cpp_repeat_on_responses <- function(rows, procedures, times, draw) {
+    .Call(`_lmkit_cpp_repeat_on_responses`, rows, procedures, times, draw)
+}
+
+cpp_repeat_without_groups <- function(rows, procedures, group_of) {
+    .Call(`_lmkit_cpp_repeat_without_groups`, rows, procedures, group_of)
+}
+
+cpp_group_errors <- function(errors, response, weights, unit, group_of) {
+    .Call(`_lmkit_cpp_group_errors`, errors, response, weights, unit, group_of)
+}
+
 cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }

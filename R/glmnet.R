@@ -113,7 +113,8 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
   check_flags(standardize, intercept)
   control <- path_control(control, dfmax, pmax)
   task <- path_data(x, y, weights, offset, intercept, is.function(exclude))
-  if (is.function(exclude)) {
+  task$is_filtered <- is.function(exclude)
+  if (task$is_filtered) {
     weights <- task$rows$weights %||% rep(1, task$nobs)
     exclude <- exclude(x = task$table, y = task$y, weights = weights)
   }
@@ -149,7 +150,8 @@ fit_path <- function(task, source, call) {
   )
   attr(fit, "lmkit") <- list(
     version = format_version, source = source, rows = task$rows, layout = task$layout,
-    model = task$model, grid = task$grid, solvers = points$solvers
+    model = task$model, grid = task$grid, solvers = points$solvers,
+    is_filtered = isTRUE(task$is_filtered)
   )
   class(fit) <- c("lk_glmnet", "elnet", "glmnet")
   fit

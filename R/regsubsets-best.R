@@ -7,30 +7,48 @@
 #' If the search had the default `nvmax` and a larger model could still win, it goes on to those
 #' sizes first. An `nvmax` that was given is kept to.
 #'
+#' With `criterion = "cv"` the search runs again within each training set, for every size unless
+#' `nvmax` was given. The size whose models have the least squared error on the held-out rows wins,
+#' and the result is the best model of that size on all the rows. A column that a training set
+#' cannot estimate adds nothing to its predictions.
+#'
 #' A search by column can choose only some of a factor's columns. The fit then has contrasts with
 #' just those. Where no formula can say what was chosen, as with part of an interaction, the fit's
 #' variables are the chosen columns themselves, and a message says so.
 #'
 #' @param x A result of [lk_regsubsets()].
-#' @param criterion A string: `"aic"`, `"bic"` or `"cp"` to minimise, or `"adjr2"` to maximise.
+#' @param criterion A string: `"aic"`, `"bic"` or `"cp"` to minimise, `"adjr2"` to maximise, or
+#'   `"cv"` for the least error in cross-validation.
 #' @param ... Must be empty.
+#' @param folds For `"cv"`, a whole number of random folds, `"loo"`, or a vector with the fold of
+#'   each row, as in [lk_cv()].
 #' @return An [lk_lm()] fit, or an [lk_biglm()] fit if one was searched. It keeps a record of the
 #'   search, so that the search can be repeated.
 #' @examples
 #' subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
 #' summary(lk_best(subsets, "adjr2"))
+#' set.seed(1)
+#' lk_best(subsets, "cv")
 #'
 #' # Going forward, the greedy search misses the best model
 #' extractAIC(lk_best(subsets))
 #' extractAIC(lk_step(lk_lm(mpg ~ 1, mtcars), lk_lm(mpg ~ ., mtcars), trace = 0))
 #' @export
-lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
+lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2", "cv"), ..., folds = 10) {
   check_dots(...)
   x <- check_subsets(x)
   if (is.character(criterion)) criterion <- tolower(criterion)
-  criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2"))
-  searched <- with_larger_subsets(x, criterion)
-  id <- which.min(subset_losses(searched, criterion)) - 1L
+  criterion <- match_choice(criterion, c("aic", "bic", "cp", "adjr2", "cv"))
+  record <- new_best_search(x, criterion)
+  if (criterion == "cv") {
+    record$group_of <- read_groups(folds, best_task(record))
+    searched <- validated_subset(x, best_task(record))
+    id <- 0L
+  } else {
+    if (!missing(folds)) stop_user("{.arg folds} is only for {.code criterion = \"cv\"}.")
+    searched <- with_larger_subsets(x, criterion)
+    id <- which.min(subset_losses(searched, criterion)) - 1L
+  }
   fit <- subset_fit(id, searched)
   if (is.null(fit)) {
     fit <- column_fit(id, searched)
@@ -40,7 +58,7 @@ lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
     ), class = "lmkit_column_fit")
   }
   report_fit(fit, names(x$rows$frame)[[1L]])
-  attr(fit, "lk_best") <- new_best_search(x, criterion, searched$models$terms[[id + 1L]])
+  attr(fit, "lk_best") <- c(record, list(chosen = searched$models$terms[[id + 1L]]))
   fit
 }
 
@@ -48,14 +66,28 @@ lk_best <- function(x, criterion = c("aic", "bic", "cp", "adjr2"), ...) {
 #
 #   version    see R/versions.R
 #   criterion  as given to lk_best()
+#   group_of   for cross-validation, the group of each row
 #   chosen     the units of the space that the fit has
 #   settings, space, rows   see R/regsubsets-search.R. Unless `settings$has_nvmax`, the search goes
 #              past `settings$nvmax`: see with_larger_subsets()
-new_best_search <- function(subsets, criterion, chosen) {
+new_best_search <- function(subsets, criterion) {
   c(
-    list(version = format_version, criterion = criterion, chosen = chosen),
+    list(version = format_version, criterion = criterion),
     unclass(subsets)[c("settings", "space", "rows")]
   )
+}
+
+# The subsets, with the one that cross-validation chooses as their only model.
+validated_subset <- function(subsets, task) {
+  estimate <- cpp_run_once(task$rows, task$procedure)
+  if (estimate$failed) {
+    stop_user(c(
+      "The training sets have too few rows for this search.",
+      i = "Use more folds, or {.code method = \"forward\"}."
+    ))
+  }
+  subsets$models <- list(terms = list(estimate$chosen[, 2L]))
+  subsets
 }
 
 # NULL for a fit that has no such record.

@@ -8,7 +8,7 @@ plot.lk_ridge <- function(x, which = c("path", "error"), ..., language = NULL) {
   path <- list(table = x$path, slopes = x$path_coefficients)
   if (sum(x$path$lambda > 0) < 2L) {
     state <- fit_state(x)
-    lambda <- distinct_decreasing(c(x$lambda, ridge_grid(x$nobs, length(x$scale))))
+    lambda <- distinct_decreasing(c(x$lambda, cpp_ridge_grid(x$nobs, length(x$scale))))
     path <- ridge_path(state, lambda, if (which == "error") state$rows)
   }
   shown <- path$table$lambda > 0

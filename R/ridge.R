@@ -68,9 +68,6 @@ lk_ridge <- function(formula, data, lambda = NULL, criterion = c("loo", "gcv"), 
   new_ridge(task, model, lambda, criterion, call)
 }
 
-# From a penalty that leaves almost nothing to one that changes almost nothing.
-ridge_grid <- function(rows, columns) 10^seq(log10(100 * max(rows, columns)), -4, length.out = 100)
-
 # The summaries and standardised slopes at each of a decreasing `lambda`. The leave-one-out errors
 # need `rows`.
 ridge_path <- function(state, lambda, rows = NULL) {
@@ -109,7 +106,7 @@ original_scale <- function(slopes, path) {
 new_ridge <- function(task, model, lambda, criterion, call) {
   state <- c(task, list(version = format_version, blueprint = model$blueprint))
   state$model <- exclude_from_model(path_model(task$layout), NULL, task$layout)
-  lambda <- lambda %||% ridge_grid(source_rows(task$source), length(task$layout$names))
+  lambda <- lambda %||% cpp_ridge_grid(source_rows(task$source), length(task$layout$names))
   path <- ridge_path(state, distinct_decreasing(lambda), task$rows)
   if (all(path$scale == 0)) stop_user("Every predictor is constant, so there is nothing to fit.")
   is_chosen <- ncol(path$slopes) > 1L

@@ -64,13 +64,18 @@ with_all_codings <- function(terms, varying) {
   `attr<-`(terms, "factors", pattern)
 }
 
+# The columns of all the terms in all their codings.
+space_design <- function(space, model, terms = with_all_codings(model$terms, space$varying)) {
+  if (identical(terms, model$terms)) {
+    return(model$design)
+  }
+  frame_design(finite_frame(model$frame), model$contrasts, terms)
+}
+
 # Completes a space from describe_terms(), with at most one pass over the rows.
 fold_space <- function(space, model) {
   terms <- with_all_codings(model$terms, space$varying)
-  design <- model$design
-  if (!identical(terms, model$terms)) {
-    design <- frame_design(finite_frame(model$frame), model$contrasts, terms)
-  }
+  design <- space_design(space, model, terms)
   triangle <- model_triangle(model, design, terms)
   if (!all(is.finite(triangle$r))) {
     stop_user(c(

@@ -4,14 +4,18 @@
 \alias{lk_best}
 \title{Fit the best model of a best-subset search}
 \usage{
-lk_best(x, criterion = c("aic", "bic", "cp", "adjr2"), ...)
+lk_best(x, criterion = c("aic", "bic", "cp", "adjr2", "cv"), ..., folds = 10)
 }
 \arguments{
 \item{x}{A result of \code{\link[=lk_regsubsets]{lk_regsubsets()}}.}
 
-\item{criterion}{A string: \code{"aic"}, \code{"bic"} or \code{"cp"} to minimise, or \code{"adjr2"} to maximise.}
+\item{criterion}{A string: \code{"aic"}, \code{"bic"} or \code{"cp"} to minimise, \code{"adjr2"} to maximise, or
+\code{"cv"} for the least error in cross-validation.}
 
 \item{...}{Must be empty.}
+
+\item{folds}{For \code{"cv"}, a whole number of random folds, \code{"loo"}, or a vector with the fold of
+each row, as in \code{\link[=lk_cv]{lk_cv()}}.}
 }
 \value{
 An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_biglm]{lk_biglm()}} fit if one was searched. It keeps a record of the
@@ -25,6 +29,11 @@ to the rows that were searched. The model with no predictors takes part too.
 If the search had the default \code{nvmax} and a larger model could still win, it goes on to those
 sizes first. An \code{nvmax} that was given is kept to.
 
+With \code{criterion = "cv"} the search runs again within each training set, for every size unless
+\code{nvmax} was given. The size whose models have the least squared error on the held-out rows wins,
+and the result is the best model of that size on all the rows. A column that a training set
+cannot estimate adds nothing to its predictions.
+
 A search by column can choose only some of a factor's columns. The fit then has contrasts with
 just those. Where no formula can say what was chosen, as with part of an interaction, the fit's
 variables are the chosen columns themselves, and a message says so.
@@ -32,6 +41,8 @@ variables are the chosen columns themselves, and a message says so.
 \examples{
 subsets <- lk_regsubsets(mpg ~ ., data = mtcars)
 summary(lk_best(subsets, "adjr2"))
+set.seed(1)
+lk_best(subsets, "cv")
 
 # Going forward, the greedy search misses the best model
 extractAIC(lk_best(subsets))

@@ -694,6 +694,80 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_ridge_grid
+Rcpp::NumericVector cpp_ridge_grid(double rows, double cols);
+RcppExport SEXP _lmkit_cpp_ridge_grid(SEXP rowsSEXP, SEXP colsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type cols(colsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ridge_grid(rows, cols));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_run_once
+Rcpp::List cpp_run_once(const Rcpp::List& rows, const Rcpp::List& procedure);
+RcppExport SEXP _lmkit_cpp_run_once(SEXP rowsSEXP, SEXP procedureSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type procedure(procedureSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_once(rows, procedure));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_repeat_on_resamples
+Rcpp::List cpp_repeat_on_resamples(const Rcpp::List& rows, const Rcpp::List& procedure, int times);
+RcppExport SEXP _lmkit_cpp_repeat_on_resamples(SEXP rowsSEXP, SEXP procedureSEXP, SEXP timesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type procedure(procedureSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_repeat_on_resamples(rows, procedure, times));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_repeat_on_responses
+Rcpp::List cpp_repeat_on_responses(const Rcpp::List& rows, const Rcpp::List& procedures, int times, const Rcpp::Function& draw);
+RcppExport SEXP _lmkit_cpp_repeat_on_responses(SEXP rowsSEXP, SEXP proceduresSEXP, SEXP timesSEXP, SEXP drawSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type procedures(proceduresSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type draw(drawSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_repeat_on_responses(rows, procedures, times, draw));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_repeat_without_groups
+Rcpp::List cpp_repeat_without_groups(const Rcpp::List& rows, const Rcpp::List& procedures, const Rcpp::IntegerVector& group_of);
+RcppExport SEXP _lmkit_cpp_repeat_without_groups(SEXP rowsSEXP, SEXP proceduresSEXP, SEXP group_ofSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type procedures(proceduresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group_of(group_ofSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_repeat_without_groups(rows, procedures, group_of));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_group_errors
+Rcpp::List cpp_group_errors(SEXP errors, SEXP response, SEXP weights, double unit, const Rcpp::IntegerVector& group_of);
+RcppExport SEXP _lmkit_cpp_group_errors(SEXP errorsSEXP, SEXP responseSEXP, SEXP weightsSEXP, SEXP unitSEXP, SEXP group_ofSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group_of(group_ofSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_group_errors(errors, response, weights, unit, group_of));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -879,6 +953,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_lad", (DL_FUNC) &_lmkit_cpp_lad, 4},
     {"_lmkit_cpp_lad_gaps", (DL_FUNC) &_lmkit_cpp_lad_gaps, 5},
     {"_lmkit_cpp_boxcox", (DL_FUNC) &_lmkit_cpp_boxcox, 5},
+    {"_lmkit_cpp_ridge_grid", (DL_FUNC) &_lmkit_cpp_ridge_grid, 2},
+    {"_lmkit_cpp_run_once", (DL_FUNC) &_lmkit_cpp_run_once, 2},
+    {"_lmkit_cpp_repeat_on_resamples", (DL_FUNC) &_lmkit_cpp_repeat_on_resamples, 3},
+    {"_lmkit_cpp_repeat_on_responses", (DL_FUNC) &_lmkit_cpp_repeat_on_responses, 4},
+    {"_lmkit_cpp_repeat_without_groups", (DL_FUNC) &_lmkit_cpp_repeat_without_groups, 3},
+    {"_lmkit_cpp_group_errors", (DL_FUNC) &_lmkit_cpp_group_errors, 5},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

@@ -1,5 +1,7 @@
 // Bindings for penalised paths. R/glmnet-data.R describes `rows` and `source`. A result of NULL
 // means that the data were not finite, or too extreme to compute with.
+#include "r_path.h"
+
 #include <array>
 #include <memory>
 #include <numeric>
@@ -17,17 +19,6 @@ using Rcpp::Named;
 
 namespace {
 
-// A design, or a dgCMatrix.
-std::unique_ptr<Columns> as_columns(SEXP x) {
-  if (TYPEOF(x) == VECSXP) {
-    return std::make_unique<Design>(as_design(x));
-  }
-  const auto slot = [x](const char* name) { return R_do_slot(x, Rf_install(name)); };
-  const int* const size = INTEGER_RO(slot("Dim"));
-  return std::make_unique<SparseColumns>(size[0], size[1], INTEGER_RO(slot("p")),
-                                         INTEGER_RO(slot("i")), REAL_RO(slot("x")));
-}
-
 struct RowsFromR {
   explicit RowsFromR(const Rcpp::List& rows)
       : x(as_columns(rows["x"])),
@@ -44,37 +35,12 @@ void read_if_given(const Rcpp::List& list, const char* name, Value& value) {
   }
 }
 
-PathModel as_model(const Rcpp::List& model) {
-  PathModel read{Rcpp::as<double>(model["alpha"]),   Rcpp::as<bool>(model["standardize"]),
-                 Rcpp::as<bool>(model["intercept"]), vector_view(model["penalty"]),
-                 vector_view(model["lower"]),        vector_view(model["upper"])};
-  read_if_given(model, "ridge_over_sd", read.ridge_over_sd);
-  return read;
-}
-
 Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambda,
                    Runtime& runtime) {
   if (source.containsElementNamed("r")) {
     return standardise(as_triangle(source), as_model(model), vector_view(lambda), runtime);
   }
   return standardise(RowsFromR(source).data, as_model(model), runtime);
-}
-
-PathGrid as_grid(const Rcpp::List& grid) {
-  PathGrid read;
-  read.lambda = vector_view(grid["lambda"]);
-  read_if_given(grid, "points", read.points);
-  read_if_given(grid, "ratio", read.smallest_ratio);
-  read_if_given(grid, "eps", read.ratio_floor);
-  read_if_given(grid, "mnlam", read.stop.fewest_points);
-  read_if_given(grid, "fdev", read.stop.least_gain);
-  read_if_given(grid, "devmax", read.stop.most_explained);
-  read_if_given(grid, "dfmax", read.stop.max_nonzero);
-  read_if_given(grid, "pmax", read.max_entered);
-  if (!Rcpp::as<bool>(grid["stops_when_flat"])) {
-    read.stop.least_gain = 0;
-  }
-  return read;
 }
 
 // In the order of Solver.
@@ -100,15 +66,6 @@ PathOptions as_options(const Rcpp::List& grid, Index cols) {
     options.solver = static_cast<Solver>(place - kSolverNames.begin());
   }
   return options;
-}
-
-// The groups are numbered from 1, and none is empty.
-std::vector<Indices> as_groups(const Rcpp::IntegerVector& group_of) {
-  std::vector<Indices> groups(*std::max_element(group_of.begin(), group_of.end()));
-  for (Index i = 0; i < group_of.size(); ++i) {
-    groups[group_of[i] - 1].push_back(i);
-  }
-  return groups;
 }
 
 // The coefficients come from fields that the user can change.
@@ -160,6 +117,49 @@ SEXP unless_out_of_range(const Work& work) {
 }
 
 }  // namespace
+
+std::unique_ptr<Columns> lmkit::as_columns(SEXP x) {
+  if (TYPEOF(x) == VECSXP) {
+    return std::make_unique<Design>(as_design(x));
+  }
+  const auto slot = [x](const char* name) { return R_do_slot(x, Rf_install(name)); };
+  const int* const size = INTEGER_RO(slot("Dim"));
+  return std::make_unique<SparseColumns>(size[0], size[1], INTEGER_RO(slot("p")),
+                                         INTEGER_RO(slot("i")), REAL_RO(slot("x")));
+}
+
+PathModel lmkit::as_model(const Rcpp::List& model) {
+  PathModel read{Rcpp::as<double>(model["alpha"]),   Rcpp::as<bool>(model["standardize"]),
+                 Rcpp::as<bool>(model["intercept"]), vector_view(model["penalty"]),
+                 vector_view(model["lower"]),        vector_view(model["upper"])};
+  read_if_given(model, "ridge_over_sd", read.ridge_over_sd);
+  return read;
+}
+
+PathGrid lmkit::as_grid(const Rcpp::List& grid) {
+  PathGrid read;
+  read.lambda = vector_view(grid["lambda"]);
+  read_if_given(grid, "points", read.points);
+  read_if_given(grid, "ratio", read.smallest_ratio);
+  read_if_given(grid, "eps", read.ratio_floor);
+  read_if_given(grid, "mnlam", read.stop.fewest_points);
+  read_if_given(grid, "fdev", read.stop.least_gain);
+  read_if_given(grid, "devmax", read.stop.most_explained);
+  read_if_given(grid, "dfmax", read.stop.max_nonzero);
+  read_if_given(grid, "pmax", read.max_entered);
+  if (!Rcpp::as<bool>(grid["stops_when_flat"])) {
+    read.stop.least_gain = 0;
+  }
+  return read;
+}
+
+std::vector<Indices> lmkit::as_groups(const Rcpp::IntegerVector& group_of) {
+  std::vector<Indices> groups(*std::max_element(group_of.begin(), group_of.end()));
+  for (Index i = 0; i < group_of.size(); ++i) {
+    groups[group_of[i] - 1].push_back(i);
+  }
+  return groups;
+}
 
 // [[Rcpp::export(rng = false)]]
 bool cpp_prefers_triangle(const Rcpp::List& rows, double alpha, const Rcpp::List& grid,

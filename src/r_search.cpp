@@ -5,7 +5,6 @@
 
 #include "r_convert.h"
 #include "r_runtime.h"
-#include "search/subsets.h"
 
 using namespace lmkit;
 using Rcpp::Named;
@@ -46,6 +45,17 @@ StepwiseOptions lmkit::as_stepwise_options(const Rcpp::List& settings) {
   options.scale = settings["scale"];
   options.adjusted_r_squared = settings["adjusted"];
   return options;
+}
+
+SubsetMethod lmkit::as_subset_method(const Rcpp::List& settings) {
+  const auto method = Rcpp::as<std::string>(settings["method"]);
+  if (method == "forward") {
+    return search_forward;
+  }
+  if (method == "backward") {
+    return search_backward;
+  }
+  return method == "seqrep" ? search_with_replacement : search_exhaustive;
 }
 
 namespace {
@@ -138,16 +148,7 @@ Rcpp::List cpp_best_subsets(const Rcpp::List& space, const Rcpp::List& settings)
   BestSubsets best(base.fit().rank + 1, Rcpp::as<int>(settings["max_rank"]),
                    Rcpp::as<int>(settings["nbest"]));
   const SubsetSearch search{source, base, free, best, runtime, Rcpp::as<bool>(settings["nested"])};
-  const auto method = Rcpp::as<std::string>(settings["method"]);
-  if (method == "forward") {
-    search_forward(search);
-  } else if (method == "backward") {
-    search_backward(search);
-  } else if (method == "seqrep") {
-    search_with_replacement(search);
-  } else {
-    search_exhaustive(search);
-  }
+  as_subset_method(settings)(search);
   return subsets_to_r(base, best);
 }
 

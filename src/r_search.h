@@ -4,6 +4,7 @@
 #include <Rcpp/Lightest>
 
 #include "search/stepwise.h"
+#include "search/subsets.h"
 
 namespace lmkit {
 
@@ -12,5 +13,8 @@ Space as_space(const Rcpp::List& space);
 
 // Reads the list of step_options() in R/step.R.
 StepwiseOptions as_stepwise_options(const Rcpp::List& settings);
+
+// The search that the settings of R/regsubsets-search.R name.
+SubsetMethod as_subset_method(const Rcpp::List& settings);
 
 }  // namespace lmkit

@@ -7,7 +7,7 @@
 
 namespace lmkit {
 
-Indices inestimable_rows(const Design& x, const Basis& basis, double fitted_rows, double tolerance,
+Indices inestimable_rows(const Columns& x, const Basis& basis, double fitted_rows, double tolerance,
                          Runtime& runtime) {
   using Array = Eigen::ArrayXd;
   const double rounding = rank_tolerance(fitted_rows) * std::min(basis.condition, 1e4);

@@ -25,6 +25,8 @@ struct SubsetSearch {
   void offer_with(const Model& model, Index term, SubsetFit fit) const;
 };
 
+using SubsetMethod = void (*)(const SubsetSearch&);
+
 void search_forward(const SubsetSearch& search);
 // The model with all the free terms must leave a degree of freedom.
 void search_backward(const SubsetSearch& search);

@@ -20,6 +20,9 @@ long_calls <- alist(
   lad = lk_lad(y ~ square[, 1:1500]),
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
   wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
+  boot = lk_boot(lk_step(lk_lm(y[1:200] ~ ., data.frame(candidates)), trace = 0), 1e5),
+  cv = lk_cv(lk_lad(y ~ square[, 1:100]), folds = "loo"),
+  simulate = lk_simulate(lk_lm(y ~ square[, 1:100]), 1e5),
   fwer = lk_fwer(k = 50, n = 40, experiments = 1e5)
 )
 

@@ -36,6 +36,9 @@ example_calls <- alist(
   pairwise_wilcox = lk_pairwise_wilcox_test(x = y, g = g),
   pairwise_t = lk_pairwise_t_test(x = y, g = g),
   fwer = lk_fwer(k = 3, n = 5, experiments = 20),
+  cv = lk_cv(lm = lm, step = step, ridge = ridge, folds = 4),
+  boot = lk_boot(fit = step, R = 50),
+  simulate = lk_simulate(fit = lm, experiments = 20),
   compare = lk_compare(x = lm),
   explain = lk_explain(x = lm)
 )
@@ -51,6 +54,7 @@ method_calls <- alist(
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
+  confint(object = boot, level = 0.5),
   lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)
 )
 
