@@ -81,7 +81,7 @@ experiments that chose the term, since the others report no interval. In the oth
 term that is left out counts as 0. Penalised fits and \code{\link[=lk_lad]{lk_lad()}} have no such interval.
 
 A penalised fit is shown beside least squares on the same responses, if there are more rows than
-coefficients.
+coefficients. The truth is then itself shrunken, which favours the penalty.
 }
 \section{What is repeated}{
 
