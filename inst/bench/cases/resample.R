@@ -9,10 +9,13 @@ resamples <- function(n, times) matrix(sample.int(n, n * times, replace = TRUE),
 boston <- function() {
   d <- MASS::Boston
   ours <- lk_lm(medv ~ ., d)
-  list(
-    d = d, ours = ours, chosen = lk_step(ours, trace = 0), x = stats::model.matrix(ours),
-    theirs = do.call(lm, list(medv ~ ., d))
-  )
+  list(d = d, ours = ours, chosen = lk_step(ours, trace = 0), x = stats::model.matrix(ours))
+}
+
+# Boot() looks for car's own objects from the formula, since it expects car to be attached.
+car_boot <- function(d, times) {
+  formula <- stats::as.formula("medv ~ .", asNamespace("car"))
+  car::Boot(do.call(lm, list(formula, d)), R = times)
 }
 
 bare_loop <- function(x, y, times) {
@@ -51,7 +54,7 @@ fit_and_search <- function(d) {
 list(
   bench_case(
     "bootstrap of Boston, 2000 times", boston(), seeded(lk_boot(ours, 2000)),
-    peer("car::Boot", seeded(car::Boot(theirs, R = 2000)), 30, "car"),
+    peer("car::Boot", seeded(car_boot(d, 2000)), 30, "car"),
     peer("loop of .lm.fit", seeded(bare_loop(x, d$medv, 2000)), 2),
     value = function(result) c(result$t)
   ),
