@@ -112,7 +112,16 @@ resampled_residuals <- function(own, task, method) {
 # These two return a function from the numbers of some replicates to a column of errors for each.
 resampler <- function(residuals, times) {
   rows <- length(residuals)
-  drawn <- `dim<-`(sample.int(rows, rows * times, replace = TRUE), c(times, rows))
+  drawn <- matrix(0L, times, rows)
+  bar <- NULL
+  on.exit(close_progress(bar))
+  # One call of sample.int() gives the same numbers, but cannot be interrupted.
+  width <- ceiling(1e6 / times)
+  for (first in seq.int(1, rows, width)) {
+    columns <- first:min(first + width - 1, rows)
+    drawn[, columns] <- sample.int(rows, times * length(columns), replace = TRUE)
+    bar <- show_progress(bar, first / rows)
+  }
   function(numbers) matrix(residuals[t(drawn[numbers, , drop = FALSE])], rows)
 }
 
@@ -123,8 +132,7 @@ sign_flipper <- function(residuals) {
 
 new_boot <- function(own, replicates, task, source) {
   t <- coefficient_matrix(replicates, task, own)
-  incomplete <- sum(has_gap(t[, !is.na(own$coefficients), drop = FALSE]))
-  report_incomplete(incomplete, source$R)
+  incomplete <- count_incomplete(t, own)
   rows <- NROW(source$data)
   # Random signs leave no skewness, and boot.ci() takes its acceleration from that of `L`.
   sampling <- if (source$method == "wild") {
@@ -143,15 +151,6 @@ new_boot <- function(own, replicates, task, source) {
     class = c("lk_boot", "boot"), boot_type = "boot",
     lmkit = list(version = format_version, task = task, own = own)
   )
-}
-
-report_incomplete <- function(count, total) {
-  if (count > 0L) {
-    tell_user(c(
-      "{count} of the {total} replicates could not be fitted in full.",
-      i = "What they cannot estimate is {.code NA}. A rare level of a factor is the usual cause."
-    ), class = "lmkit_incomplete_replicates")
-  }
 }
 
 # The distinct rows of `chosen`, the commonest first. `is_own` marks the model of the data itself.

@@ -69,8 +69,7 @@ lk_simulate <- function(fit, experiments = 1000, errors = "normal", ..., level =
   runs <- cpp_repeat_on_responses(task$rows, procedures, experiments, respond)
 
   estimates <- coefficient_matrix(runs[[1L]], task, own)
-  incomplete <- sum(has_gap(estimates[, !is.na(own$coefficients), drop = FALSE]))
-  report_incomplete(incomplete, experiments)
+  incomplete <- count_incomplete(estimates, own)
   structure(c(
     list(
       version = format_version, truth = own$coefficients, sigma = sigma, level = level,

@@ -141,9 +141,14 @@ Rcpp::List replicates_to_r(const Replicates& replicates, Index cols) {
 std::vector<Copies> draw_resamples(Index rows, Index times, Runtime& runtime) {
   std::vector<Copies> copies(rows * times);
   runtime.begin_stage(static_cast<double>(rows));
+  Indices drawn(times);
   for (Index i = 0; i < rows; ++i) {
+    for (Index& row : drawn) {
+      row = static_cast<Index>(R_unif_index(static_cast<double>(rows)));
+    }
+    // In a loop of their own, the cache misses overlap.
     for (Index k = 0; k < times; ++k) {
-      ++copies[k * rows + static_cast<Index>(R_unif_index(static_cast<double>(rows)))];
+      ++copies[k * rows + drawn[k]];
     }
     runtime.advance(1);
   }

@@ -77,6 +77,14 @@ test_that("the residual and wild methods tend to the usual and the HC2 covarianc
   expect_equal(ratios("wild", hc2), rep(1, 3), tolerance = 0.03)
 })
 
+test_that("residuals that are drawn in several batches are boot's resamples too", {
+  withr::local_seed(10)
+  fit <- lk_lm(y ~ 1, data.frame(y = rnorm(3000)))
+  result <- lk_boot(fit, 400, "residual")
+  drawn <- matrix(result$data[boot::boot.array(result, indices = TRUE)], 400)
+  expect_equal(c(result$t), coef(fit)[[1L]] + rowMeans(drawn))
+})
+
 test_that("every method agrees with boot() on the references", {
   skip_if_not_installed("quantreg")
   withr::local_seed(7)
