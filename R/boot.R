@@ -33,7 +33,8 @@
 #' @param R A whole number from 2 to a million: how many replicates.
 #' @param method A string: `"case"`, `"residual"` or `"wild"`.
 #' @inheritParams lk_cv
-#' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
+#' @param ... For `plot()`, graphical parameters such as `main`. `tidy()` ignores it, and otherwise
+#'   it must be empty.
 #' @return A list of class `c("lk_boot", "boot")`.
 #'   * `t0` has the coefficients and `t` a row of them for each replicate. `R`, `data`, `seed`,
 #'     `sim` and `call` are as in `boot::boot()`. There is no function `statistic`.
@@ -56,6 +57,7 @@
 #' searched <- lk_boot(lk_step(lk_lm(mpg ~ ., data = mtcars), trace = 0))
 #' searched
 #' plot(searched)
+#' @order 1
 #' @export
 lk_boot <- function(fit, R = 999, # nolint: object_name_linter.
                     method = c("case", "residual", "wild"), ...,

@@ -65,6 +65,7 @@
 #' plot(errors)
 #'
 #' lk_cv(full, folds = "loo")
+#' @order 1
 #' @export
 lk_cv <- function(..., folds = 10, repeats = 1, lambda = c("lambda.1se", "lambda.min")) {
   fits <- named_results(list(...), as.list(substitute(list(...)))[-1L])

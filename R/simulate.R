@@ -30,6 +30,7 @@
 #' @param experiments A whole number from 2 to a million: how many responses to draw.
 #' @param errors A string from the table below, of which the first letters are enough. Or a function
 #'   of `n` that returns `n` errors, which are then multiplied by `sigma`.
+#' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
 #' @param level A number between 0 and 1: the confidence level of the intervals.
 #' @param sigma A positive number: the standard deviation of the errors. `NULL` takes the fit's own.
 #' @return A list of class `lk_simulation`.
@@ -49,6 +50,7 @@
 #'
 #' lk_simulate(fit, errors = "unequal")
 #' plot(lk_simulate(lk_ridge(mpg ~ ., data = mtcars, lambda = 7)), term = "wt")
+#' @order 1
 #' @export
 lk_simulate <- function(fit, experiments = 1000, errors = "normal", ..., level = 0.95, sigma = NULL,
                         lambda = c("lambda.1se", "lambda.min")) {

@@ -11,6 +11,8 @@
 #' | [lk_boxcox()] | power | the best power and its interval | |
 #' | [lk_diagnose()] | check, or row of `newdata` | how many are flagged | |
 #' | [lk_compare()] | quantity | the least agreement | |
+#' | [lk_cv()] | model | the best model | |
+#' | [lk_boot()], [lk_simulate()] | coefficient | what was repeated | |
 #' | [lk_fwer()] | number of groups | | |
 #' | `summary()` of a pairwise test | pair | how many differ | |
 #' | [lk_lad()], [lk_gls()], [lk_ridge()] | coefficient | the fit | fitted values, residuals |
