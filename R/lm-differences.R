@@ -44,11 +44,6 @@ lm_differences <- function() {
       tr("For lm the influence measures can put the rows with missing values in the wrong places."),
       tr("lmkit keeps the rows in the order of the data.")
     ),
-    clustered = difference(
-      tr("The default type of sandwich::vcovCL()"),
-      tr("It is HC1 for a plain lm, and HC0 for every other class."),
-      tr("An lmkit fit gets HC0, unless the type is given or the fit goes through lk_as_lm().")
-    ),
     added_terms = difference(
       tr("add1() on a model with an interaction"),
       tr("For lm it loses the interaction if its variables change places in the wider formula."),

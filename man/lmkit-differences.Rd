@@ -23,7 +23,6 @@ glmnet 5.0, on every version of R.
 \item{Aliased columns}{lm() gives NA without saying why. lmkit says in a message what each one depends on.}
 \item{Weights of 0}{add1() and drop1() count such rows in AIC and the chi-squared test, anova() in Cp. lmkit does not: they are not observations.}
 \item{Weights of 0 together with na.exclude}{For lm the influence measures can put the rows with missing values in the wrong places. lmkit keeps the rows in the order of the data.}
-\item{The default type of sandwich::vcovCL()}{It is HC1 for a plain lm, and HC0 for every other class. An lmkit fit gets HC0, unless the type is given or the fit goes through lk_as_lm().}
 \item{add1() on a model with an interaction}{For lm it loses the interaction if its variables change places in the wider formula. lmkit keeps it.}
 \item{anova() of several fits}{For lm it tests any fits with the same number of rows. lmkit stops if the rows or weights differ, and warns if the models are not nested.}
 \item{Terms such as I(x - mean(x)) in predict()}{For lm they are computed again from the new data. lmkit uses the training data's summaries, or stops and names the term.}
