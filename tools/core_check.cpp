@@ -5,6 +5,7 @@
 #include "kernels/products.h"
 #include "kernels/rotation.h"
 #include "kernels/simd.h"
+#include "linalg/covariance.h"
 #include "linalg/solve.h"
 #include "ols/least_squares.h"
 
@@ -20,15 +21,14 @@ bool report(const char* name, double error, double allowed) {
 bool folds_and_solves(Runtime& runtime) {
   const Matrix x = Matrix::Random(5003, 37);
   const Design design(x);
-  const Factor factor = fold(design, {}, runtime);
+  const Triangle triangle = fold(design, {}, runtime);
   const Matrix gram = x.transpose() * x;
-  const Matrix inverse = inverse_triangle(factor.r, factor.shift, runtime);
+  const Matrix inverse = inverse_triangle(triangle.r, triangle.shift, runtime);
+  const Matrix covariance = unscaled_covariance(triangle.r, triangle.shift, runtime).matrix;
   Vector leverages(x.rows());
-  row_variances(design, factor.r, factor.shift, leverages.data(), runtime);
-  return report("fold", (factor.r.transpose() * factor.r - gram).norm() / gram.norm(), 1e-14) &&
-         report("covariance",
-                (unscaled_covariance(inverse, runtime) * gram - Matrix::Identity(37, 37)).norm(),
-                1e-13) &&
+  row_variances(design, triangle.r, triangle.shift, leverages.data(), runtime);
+  return report("fold", (triangle.r.transpose() * triangle.r - gram).norm() / gram.norm(), 1e-14) &&
+         report("covariance", (covariance * gram - Matrix::Identity(37, 37)).norm(), 1e-13) &&
          report("leverage", (leverages - (x * inverse).rowwise().squaredNorm()).norm(), 1e-14);
 }
 
@@ -45,11 +45,14 @@ bool refines(Runtime& runtime) {
   const Design design(data);
   Vector residuals(21);
   Vector fitted(21);
-  const Rows rows{design, nullptr, residuals.data(), fitted.data()};
-  const LeastSquares fit =
-      solve_least_squares(fold(design, {nullptr, true}, runtime), {6, true, &rows}, runtime);
+  const std::optional<LeastSquares> fit =
+      least_squares(design.select({0, 1, 2, 3, 4, 5}), design.select({6}), {nullptr, true},
+                    {residuals.data(), fitted.data()}, runtime);
+  if (!fit) {
+    return false;
+  }
   double error = 0;
-  for (const DoubleDouble& coefficient : fit.solutions[0].coefficients) {
+  for (const DoubleDouble& coefficient : fit->solutions[0].coefficients) {
     error += std::abs(coefficient.high - 1);
   }
   return report("refinement", error, 0);

@@ -14,14 +14,14 @@ constexpr double kLmTolerance = 1e-7;
 constexpr double kMargin = 8;
 // A finer grid may only be how values were written out that had been rounded before.
 constexpr double kFinestGrid = 1e-4;
-constexpr double kLargeOffset = 1e3;
+// Below this, a column that hardly varies may be a total, or a rounded reading in other units.
+constexpr double kLargeOffset = 1e6;
 
 // Shares add up to 1, 100 or a million, give or take the rounding of each.
 bool may_be_total(const ColumnProfile& values) {
-  constexpr double kLargestTotal = 1e6;
   constexpr double kNear = 1e-5;
   const double total = std::pow(10.0, std::round(std::log10(values.largest)));
-  return total <= kLargestTotal && values.smallest > (1 - kNear) * total &&
+  return total <= kLargeOffset && values.smallest > (1 - kNear) * total &&
          values.largest < (1 + kNear) * total;
 }
 

@@ -23,6 +23,13 @@ dependent_columns <- list(
     shares <- 10^sample(c(0, 2, 4, 6), 1) * prop.table(matrix(rexp(8 * n), n), 1)
     cbind(rnorm(n), rowSums(store(shares)))
   },
+  `minutes of a day` = function(n, store) {
+    cbind(rnorm(n), 1440 * rowSums(store(prop.table(matrix(rexp(8 * n), n), 1))))
+  },
+  kilopascal = function(n, store) {
+    gauge <- rnorm(n, 0, 10^runif(1, -2, 1))
+    cbind(gauge, 1000 * store(gauge / 1000 + 101.325))
+  },
   kelvin = function(n, store) {
     celsius <- rnorm(n, 20, 10^runif(1, -2, 1))
     cbind(celsius, store(celsius + 273.15))
