@@ -18,10 +18,6 @@
 #' | `lmtest::waldtest()` of an lmkit fit and then an `lm` | An error |
 #' | insight before 1.4.3, and packages built on it | The statistic has no name, or an error |
 #'
-#' @section Series:
-#' If the response is a zoo series, `lm`'s residuals are one too, and ours are a plain vector. So
-#' strucchange plots them against row numbers, unless it is given the dates as `order.by`.
-#'
 #' @section Last digits:
 #' lmkit's numbers and `lm`'s differ by rounding error. A numerical derivative magnifies that, so
 #' the standard errors of marginaleffects' slopes can differ in the third digit. They vary as much

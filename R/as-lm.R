@@ -17,6 +17,8 @@ lk_as_lm <- function(fit, ...) {
     stop_user("{.arg fit} must be a fit from {.fn lk_lm}, not {.cls {class(fit)}}.")
   }
   if (inherits(fit, c("lk_lm", "lk_mlm"))) {
+    series <- c("residuals", "fitted.values")
+    fit[series] <- lapply(fit[series], as_series, fit)
     attributes(fit) <- list(names = names(fit), class = intersect(c("mlm", "lm"), class(fit)))
     fit$call[[1L]] <- quote(lm)
   }

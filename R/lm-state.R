@@ -9,6 +9,7 @@
 #   solutions  for each response, list(coefficients, low_order, effects, residual_norm, exact)
 #              of the kept columns; see src/ols/solution.h
 #   blueprint  see R/blueprint.R
+#   series     see R/lm-series.R
 #   checksums  of the frame's variables, if the fit does not keep its frame
 
 new_state <- function(result, design) {

@@ -75,6 +75,7 @@ fit_model <- function(model, keep = model$keep %||% optional_fields) {
   row_names <- model_row_names(model)
   fit <- fit_design(model$design, model$y, frame_weights(model$frame), model$offset, row_names)
   state <- c(attr(fit, "lmkit"), list(blueprint = model$blueprint))
+  state$series <- series_attributes(.subset2(model$frame, 1L))
   fit <- c(with_infinite_rows(fit, model), model_fields(model))
   if (keep[["model"]]) {
     fit$model <- model$frame

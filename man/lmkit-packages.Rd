@@ -23,12 +23,6 @@ These functions test the class and are not generic. Give them \code{lk_as_lm(fit
 }
 }
 
-\section{Series}{
-
-If the response is a zoo series, \code{lm}'s residuals are one too, and ours are a plain vector. So
-strucchange plots them against row numbers, unless it is given the dates as \code{order.by}.
-}
-
 \section{Last digits}{
 
 lmkit's numbers and \code{lm}'s differ by rounding error. A numerical derivative magnifies that, so

@@ -86,3 +86,20 @@ test_that("S4 methods for lm take our fits", {
   expect_each_as_lm(function(fit) withr::with_seed(1, arm::sim(fit, 3))@coef)
   for (class in c("lk_lm", "lk_step", "lk_mlm")) expect_true(methods::extends(class, "lm"))
 })
+
+test_that("the residuals and fitted values of a zoo series keep its dates, as lm's do", {
+  skip_if_not_installed("zoo")
+  withr::local_seed(1)
+  x <- rnorm(20)
+  days <- as.Date("2020-01-01") + sort(sample(60, 20))
+  for (y in list(zoo::zoo(rnorm(20), days), zoo::zooreg(rnorm(20), 2001, frequency = 4))) {
+    fit <- lk_lm(y ~ x)
+    expected <- lm(y ~ x)
+    expect_equal(residuals(fit), residuals(expected))
+    expect_equal(fitted(fit), fitted(expected))
+    expect_equal(lk_as_lm(fit)$residuals, expected$residuals)
+    expect_equal(coef(summary(fit)), coef(summary(expected)))
+    y[3] <- NA
+    expect_identical(time(residuals(lk_lm(y ~ x, na.action = na.exclude))), time(y))
+  }
+})
