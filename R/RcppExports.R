@@ -13,6 +13,14 @@ cpp_design_terms <- function(variables, pattern, intercept, max_columns) {
     .Call(`_lmkit_cpp_design_terms`, variables, pattern, intercept, max_columns)
 }
 
+cpp_link <- function(family, mu) {
+    .Call(`_lmkit_cpp_link`, family, mu)
+}
+
+cpp_working_values <- function(family, y, weights, eta) {
+    .Call(`_lmkit_cpp_working_values`, family, y, weights, eta)
+}
+
 cpp_scan_frame <- function(frame, rows) {
     .Call(`_lmkit_cpp_scan_frame`, frame, rows)
 }

@@ -45,6 +45,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_link
+Rcpp::NumericVector cpp_link(const Rcpp::List& family, const Rcpp::NumericVector& mu);
+RcppExport SEXP _lmkit_cpp_link(SEXP familySEXP, SEXP muSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mu(muSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_link(family, mu));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_working_values
+Rcpp::List cpp_working_values(const Rcpp::List& family, const Rcpp::NumericVector& y, SEXP weights, const Rcpp::NumericVector& eta);
+RcppExport SEXP _lmkit_cpp_working_values(SEXP familySEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP etaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type eta(etaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_working_values(family, y, weights, eta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scan_frame
 Rcpp::List cpp_scan_frame(const Rcpp::List& frame, int rows);
 RcppExport SEXP _lmkit_cpp_scan_frame(SEXP frameSEXP, SEXP rowsSEXP) {
@@ -897,6 +921,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
     {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},
     {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
+    {"_lmkit_cpp_link", (DL_FUNC) &_lmkit_cpp_link, 2},
+    {"_lmkit_cpp_working_values", (DL_FUNC) &_lmkit_cpp_working_values, 4},
     {"_lmkit_cpp_scan_frame", (DL_FUNC) &_lmkit_cpp_scan_frame, 2},
     {"_lmkit_cpp_drop_rows", (DL_FUNC) &_lmkit_cpp_drop_rows, 3},
     {"_lmkit_cpp_special_columns", (DL_FUNC) &_lmkit_cpp_special_columns, 2},
