@@ -1,14 +1,19 @@
-# Runs other packages' examples with lm() and with lk_lm(), and lists each page that differs.
-# Run from the project's root, with lmkit installed: Rscript tools/ecosystem.R [--again] [packages]
+# Runs other packages' examples as they are and with lk_ before each name that lmkit mirrors, and
+# lists each page that differs. Run from the project's root, with lmkit installed:
 #
-# The runs and a file of each page's differences are kept in .ecosystem/. The side of lm() is run
+#   Rscript tools/ecosystem.R [--again] [--only=lm,step] [packages or folders of scripts]
+#
+# The runs and a file of each page's differences are kept in .ecosystem/. The reference is run
 # only once. With --again, so are the pages that were the same. It fails if a page differs by more
 # than rounding and has no reason in tools/ecosystem/known.tsv.
 
 local({
   source("tools/ecosystem/pages.R", local = TRUE)
   arguments <- commandArgs(trailingOnly = TRUE)
-  packages <- setdiff(arguments, "--again")
+  packages <- grep("^--", arguments, value = TRUE, invert = TRUE)
+  only <- unlist(strsplit(sub("--only=", "", grep("^--only=", arguments, value = TRUE)), ","))
+  replaced <- mirrors[mirrors %in% getNamespaceExports("lmkit")]
+  if (length(only) > 0L) replaced <- replaced[only]
   store <- file.path(getwd(), ".ecosystem", getRversion())
   verdicts <- c("same", "rounding", "error or warning", "silent")
   seconds <- 60
@@ -19,21 +24,22 @@ local({
   }
 
   describe_step <- function(step, ours, reference) {
-    only <- function(a, b) utils::head(c(a$problems, setdiff(a$text, b$text)), 12L)
+    extra <- function(a, b) utils::head(c(a$problems, setdiff(a$text, b$text)), 12L)
     c(
-      paste(">", step), paste("lm   ", only(reference, ours)), paste("lmkit", only(ours, reference))
+      paste("##", step), paste("<", extra(reference, ours)), paste(">", extra(ours, reference))
     )
   }
 
   # A page has the verdict of its first step that differs, since the later ones follow from it.
   compare_page <- function(code, path) {
-    reference <- cached(paste0(path, "-lm.rds"), run_page(code, seconds))
+    reference <- cached(paste0(path, "-reference.rds"), run_page(code, seconds))
     if (is.null(reference)) {
       return("too slow")
     }
     judge <- function(ours) unlist(Map(compare_steps, ours, reference[seq_along(ours)]))
     was_same <- function(ours) "--again" %in% arguments && identical(unique(judge(ours)), "same")
-    ours <- cached(paste0(path, "-lmkit.rds"), run_page(with_lk_lm(code), 2 * seconds), was_same)
+    mirrored <- with_lmkit(code, replaced)
+    ours <- cached(paste0(path, "-lmkit.rds"), run_page(mirrored, 2 * seconds), was_same)
     steps <- judge(ours) %||% "error or warning"
     differing <- which(steps != "same")
     labels <- c(vapply(code, deparse1, ""), "the plots")
@@ -46,11 +52,21 @@ local({
   }
 
   compare_package <- function(package) {
-    suppressMessages(library(package, character.only = TRUE))
+    if (dir.exists(package)) {
+      scripts <- list.files(package, "[.]R$", full.names = TRUE)
+      examples <- lapply(setNames(scripts, basename(scripts)), parse, keep.source = FALSE)
+      folder <- package <- basename(package)
+    } else {
+      suppressMessages(library(package, character.only = TRUE))
+      examples <- mirrored_examples(package, replaced)
+      folder <- paste0(package, "-", utils::packageVersion(package))
+    }
+    if (any(grepl("glmnet(", unlist(lapply(examples, as.character)), fixed = TRUE))) {
+      let_glmnet_converge()
+    }
     library(lmkit)
-    folder <- file.path(store, paste0(package, "-", utils::packageVersion(package)))
+    folder <- file.path(store, folder)
     dir.create(folder, recursive = TRUE, showWarnings = FALSE)
-    examples <- lm_examples(package)
     verdict <- unlist(Map(compare_page, examples, file.path(folder, names(examples))))
     data.frame(package = rep(package, length(examples)), page = names(examples), verdict)
   }

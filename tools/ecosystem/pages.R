@@ -1,9 +1,20 @@
 # Runs the example of a help page, and records what a user would see of it.
 
-# The examples of a package that call lm() and need nothing from outside, by their page's name.
-lm_examples <- function(package) {
-  pages <- tools::Rd_db(package)
-  pages <- Filter(function(page) any(grepl("\\blm\\(", as.character(page))), pages)
+# The functions that lmkit mirrors, each with our name for it.
+mirrors <- local({
+  theirs <- c(
+    "lm", "lm.fit", "glm", "aov", "step", "regsubsets", "glmnet", "cv.glmnet", "feols", "vif",
+    "boxcox", "t.test", "oneway.test", "friedman.test", "kruskal.test", "wilcox.test",
+    "pairwise.t.test", "pairwise.wilcox.test"
+  )
+  c(setNames(paste0("lk_", chartr(".", "_", theirs)), theirs), ltsReg = "lk_lts")
+})
+
+# The examples of a package that call one of `mirrors` and need nothing from outside, by their
+# page's name.
+mirrored_examples <- function(package, mirrors) {
+  calls <- sprintf("\\b(%s)\\(", paste(names(mirrors), collapse = "|"))
+  pages <- Filter(function(page) any(grepl(calls, as.character(page))), tools::Rd_db(package))
   examples <- lapply(setNames(pages, sub("[.]Rd$", "", basename(names(pages)))), function(page) {
     file <- tempfile()
     tools::Rd2ex(page, file, commentDontrun = TRUE, commentDonttest = FALSE)
@@ -13,7 +24,7 @@ lm_examples <- function(package) {
   })
   outside <- "https?://|download|get_dataset|install[.]packages|browseURL|[sS]hiny"
   Filter(function(code) {
-    !identical(code, with_lk_lm(code)) && !any(grepl(outside, as.character(code)))
+    !identical(code, with_lmkit(code, mirrors)) && !any(grepl(outside, as.character(code)))
   }, examples)
 }
 
@@ -30,12 +41,21 @@ unconditional <- function(code) {
   }), recursive = FALSE)
 }
 
-with_lk_lm <- function(code) {
-  if (is.call(code) && deparse1(code[[1L]]) %in% c("lm", "stats::lm")) code[[1L]] <- quote(lk_lm)
+with_lmkit <- function(code, mirrors) {
+  name <- if (is.call(code)) sub("^[A-Za-z]+::", "", deparse1(code[[1L]]))
+  if (isTRUE(name %in% names(mirrors))) code[[1L]] <- as.name(mirrors[[name]])
   for (i in seq_along(code)) {
-    if (is.recursive(code) && is.call(code[[i]])) code[[i]] <- with_lk_lm(code[[i]])
+    if (is.recursive(code) && is.call(code[[i]])) code[[i]] <- with_lmkit(code[[i]], mirrors)
   }
   code
+}
+
+# At its default threshold glmnet stops a digit or two from the solution.
+let_glmnet_converge <- function() {
+  converging <- glmnet::glmnet
+  formals(converging)[c("thresh", "maxit")] <- list(1e-20, 1e7)
+  utils::assignInNamespace("glmnet", converging, "glmnet")
+  assign("glmnet", converging, globalenv())
 }
 
 # The printed text, errors and warnings of one step.
@@ -83,7 +103,10 @@ run_page <- function(code, seconds) {
 # Words and numbers, without addresses, the time of day, and the layout, which the longer name of
 # the function changes.
 tokens <- function(text) {
-  text <- gsub("lk_lm", "lm", paste(text, collapse = " "), fixed = TRUE, useBytes = TRUE)
+  text <- paste(text, collapse = " ")
+  for (name in names(mirrors)[order(-nchar(mirrors))]) {
+    text <- gsub(mirrors[[name]], name, text, fixed = TRUE, useBytes = TRUE)
+  }
   text <- gsub("0x[0-9a-f]+|[0-9]{2}:[0-9]{2}:[0-9]{2}", "", text, useBytes = TRUE)
   pattern <- "-?[0-9]*[.]?[0-9]+(e[-+]?[0-9]+)?|[A-Za-z_]+|[*]"
   regmatches(text, gregexpr(pattern, text, useBytes = TRUE))[[1L]]
