@@ -103,9 +103,14 @@ frame_response <- function(frame) {
     stop_response_type(y, names(frame)[[1L]])
   }
   if (is.matrix(y) && ncol(y) != 1L) {
-    return(matrix(as.double(y), nrow(y), dimnames = list(NULL, colnames(y))))
+    return(matrix(as.double(y), nrow(y), dimnames = with_row_names(y, NULL)))
   }
   as.double(unclass(y))
+}
+
+# The dimnames of a matrix, which may have names themselves, with other names for the rows.
+with_row_names <- function(x, row_names) {
+  `names<-`(list(row_names, colnames(x)), names(dimnames(x)))
 }
 
 frame_weights <- function(frame) {

@@ -54,7 +54,7 @@ fit_design <- function(design, y, weights, offset, row_names,
   target <- if (is.null(offset)) y else y - offset
   real_weights <- if (!is.null(weights)) as.double(weights)
   shape <- if (is.matrix(y)) {
-    list(dim = dim(y), dimnames = list(row_names, colnames(y)))
+    list(dim = dim(y), dimnames = with_row_names(y, row_names))
   } else {
     list(names = row_names)
   }

@@ -143,6 +143,15 @@ table_rows <- function(rows) {
   )
 }
 
+record_rows <- function(rows, topic, file) {
+  rows[] <- lapply(rows, function(x) if (is.double(x)) signif(x, 3) else x)
+  rows <- cbind(r = paste("R", getRversion()[, 1:2]), topic, rows)
+  earlier <- if (file.exists(file)) utils::read.csv(file)
+  key <- function(table) paste(table$r, table$topic, table$case)
+  rows <- rbind(earlier[!key(earlier) %in% key(rows), ], rows)
+  utils::write.csv(rows[order(rows$r, rows$topic), ], file, row.names = FALSE, na = "")
+}
+
 # Independent standard normal predictors x1, x2, ... and a response y that depends on them all.
 normal_frame <- function(n, p) {
   columns <- stats::setNames(replicate(p, stats::rnorm(n), simplify = FALSE), paste0("x", 1:p))

@@ -3,6 +3,8 @@
 #   Rscript inst/bench/run.R              every case
 #   Rscript inst/bench/run.R lm           the cases of cases/lm.R
 #   Rscript inst/bench/run.R lm weights   of those, the ones whose name matches a pattern
+#
+# With --csv=FILE, each case also replaces its rows for this R in that file.
 
 library(lmkit)
 
@@ -10,6 +12,9 @@ folder <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRU
 source(file.path(folder, "harness.R"))
 
 arguments <- commandArgs(trailingOnly = TRUE)
+is_csv <- startsWith(arguments, "--csv=")
+csv <- sub("--csv=", "", arguments[is_csv], fixed = TRUE)
+arguments <- arguments[!is_csv]
 topics <- sub("\\.R$", "", list.files(file.path(folder, "cases")))
 if (length(arguments) > 0L) topics <- match.arg(arguments[[1L]], topics)
 pattern <- if (length(arguments) > 1L) arguments[[2L]] else ""
@@ -21,6 +26,7 @@ for (topic in topics) {
   for (case in Filter(function(case) grepl(pattern, case$name), cases)) {
     rows <- run_case(case)
     writeLines(table_rows(rows))
+    for (file in csv) record_rows(rows, topic, file)
     all_agree <- all_agree && all(rows$agrees, na.rm = TRUE)
   }
 }

@@ -19,3 +19,10 @@ test_that("many responses, which are folded in batches, give the fit of each alo
     expect_lte(nrow(fit_state(fit)$triangle$r), 5L)
   }
 })
+
+test_that("the names of a response's dimensions reach the residuals, as for lm", {
+  times <- matrix(sin(1:30), 10, dimnames = list(subject = 1:10, condition = letters[1:3]))
+  fields <- c("coefficients", "residuals", "fitted.values", "y")
+  expect_equal(lk_lm(times ~ 1, y = TRUE)[fields], lm(times ~ 1, y = TRUE)[fields])
+  expect_equal(SSD(lk_lm(times ~ 1))$SSD, SSD(lm(times ~ 1))$SSD)
+})
