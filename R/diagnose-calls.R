@@ -3,6 +3,7 @@
 
 # Functions that write calls as text. `name` stands for the fit in `env`.
 remedy_calls <- function(fit, name, env) {
+  force(fit)
   text <- function(f, ...) deparse1(as.call(c(as.name(f), ...)))
   ours <- if (inherits(fit, "lk_lm")) name else call("lk_lm", name)
   # The update() of a plain lm finds its data only where it is called.

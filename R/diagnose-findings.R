@@ -1,21 +1,5 @@
 # What the statistics mean, in words, and the calls that try the remedies.
 
-flag_level <- 0.01
-
-new_finding <- function(test, result, text, concerned = character(), remedies = NULL,
-                        flagged = isTRUE(result[["p"]] < flag_level)) {
-  remedies <- c(remedies, NA_character_, NA_character_)
-  list(
-    test = test, statistic = result[["statistic"]], p = result[["p"]], flagged = flagged,
-    text = paste(text, collapse = " "), concerned = concerned, remedy = remedies[[1L]],
-    alternative = remedies[[2L]]
-  )
-}
-
-untested_finding <- function(test) {
-  new_finding(test, no_test, tr("This model and its residuals leave nothing to test."))
-}
-
 boxcox_call <- function(rows, calls) {
   is_possible <- is.null(rows$fit$offset) && min(rows$observed(frame_response(rows$frame))) > 0
   if (is_possible) calls$on_fit("lk_boxcox")
@@ -27,7 +11,8 @@ strongest_test <- function(tests) {
   best <- order(p, tests["p", ])[[1L]]
   terms <- sort(p[-1L])
   list(
-    result = c(statistic = tests[["statistic", best]], p = p[[best]]), is_overall = best == 1L,
+    result = test_result(tests[["statistic", best]], tests[["p", best]], p[[best]]),
+    is_overall = best == 1L,
     terms = as.character(names(terms)[terms < flag_level]), overall_p = p[[1L]]
   )
 }
@@ -38,7 +23,7 @@ curvature_finding <- function(rows, calls) {
     return(untested_finding("F"))
   }
   test <- if (best$is_overall) "RESET F" else "F"
-  if (best$result[["p"]] >= flag_level) {
+  if (!is_detected(best$result)) {
     return(new_finding(test, best$result, tr("The residuals show no clear curve.")))
   }
   text <- if (length(best$terms) > 0L) {
@@ -79,7 +64,7 @@ variance_finding <- function(rows, calls) {
   if (is.null(best) || is.na(best$result[["p"]])) {
     return(untested_finding(test))
   }
-  if (best$result[["p"]] >= flag_level) {
+  if (!is_detected(best$result)) {
     return(new_finding(test, best$result, tr("The spread of the residuals shows no clear trend.")))
   }
   text <- if (length(best$terms) > 0L) {
@@ -109,7 +94,7 @@ normality_finding <- function(rows, calls) {
   }
   moments <- shape_moments(x)
   result <- if (length(x) <= 5000L) shapiro_wilk(x) else jarque_bera(moments, length(x))
-  if (result[["p"]] >= flag_level) {
+  if (!is_detected(result)) {
     return(new_finding(test, result, tr("The residuals could come from a normal distribution.")))
   }
   is_skewed <- abs(moments[["skewness"]]) > min(0.5, abs(moments[["excess"]]) / 2)
@@ -138,8 +123,9 @@ outlier_finding <- function(rows, calls) {
   sizes <- abs(rows$standard)
   tested <- if (anyNA(sizes)) sum(!is.na(sizes)) else rows$n
   t <- studentise(rows$standard[[which.max(sizes)]], df)
-  result <- c(statistic = t, p = min(2 * tested * pt(-abs(t), df - 1), 1))
-  if (result[["p"]] >= flag_level) {
+  p <- 2 * pt(-abs(t), df - 1)
+  result <- test_result(t, p, min(tested * p, 1))
+  if (!is_detected(result)) {
     return(new_finding(test, result, tr("No residual is larger than chance explains.")))
   }
   limit <- qt(flag_level / (2 * tested), df - 1)
@@ -158,8 +144,8 @@ influence_finding <- function(rows, calls) {
     return(untested_finding(test))
   }
   largest <- max(rows$cook, na.rm = TRUE)
-  result <- c(statistic = largest, p = if (largest > 0.5) cook_p(rows, largest) else NA)
-  is_surprising <- isTRUE(result[["p"]] < flag_level)
+  result <- test_result(largest, adjusted = if (largest > 0.5) cook_p(rows, largest) else NA)
+  is_surprising <- is_detected(result)
   pulling <- which(rows$cook > if (is_surprising) 0.5 else 1)
   pulling <- rows$names(pulling[order(rows$cook[pulling], decreasing = TRUE)])
   alone <- rows$names(which(rows$hat == 1))
@@ -176,7 +162,8 @@ influence_finding <- function(rows, calls) {
     if (length(pulling) > 0L) sprintf("%s[%s, ]", calls$on_fit("dfbeta"), deparse1(pulling[[1L]])),
     calls$on_fit("lk_plot", "influence")
   )
-  new_finding(test, result, text, c(pulling, alone), remedies, is_surprising || length(alone) > 0L)
+  status <- if (is_surprising || length(alone) > 0L) "flagged" else "clear"
+  new_finding(test, result, text, c(pulling, alone), remedies, status)
 }
 
 serial_finding <- function(rows, calls) {
@@ -185,7 +172,7 @@ serial_finding <- function(rows, calls) {
   if (is.na(result[["p"]])) {
     return(untested_finding(test))
   }
-  if (result[["p"]] >= flag_level) {
+  if (!is_detected(result)) {
     return(new_finding(test, result, tr("Successive residuals show no clear correlation.")))
   }
   correlation <- sum(rows$residuals[-1L] * rows$residuals[-rows$n])
@@ -203,7 +190,7 @@ collinearity_finding <- function(rows, calls) {
     return(untested_finding("VIF"))
   }
   values <- sort(collinearity_values(rows$fit), decreasing = TRUE)
-  result <- c(statistic = values[[1L]], p = NA)
+  result <- test_result(values[[1L]])
   limit <- vif_limits[findInterval(values[[1L]], vif_limits)]
   if (length(limit) == 0L) {
     return(new_finding("VIF", result, tr("Collinearity is mild: every VIF is under 5.")))
@@ -219,12 +206,5 @@ collinearity_finding <- function(rows, calls) {
     tr("Predictions for rows like those of the data do not suffer.")
   )
   remedies <- c(calls$on_fit("lk_ridge"), calls$on_fit("lk_step"))
-  new_finding("VIF", result, text, terms, remedies, flagged = TRUE)
-}
-
-short_list <- function(names, most = 5L) {
-  if (length(names) <= most) {
-    return(toString(names))
-  }
-  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
+  new_finding("VIF", result, text, terms, remedies, "flagged")
 }

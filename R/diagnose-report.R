@@ -1,45 +1,65 @@
 # The reports of lk_diagnose() as documents.
 
 diagnosis_blocks <- function(x) {
+  x <- current_diagnosis(x)
   local_language(x$language)
   checks <- x$checks
+  is_other <- checks$flagged & !checks$check %in% c(x$cause, x$follows)
+  is_remark <- !checks$flagged & (nzchar(checks$concerns) | checks$status == "harmless")
   blocks(
     heading(say(
       "Checks of {formula}, on {n} observations",
       formula = x$formula, n = x$observations
     )),
-    table_block(
-      list("", say("Check"), say("Result"), say("Test statistic")),
-      list(
-        ifelse(checks$flagged, "!", ""), checks$title, check_verdicts(checks),
-        check_statistics(checks)
-      )
+    if (x$dropped > 0L) say("Rows dropped for missing values: {count}.", count = x$dropped),
+    if (!any(checks$flagged)) say("No fault was detected. That does not prove the model right."),
+    if (!is.na(x$cause)) cause_blocks(checks, x$cause, x$follows),
+    checks_table(checks),
+    sentences(
+      say("A check is flagged at the significance level {level}.", level = x$level),
+      if (any(checks$adjusted)) {
+        say("Where it picks the strongest of several tests, it goes by the adjusted p-value.")
+      }
     ),
-    lapply(
-      which(checks$flagged | nzchar(checks$concerns)), function(k) finding_blocks(checks[k, ])
-    ),
-    if (!any(checks$flagged)) say("No check is flagged."),
+    lapply(c(which(is_other), which(is_remark)), function(k) finding_blocks(checks[k, ])),
     if (length(x$notes) > 0L) do.call(sentences, as.list(x$notes))
   )
 }
 
-check_verdicts <- function(checks) {
-  unflagged <- ifelse(is.na(checks$statistic), tr("not tested"), tr("ok"))
-  ifelse(checks$flagged, tr("flagged"), unflagged)
+cause_blocks <- function(checks, cause, follows) {
+  check <- checks[checks$check == cause, ]
+  following <- toString(tolower(checks$title[checks$check %in% follows]))
+  blocks(
+    sentences(sprintf(tr("Likeliest cause: %s."), tolower(check$title)), check$finding),
+    if (!is.na(check$remedy)) code_block(tr("Try:"), check$remedy),
+    if (nzchar(following)) {
+      as_text(sprintf(tr("These flags probably follow from it: %s."), following))
+    }
+  )
 }
 
-check_statistics <- function(checks) {
+checks_table <- function(checks) {
   each <- function(values, digits) vapply(values, format, "", digits = digits)
-  p <- ifelse(checks$p.value < 1e-4, ", p < 0.0001", paste(", p =", each(checks$p.value, 2)))
-  text <- paste0(checks$test, " = ", each(checks$statistic, 3), ifelse(is.na(p), "", p))
-  ifelse(is.na(checks$statistic), "", text)
+  p_text <- function(p) {
+    text <- ifelse(p < 1e-4, paste0("<", format(1e-4, scientific = FALSE)), each(p, 2))
+    text[which(p >= 1e-4 & p < 1e-3)] <- formatC(p[which(p >= 1e-4 & p < 1e-3)], 4L, format = "f")
+    replace(text, is.na(p), "")
+  }
+  statistics <- paste(checks$test, "=", each(checks$statistic, 3))
+  table_block(
+    list(say("Check"), say("Result"), say("Test statistic"), "p", say("Adjusted")),
+    list(
+      checks$title, status_words()[checks$status], replace(statistics, is.na(checks$statistic), ""),
+      p_text(checks$p.unadjusted), p_text(replace(checks$p.value, !checks$adjusted, NA))
+    ),
+    right = c(FALSE, FALSE, FALSE, TRUE, TRUE)
+  )
 }
 
 finding_blocks <- function(check) {
   blocks(
     as_text(paste0(check$title, ": ", check$finding)),
-    if (!is.na(check$remedy)) code_block(tr("Try:"), check$remedy),
-    if (!is.na(check$alternative)) code_block(tr("Or:"), check$alternative)
+    if (!is.na(check$remedy)) code_block(tr("Try:"), check$remedy)
   )
 }
 

@@ -1,8 +1,6 @@
 # The statistics of lk_diagnose(). `rows` is from diagnostic_rows(). A test is c(statistic, p), with
 # NA where it cannot be made.
 
-no_test <- c(statistic = NA_real_, p = NA_real_)
-
 added_column_test <- function(rows, columns) {
   fit <- explained_share(rows$added$r, columns)
   df <- rows$fit$df.residual - fit[["df"]]
@@ -10,7 +8,7 @@ added_column_test <- function(rows, columns) {
     return(no_test)
   }
   f <- fit[["share"]] / fit[["df"]] / ((1 - fit[["share"]]) / df)
-  c(statistic = f, p = pf(f, fit[["df"]], df, lower.tail = FALSE))
+  test_result(f, pf(f, fit[["df"]], df, lower.tail = FALSE))
 }
 
 # A matrix with a column for the fitted values, and then one for each numeric predictor.
@@ -44,7 +42,10 @@ variance_tests <- function(rows) {
   vapply(c(list(ncol(r) - 1L), groups), function(columns) {
     fit <- explained_share(r, columns)
     statistic <- rows$n * fit[["share"]]
-    if (fit[["df"]] == 0) no_test else c(statistic, pchisq(statistic, fit[["df"]], 0, FALSE))
+    if (fit[["df"]] == 0) {
+      return(no_test)
+    }
+    test_result(statistic, pchisq(statistic, fit[["df"]], 0, FALSE))
   }, no_test)
 }
 
@@ -58,7 +59,7 @@ corrected_p <- function(tests) {
 
 shapiro_wilk <- function(x) {
   test <- shapiro.test(x)
-  c(statistic = test$statistic[[1L]], p = test$p.value)
+  test_result(test$statistic, test$p.value)
 }
 
 shape_moments <- function(x) {
@@ -70,7 +71,7 @@ shape_moments <- function(x) {
 
 jarque_bera <- function(moments, n) {
   statistic <- n * (moments[["skewness"]]^2 / 6 + moments[["excess"]]^2 / 24)
-  c(statistic = statistic, p = pchisq(statistic, 2, lower.tail = FALSE))
+  test_result(statistic, pchisq(statistic, 2, lower.tail = FALSE))
 }
 
 studentise <- function(standard, df) standard * sqrt((df - 1) / pmax(df - standard^2, 0))

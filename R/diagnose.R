@@ -64,39 +64,28 @@ lk_diagnose <- function(fit, newdata = NULL, ..., language = NULL) {
   local_language(language)
   check_dots(...)
   name <- typed_name(substitute(fit), parent.frame())
-  given <- fit
-  fit <- as_lk_lm(fit, env = parent.frame())
   if (!is.null(newdata)) {
-    return(find_extrapolation(fit, newdata))
+    return(find_extrapolation(as_lk_lm(fit, env = parent.frame()), newdata))
   }
-  rows <- diagnostic_rows(fit)
-  calls <- remedy_calls(given, name, parent.frame())
-  findings <- lapply(diagnostic_checks(), function(check) check$run(rows, calls))
-  column <- function(field, type) unname(vapply(findings, `[[`, type, field))
-  concerned <- lapply(findings, `[[`, "concerned")
-  checks <- list2DF(list(
-    check = names(findings), title = unname(vapply(diagnostic_checks(), `[[`, "", "title")),
-    test = column("test", ""), statistic = column("statistic", 0), p.value = column("p", 0),
-    flagged = column("flagged", NA), concerns = unname(vapply(concerned, short_list, "")),
-    finding = column("text", ""), remedy = column("remedy", ""),
-    alternative = column("alternative", "")
-  ))
-  structure(class = "lk_diagnosis", list(
-    formula = deparse1(formula(fit)), observations = rows$n, checks = checks,
-    concerned = concerned, notes = diagnosis_notes(fit), language = chosen_language()
-  ))
+  diagnose_fit(fit, list(name = name, env = parent.frame()))
 }
 
-diagnostic_checks <- function() {
-  list(
-    curvature = list(title = tr("Curvature"), run = curvature_finding),
-    variance = list(title = tr("Unequal variance"), run = variance_finding),
-    normality = list(title = tr("Normality"), run = normality_finding),
-    outliers = list(title = tr("Outliers"), run = outlier_finding),
-    influence = list(title = tr("Influence"), run = influence_finding),
-    serial = list(title = tr("Serial correlation"), run = serial_finding),
-    collinearity = list(title = tr("Collinearity"), run = collinearity_finding)
+# Each kind of fit has its own checks, and gives a new_diagnosis(). In `request`, `name` stands for
+# the fit in `env`.
+diagnose_fit <- function(fit, request) UseMethod("diagnose_fit")
+
+#' @export
+diagnose_fit.default <- function(fit, request) {
+  calls <- remedy_calls(fit, request$name, request$env)
+  fit <- as_lk_lm(fit, "fit", request$env)
+  rows <- diagnostic_rows(fit)
+  checks <- list(
+    curvature = curvature_finding, variance = variance_finding, normality = normality_finding,
+    outliers = outlier_finding, influence = influence_finding, serial = serial_finding,
+    collinearity = collinearity_finding
   )
+  findings <- lapply(checks, function(check) check(rows, calls))
+  new_diagnosis(fit, findings, notes = diagnosis_notes(fit))
 }
 
 diagnosis_notes <- function(fit) {
@@ -113,4 +102,4 @@ diagnosis_notes <- function(fit) {
 }
 
 #' @export
-as.data.frame.lk_diagnosis <- function(x, ...) x$checks
+as.data.frame.lk_diagnosis <- function(x, ...) current_diagnosis(x)$checks

@@ -5,7 +5,7 @@ test_that("a diagnosis knits to a table, with its remedies as code", {
   timber <- lk_lm(Volume ~ ., wood)
   html <- through_pandoc(knitted(lk_diagnose(timber)), "html")
   expect_match(html, "<td[^>]*>Curvature</td>\\s*<td[^>]*>flagged</td>")
-  expect_match(html, "<pre><code>lk_boxcox(timber)</code>", fixed = TRUE)
+  expect_match(html, "<pre><code>update(timber, ", fixed = TRUE)
   expect_match(html, "&lt;b&gt;a_%", fixed = TRUE)
   expect_false(grepl("<b>", html, fixed = TRUE))
 })
