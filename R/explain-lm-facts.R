@@ -72,6 +72,28 @@ find_coefficients <- function(facts, term) {
 
 first_predictor <- function(facts) min(1L + facts$intercept, length(facts$b))
 
+most_coefficients <- 20L
+
+# The positions of the largest `sizes`, in their own order. Cutting a list short at its end could
+# leave out what matters most.
+largest_positions <- function(sizes, most = most_coefficients) {
+  sort(utils::head(order(-abs(sizes)), most))
+}
+
+strongest_coefficients <- function(facts) {
+  strength <- facts$b / sqrt(diag(facts$summary$cov.unscaled))
+  largest_positions(replace(strength, coefficient_numbers(facts) == 0L, Inf))
+}
+
+say_strongest <- function(count) {
+  if (count > most_coefficients) {
+    say(
+      "Of the {count} coefficients, {shown} are shown: any intercept, and the largest $abs(t)$.",
+      count = count, shown = most_coefficients
+    )
+  }
+}
+
 say_aliased <- function(facts) {
   if (length(facts$aliased) > 0L) {
     say(
@@ -91,8 +113,8 @@ say_untestable <- function(facts) {
 
 say_sizes <- function(facts) {
   say(
-    "The number of observations is $n == rows$, and that of slopes $d == slopes$.",
-    rows = facts$n, slopes = facts$d
+    "The number of observations is $n == rows$, and that of predictors $d == count$.",
+    rows = facts$n, count = facts$d
   )
 }
 
@@ -107,10 +129,10 @@ say_offset <- function(facts) {
 say_log_median <- function(facts) {
   logged <- logarithm_of(facts$fit$terms[[2L]])
   if (!is.null(logged)) {
-    sentences(
+    caveat(sentences(
       say("Undoing the logarithm of a fitted value estimates the median of {y}.", y = logged$name),
       say("The mean is larger, and needs a correction for the error variance.")
-    )
+    ))
   }
 }
 

@@ -7,6 +7,11 @@ fitted_equation <- function(facts, most = 30L) {
   is_enough <- function(digits) {
     !isTRUE(sum(abs(round_as_shown(facts$b, digits) - facts$b) * sizes) > allowed)
   }
+  equation_of_fit(facts, most, digits = Find(is_enough, shown_digits:15) %||% 15L)
+}
+
+# `facts` needs only `b`, `labels`, `response`, `intercept` and `has_offset`.
+equation_of_fit <- function(facts, most = 30L, digits = shown_digits) {
   sum <- abridged_sum(length(facts$b), most = most, function(j) {
     if (j == 1L && facts$intercept) {
       facts$b[[j]]
@@ -16,7 +21,7 @@ fitted_equation <- function(facts, most = 30L) {
   })
   if (facts$has_offset) sum <- call("+", sum, "offset")
   fitted <- if (nchar(facts$response) > 30L) "y_hat" else call("hat", facts$response, tr("fitted"))
-  equation(fitted, sum, digits = Find(is_enough, shown_digits:15) %||% 15L)
+  equation(fitted, sum, digits = digits)
 }
 
 # I(x^2) is written as the power that it is.
@@ -41,13 +46,13 @@ symbolic_sum <- function(facts, letter) {
 }
 
 # The fitted value at the columns `x`, with the offset if there is one.
-fitted_working <- function(facts, x, offset, fitted, digits = shown_digits) {
+fitted_working <- function(facts, x, offset, fitted, digits = shown_digits, symbol = "y_hat") {
   sum <- abridged_sum(length(x), most = 12L, function(j) {
     if (j == 1L && facts$intercept) facts$b[[j]] else call("*", facts$b[[j]], x[[j]])
   })
   if (!is.null(offset)) sum <- formula_sum(list(sum, unname(offset)))
   needed <- digits_needed(function(digits) evaluate_formula(sum, digits), fitted, digits)
-  equation("y_hat", symbolic_sum(facts, "b"), if (is.call(sum)) sum, unname(fitted),
+  equation(symbol, symbolic_sum(facts, "beta_hat"), if (is.call(sum)) sum, unname(fitted),
     digits = c(needed, needed, if (is.call(sum)) needed, digits)
   )
 }
@@ -76,14 +81,14 @@ explain_equation <- function(facts) {
     ),
     sentences(
       say_shown(30L, facts$d), say_aliased(facts),
-      say("Least squares estimates each unknown $beta_j$ by a number $b_j$, which gives:")
+      say("Least squares estimates each unknown $beta_j$ by a number $beta_hat_j$, which gives:")
     ),
     fitted_equation(facts),
     if (facts$has_rows) first_row_workings(facts),
-    sentences(
+    caveat(sentences(
       say("The equation estimates the mean response at given values of the predictors."),
       say("It can be trusted only for values like those in the data.")
-    ),
+    )),
     say_log_median(facts)
   )
 }
@@ -91,11 +96,12 @@ explain_equation <- function(facts) {
 first_row_workings <- function(facts) {
   fit <- facts$fit
   fitted <- fit$fitted.values[[1L]]
-  residual <- fit$residuals[[1L]]
+  x <- first_fitted_rows(facts, 1L)[1L, ]
+  values <- list(y_1 = observed_response(fit)[[1L]], y_hat_1 = fitted)
   blocks(
     say("For the first observation, the fitted value and the residual are:"),
-    fitted_working(facts, first_fitted_rows(facts, 1L)[1L, ], fit$offset[1L], fitted),
-    working("e", "y - y_hat", list(y = observed_response(fit)[[1L]], y_hat = fitted), residual)
+    fitted_working(facts, x, fit$offset[1L], fitted, symbol = "y_hat_1"),
+    working("e_1", "y_1 - y_hat_1", values, fit$residuals[[1L]])
   )
 }
 
@@ -104,7 +110,7 @@ observed_response <- function(fit) unname(frame_response(model.frame(fit)))
 explain_normal_equations <- function(facts) {
   new_explanation(
     heading(say("The normal equations")),
-    say("Least squares chooses the coefficients $b$ that make this sum as small as possible:"),
+    say("Least squares chooses the estimates $beta_hat$ that make this sum as small as possible:"),
     equation("SSE", linear_formula(facts, "sum(w_i * (y_i - y_hat_i)^2)")),
     sentences(
       say("The matrix $X$ has a row for each observation and a column for each coefficient."),
@@ -114,7 +120,8 @@ explain_normal_equations <- function(facts) {
       say("At the minimum each derivative is 0, which gives the normal equations:")
     ),
     equation(
-      linear_formula(facts, "t(X) %*% W %*% X %*% b"), linear_formula(facts, "t(X) %*% W %*% y")
+      linear_formula(facts, "t(X) %*% W %*% X %*% beta_hat"),
+      linear_formula(facts, "t(X) %*% W %*% y")
     ),
     if (length(facts$b) <= 5L) normal_matrices(facts) else large_solution(facts),
     if (facts$d == 1L && facts$intercept) simple_regression_workings(facts),
@@ -128,7 +135,7 @@ solution_formula <- function(facts) {
 
 large_solution <- function(facts) {
   blocks(
-    equation("b", solution_formula(facts)),
+    equation("beta_hat", solution_formula(facts)),
     say(
       "With {p} coefficients the matrices are too large to show. The solution is:",
       p = length(facts$b)
@@ -160,7 +167,7 @@ normal_matrices <- function(facts) {
     },
     show("t(X) %*% W %*% X", xx), show("t(X) %*% W %*% y", xy),
     show("(t(X) %*% W %*% X)^-1", inverse),
-    equation("b", solution_formula(facts), matrix(facts$b))
+    equation("beta_hat", solution_formula(facts), matrix(facts$b))
   )
 }
 
@@ -175,10 +182,10 @@ simple_regression_workings <- function(facts) {
     say("With one predictor, the solution can be written without matrices:"),
     equation("S_xy", linear_formula(facts, "sum(w_i * (x_i - x_bar) * (y_i - y_bar))"), sums$S_xy),
     equation("S_xx", linear_formula(facts, "sum(w_i * (x_i - x_bar)^2)"), sums$S_xx),
-    working("b_1", "S_xy / S_xx", sums, facts$b[[2L]]),
+    working("beta_hat_1", "S_xy / S_xx", sums, facts$b[[2L]]),
     working(
-      "b_0", "y_bar - b_1 * x_bar",
-      list(y_bar = means[[3L]], b_1 = facts$b[[2L]], x_bar = means[[2L]]), facts$b[[1L]]
+      "beta_hat_0", "y_bar - beta_hat_1 * x_bar",
+      list(y_bar = means[[3L]], beta_hat_1 = facts$b[[2L]], x_bar = means[[2L]]), facts$b[[1L]]
     )
   )
 }

@@ -72,14 +72,14 @@ say_reach <- function(leverage, highest) {
       say(
         "This is extrapolation: no observation has a leverage above {highest}.", highest = highest
       ),
-      say("That can happen even when each predictor by itself is within its range.")
+      caveat(say("That can happen even when each predictor by itself is within its range."))
     )
   } else {
     sentences(
       say(
         "The leverage is within that of the data, whose highest is {highest}.", highest = highest
       ),
-      say("For interpolation, each predictor must also be within its own range.")
+      caveat(say("For interpolation, each predictor must also be within its own range."))
     )
   }
 }

@@ -1,11 +1,10 @@
 # What each coefficient of a linear fit means.
 
 explain_coefficients <- function(facts, term) {
-  most <- 30L
-  wanted <- if (is.null(term)) seq_along(facts$b) else find_coefficients(facts, term)
+  wanted <- if (is.null(term)) strongest_coefficients(facts) else find_coefficients(facts, term)
   model <- model_structure(facts)
-  items <- lapply(utils::head(wanted, most), function(j) {
-    label <- new_text(c(value_spans(facts$labels[[j]]), " = ", format_number(facts$b[[j]]), "."))
+  items <- lapply(utils::head(wanted, most_coefficients), function(j) {
+    label <- new_text(c(value_spans(facts$labels[[j]]), " = ", value_spans(facts$b[[j]]), "."))
     item(label, say_coefficient(column_role(model, j), facts$b[[j]], model))
   })
   new_explanation(
@@ -13,9 +12,10 @@ explain_coefficients <- function(facts, term) {
     fitted_equation(facts),
     items,
     sentences(
-      say_shown(most, length(wanted)), say_aliased(facts),
+      if (is.null(term)) say_strongest(length(facts$b)),
+      say_shown(most_coefficients, length(wanted)), say_aliased(facts),
       if (length(unique(unlist(model$uses))) > 1L) {
-        say("Each comparison holds the other predictors fixed.")
+        say("In each of these, the other predictors stay unchanged.")
       },
       if (facts$has_offset) say("The offset is added to each fitted value, and taken as 0 here."),
       say_not_cause()
@@ -126,11 +126,14 @@ say_intercept <- function(b, model) {
 # With a logarithm as the response, a difference is a ratio on the original scale.
 say_ratio <- function(difference, model) {
   if (!is.null(model$logged)) {
-    ratio <- model$logged$base^difference
+    percent <- 100 * expm1(difference * log(model$logged$base))
     say(
-      "That multiplies the median of {y} by {ratio}, a change of {percent}%.",
-      y = model$logged$name, ratio = ratio,
-      percent = 100 * expm1(difference * log(model$logged$base))
+      if (percent < 0) {
+        "That multiplies the median of {y} by {ratio}: it falls by {percent}%."
+      } else {
+        "That multiplies the median of {y} by {ratio}: it rises by {percent}%."
+      },
+      y = model$logged$name, ratio = model$logged$base^difference, percent = abs(percent)
     )
   }
 }
@@ -161,8 +164,8 @@ say_level <- function(role, b, model) {
   }
   sentences(
     say(
-      "The fitted {y} for {level} differs by {b} from that for the baseline {baseline}.",
-      y = model$y, level = level, b = b, baseline = paste(part$name, "=", part$versus)
+      "Going from the baseline {baseline} to {level}, {change}.",
+      baseline = paste(part$name, "=", part$versus), level = level, change = say_change(model$y, b)
     ),
     say_ratio(b, model), say_conditional(role, model)
   )
@@ -178,15 +181,9 @@ say_numeric <- function(role, b, model) {
   change <- if (is.null(logged)) b else b * log(1.01, logged$base)
   sentences(
     if (is.null(logged)) {
-      say(
-        "When {x} is one unit larger, the fitted {y} differs by {b}.",
-        x = part$name, y = model$y, b = b
-      )
+      say("When {x} grows by one unit, {change}.", x = part$name, change = say_change(model$y, b))
     } else {
-      say(
-        "When {x} is 1% larger, the fitted {y} differs by {b}.",
-        x = logged$name, y = model$y, b = change
-      )
+      say("When {x} grows by 1%, {change}.", x = logged$name, change = say_change(model$y, change))
     },
     say_ratio(change, model), say_conditional(role, model)
   )
@@ -222,8 +219,8 @@ say_parabola <- function(parabola, is_square, model) {
   )
   sentences(
     say(
-      "The square bends the line: each unit of {x} changes the slope by {change}.",
-      x = x, change = 2 * b[[2L]]
+      "The square bends the line: with each unit of {x}, the slope {moves}.",
+      x = x, moves = say_move(2 * b[[2L]])
     ),
     if (b[[2L]] > 0) {
       say("The fitted {y} is lowest where {x} is {turn}.", y = model$y, x = x, turn = turn)
@@ -232,6 +229,10 @@ say_parabola <- function(parabola, is_square, model) {
       say("The fitted {y} is highest where {x} is {turn}.", y = model$y, x = x, turn = turn)
     }
   )
+}
+
+say_move <- function(by) {
+  say(if (by < 0) "falls by {size}" else "rises by {size}", size = abs(by))
 }
 
 say_interaction <- function(role, b, model) {
@@ -249,19 +250,19 @@ say_interaction <- function(role, b, model) {
   sentences(
     if (!any(is_factor)) {
       say(
-        "When {z} is one unit larger, the slope of {x} differs by {b}.",
-        z = parts[[2L]]$name, x = x, b = b
+        "When {z} grows by one unit, the slope of {x} {moves}.",
+        z = parts[[2L]]$name, x = x, moves = say_move(b)
       )
     } else if (all(is_factor)) {
       say(
-        "The difference of {level} from {baseline} differs by {b} between {group} and {other}.",
-        level = level(1L), baseline = level(1L, "versus"), b = b, group = level(2L),
+        "From {other} to {group}, the difference of {level} from {baseline} {moves}.",
+        level = level(1L), baseline = level(1L, "versus"), moves = say_move(b), group = level(2L),
         other = level(2L, "versus")
       )
     } else if (versus[[2L]]) {
       say(
-        "The slope of {x} for {level} differs by {b} from that for the baseline {baseline}.",
-        x = x, level = level(2L), b = b, baseline = level(2L, "versus")
+        "From the baseline {baseline} to {level}, the slope of {x} {moves}.",
+        x = x, level = level(2L), moves = say_move(b), baseline = level(2L, "versus")
       )
     } else {
       say("This is the slope of {x} for {level}.", x = x, level = level(2L))

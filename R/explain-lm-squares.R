@@ -80,7 +80,7 @@ adjusted_workings <- function(facts) {
     working("R2_adj", linear_formula(facts, formula), values, facts$summary$adj.r.squared),
     sentences(
       say("Among models for the same response and rows, a larger adjusted $R2$ is better."),
-      say("A high value does not show that the model is right: look at the residuals too.")
+      caveat(say("A high value does not show that the model is right: look at the residuals too."))
     )
   )
 }

@@ -13,7 +13,7 @@ explain_t_test <- function(facts, term, level) {
   if (!is.null(say_untestable(facts))) {
     return(new_explanation(title, say_untestable(facts)))
   }
-  row <- setNames(as.list(facts$summary$coefficients[j, ]), c("b_j", "SE", "t", "p"))
+  row <- setNames(as.list(facts$summary$coefficients[j, ]), c("beta_hat_j", "SE", "t", "p"))
   new_explanation(
     title,
     sentences(
@@ -25,7 +25,7 @@ explain_t_test <- function(facts, term, level) {
       say("The test statistic counts how many standard errors the estimate is from 0."),
       say_sizes(facts)
     ),
-    working("t", "b_j / SE", row, row$t),
+    working("t", "beta_hat_j / SE", row, row$t),
     working("df", facts$df_formula, facts[c("n", "d")], facts$df),
     p_working("2 * P(T[df] >= abs(t))", list(df = facts$df, t = row$t), row$p),
     sentences(
@@ -33,8 +33,8 @@ explain_t_test <- function(facts, term, level) {
       say_decision(row$p, level)
     ),
     say_t_quantile(facts, level),
-    bounds_workings("b_j", "t_crit * SE", c(row, t_crit = t_quantile(facts, level))),
-    sentences(say_assumptions(facts), say("A significant association need not be a causal one.")),
+    bounds_workings("beta_hat_j", "t_crit * SE", c(row, t_crit = t_quantile(facts, level))),
+    sentences(say_assumptions(facts), say_not_cause()),
     test = new_test_plot("t", facts$df, row$t, row$p)
   )
 }
@@ -72,13 +72,18 @@ say_t_quantile <- function(facts, level) {
 }
 
 # The two ends of `centre` plus and minus `margin`, with digits enough to tell them apart.
+# The interval `centre` plus or minus `margin`, with digits enough to tell its ends apart.
 bounds_workings <- function(centre, margin, values) {
-  middle <- values[[centre]]
-  half <- eval(str2lang(margin), values, baseenv())
-  digits <- interval_digits(middle, half)
+  middle <- unname(values[[centre]])
+  half <- unname(eval(str2lang(margin), values, baseenv()))
+  name <- call("(", tr("margin"))
   blocks(
-    working(call("(", tr("lower")), paste(centre, "-", margin), values, middle - half, digits),
-    working(call("(", tr("upper")), paste(centre, "+", margin), values, middle + half, digits)
+    working(name, margin, values, half),
+    equation(
+      call("+/-", as.name(centre), name), call("+/-", middle, half),
+      call("interval", middle - half, middle + half),
+      digits = c(shown_digits, shown_digits, interval_digits(middle, half))
+    )
   )
 }
 
@@ -88,11 +93,11 @@ interval_digits <- function(middle, half) {
 }
 
 say_assumptions <- function(facts) {
-  if (facts$weighted) {
+  caveat(if (facts$weighted) {
     say("This assumes independent, normal errors whose variances are inverse to the weights.")
   } else {
     say("This assumes independent, normal errors with a constant variance.")
-  }
+  })
 }
 
 f_p_value <- function(facts) {
@@ -141,7 +146,7 @@ explain_f_test <- function(facts, level) {
         say("The test does not say which of the predictors matter.")
       }
     ),
-    sentences(say_assumptions(facts), say("A significant association need not be a causal one.")),
+    sentences(say_assumptions(facts), say_not_cause()),
     test = new_test_plot("F", c(facts$d, facts$df), facts$summary$fstatistic[[1L]], p)
   )
 }
@@ -171,7 +176,7 @@ explain_vif <- function(facts, term) {
         "By the usual rule of thumb (5 is moderate, 10 severe), the collinearity is {band}.",
         band = as_text(vif_bands(vif[[1L]]^(1 / vif[[2L]])))
       ),
-      say("Collinearity makes single coefficients uncertain, but does not bias them.")
+      caveat(say("Collinearity makes single coefficients uncertain, but does not bias them."))
     )
   )
 }

@@ -58,35 +58,36 @@ check_topic_argument <- function(value, what, topics, name = deparse(substitute(
 }
 
 explain_overview <- function(facts, level) {
-  most <- 8L
-  shown <- seq_len(min(length(facts$b), most))
   untestable <- say_untestable(facts)
   new_explanation(
     heading(
       say(
-        "Least squares fit of {y}: observations $n == rows$, slopes $d == slopes$",
-        y = facts$response, rows = facts$n, slopes = facts$d
+        "Least squares fit of {y}: observations $n == rows$, predictors $d == count$",
+        y = facts$response, rows = facts$n, count = facts$d
       )
     ),
-    fitted_equation(facts, most),
+    fitted_equation(facts, most_coefficients),
     if (facts$d > 0L && facts$sst > 0) r_squared_working(facts),
     if (facts$d > 0L && is.null(untestable)) f_workings(facts, in_full = FALSE),
-    untestable %||% t_table(facts, shown),
+    untestable %||% t_table(facts),
     sentences(
-      say_shown(most, length(facts$b)), say_aliased(facts), say_r_squared(facts),
+      if (is.null(untestable)) say_strongest(length(facts$b)),
+      say_aliased(facts), say_r_squared(facts),
       if (is.null(untestable)) say_overview_tests(facts, level)
     ),
-    say("For one topic in full, set {what} to one of: {topics}.",
+    hint(say("For one topic in full, set {what} to one of: {topics}.",
       what = "what", topics = as_text(toString(linear_topics[-1L]))
-    )
+    ))
   )
 }
 
-t_table <- function(facts, shown) {
+t_table <- function(facts) {
+  shown <- strongest_coefficients(facts)
   table <- facts$summary$coefficients[shown, , drop = FALSE]
   table_block(
     list(
-      say("Coefficient"), math_text("b"), math_text("SE"), math_text("t == b / SE"), say("p-value")
+      say("Coefficient"), math_text("beta_hat"), math_text("SE"), math_text("t == beta_hat / SE"),
+      say("p-value")
     ),
     c(list(code_texts(facts$labels[shown])), asplit(table, 2L))
   )
@@ -107,7 +108,12 @@ say_overview_tests <- function(facts, level) {
     },
     if (length(significant) %in% 1:8) {
       say("The t test is significant for {names}.", names = significant)
+    } else if (length(significant) > 0L) {
+      say("The t test is significant for {count} slopes.", count = length(significant))
     },
-    say("A large p-value does not prove that a slope is 0, and association is not cause.")
+    if (length(significant) < facts$d) {
+      caveat(say("A large p-value does not prove that a slope is 0."))
+    },
+    say_not_cause()
   )
 }

@@ -1,6 +1,20 @@
-# `law` is "t", "F" or "chi2", with the degrees of freedom `df`.
-new_test_plot <- function(law, df, statistic, p) {
-  list(law = law, df = unname(df), statistic = unname(statistic), p = unname(p))
+# `law` is "t", "Z", "F" or "chi2", with the degrees of freedom `df`. The last two have one tail.
+new_test_plot <- function(law, df, statistic, p, alternative = "two.sided") {
+  list(
+    law = law, df = unname(df), statistic = unname(statistic), p = unname(p),
+    alternative = alternative
+  )
+}
+
+is_symmetric_law <- function(test) test$law %in% c("t", "Z")
+
+# The p-value is the area below the first and above the second.
+tail_edges <- function(test) {
+  switch(if (is_symmetric_law(test)) test$alternative %||% "two.sided" else "greater",
+    two.sided = c(-1, 1) * abs(test$statistic),
+    less = c(test$statistic, Inf),
+    greater = c(-Inf, test$statistic)
+  )
 }
 
 #' Plot the p-value of a test
@@ -37,10 +51,10 @@ plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
   whole <- curve(limits[[1L]], limits[[2L]])
   settings$ylim <- settings$ylim %||% c(0, 1.1 * max(whole$density[-(1:4)]))
   do.call(plot, c(list(whole$x, whole$density, type = "n"), settings), quote = TRUE)
-  edge <- if (test$law == "t") abs(test$statistic) else test$statistic
+  edges <- pmin(pmax(tail_edges(test), limits[[1L]]), limits[[2L]])
   tails <- c(
-    if (test$law == "t" && -edge > limits[[1L]]) list(curve(limits[[1L]], -edge)),
-    if (edge < limits[[2L]]) list(curve(edge, limits[[2L]]))
+    if (edges[[1L]] > limits[[1L]]) list(curve(limits[[1L]], edges[[1L]])),
+    if (edges[[2L]] < limits[[2L]]) list(curve(edges[[2L]], limits[[2L]]))
   )
   for (tail in tails) {
     graphics::polygon(c(tail$x, rev(range(tail$x))), c(tail$density, 0, 0), col = col, border = NA)
@@ -53,7 +67,8 @@ plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
 }
 
 test_law <- function(test) {
-  functions <- list(t = c(dt, qt), F = c(df, qf), chi2 = c(dchisq, qchisq))[[test$law]]
+  laws <- list(t = c(dt, qt), Z = c(dnorm, qnorm), F = c(df, qf), chi2 = c(dchisq, qchisq))
+  functions <- laws[[test$law]]
   with_df <- function(f) function(x) do.call(f, c(list(x), as.list(test$df)))
   list(density = with_df(functions[[1L]]), quantile = with_df(functions[[2L]]))
 }
@@ -63,14 +78,15 @@ test_plot_settings <- function(test, law) {
   usual <- min(law$quantile(0.998), 3 * law$quantile(0.9))
   size <- abs(test$statistic)
   reach <- if (size < 4 * usual) max(usual, 1.2 * size) else usual
+  df <- if (test$law != "Z") toString(format_number(test$df))
   title <- switch(test$law,
-    t = tr("t distribution, df = %s"),
-    F = tr("F distribution, df = %s"),
-    chi2 = tr("Chi-squared distribution, df = %s")
+    t = sprintf(tr("t distribution, df = %s"), df),
+    Z = tr("Standard normal distribution"),
+    F = sprintf(tr("F distribution, df = %s"), df),
+    chi2 = sprintf(tr("Chi-squared distribution, df = %s"), df)
   )
   list(
-    xlim = c(if (test$law == "t") -reach else 0, reach),
-    main = sprintf(title, toString(format_number(test$df))),
+    xlim = c(if (is_symmetric_law(test)) -reach else 0, reach), main = with_decimal_mark(title),
     xlab = tr("Test statistic"), ylab = tr("Density"), las = 1
   )
 }
@@ -81,5 +97,5 @@ test_plot_note <- function(test, limits) {
   } else {
     tr("Observed: %s. The shaded area is p = %s")
   }
-  sprintf(template, format_number(test$statistic), format_number(test$p))
+  with_decimal_mark(sprintf(template, format_number(test$statistic), format_number(test$p)))
 }

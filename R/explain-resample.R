@@ -81,10 +81,10 @@ lk_explain.lk_boot <- function(x, what = NULL, ..., term = NULL, level = 0.95, l
       say("The samples differ from the data much as the data differ from the population.")
     ),
     say(
-      "The estimate of {term} is $b$, and the mean of its {count} replicates is $m$.",
+      "The estimate of {term} is $beta_hat$, and the mean of its {count} replicates is $m$.",
       term = row$term, count = length(values)
     ),
-    working(tr("bias"), "m - b", list(m = mean(values), b = row$estimate), row$bias),
+    working(tr("bias"), "m - beta_hat", list(m = mean(values), beta_hat = row$estimate), row$bias),
     sentences(
       say("Their standard deviation, {se}, is the standard error.", se = row$std.error),
       say(

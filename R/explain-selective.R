@@ -16,10 +16,12 @@ lk_explain.lk_selective <- function(x, what = NULL, ..., term = NULL, language =
   new_explanation(
     heading(selective_title(x$search)),
     sentences(
-      say("The estimate of {term} is $b$, and its standard error is $s_b$.", term = row$term),
+      say("The estimate of {term} is $beta_hat$, and its standard error is $SE$.", term = row$term),
       say_sigma(x)
     ),
-    working("t", "b / s_b", list(b = row$estimate, s_b = line$std_error), line$statistic),
+    working(
+      "t", "beta_hat / SE", list(beta_hat = row$estimate, SE = line$std_error), line$statistic
+    ),
     say("With all else in the data as it is, these values of $t$ would give the same model:"),
     table_block(list(say("From"), say("To")), list(line$stretches[, 1L], line$stretches[, 2L])),
     if (is.na(row$p.value)) {

@@ -5,8 +5,10 @@
 #' in R Markdown, with no chunk options.
 #'
 #' @details
-#' Results have four significant digits. The numbers that go into a formula have as many as it
-#' takes to arrive at the result from them, so you can check each line with a calculator.
+#' Numbers have four significant digits, or as many as it takes to arrive at a later result from
+#' them, so you can check each line with a calculator, to one in its last digit. The decimal mark is
+#' that of the option `OutDec`. A knitted document gives each general caveat once, and no hints on
+#' what to type.
 #'
 #' @section A linear fit:
 #' From [lk_lm()], [lm()] or [lk_biglm()]. There are \eqn{n} observations and \eqn{d} coefficients
@@ -118,8 +120,9 @@ check_confidence_level <- function(level) {
 
 # `test` is what plot() draws: see new_test_plot().
 new_explanation <- function(..., test = NULL) {
+  blocks <- with_common_digits(without_repeated_caveats(blocks(...)))
   structure(
-    list(version = format_version, blocks = blocks(...), test = test, language = chosen_language()),
+    list(version = format_version, blocks = blocks, test = test, language = chosen_language()),
     class = "lk_explanation"
   )
 }
@@ -156,13 +159,22 @@ say_decision <- function(p, level) {
         "The p-value is above the significance level {alpha}: the null hypothesis is not rejected.",
         alpha = alpha
       ),
-      say("That does not prove it true: there may be too little data to show an effect.")
+      caveat(say("That does not prove it true: there may be too little data to show an effect."))
     )
   }
 }
 
 say_not_cause <- function() {
-  say("These are associations in the data. They do not by themselves show cause and effect.")
+  caveat(say("An association in the data does not by itself show cause and effect."), "cause")
+}
+
+# The end of a sentence: which way `y` moves, and how far.
+say_change <- function(y, by) {
+  if (by < 0) {
+    say("on average, {y} falls by {size}", y = y, size = -by)
+  } else {
+    say("on average, {y} rises by {size}", y = y, size = by)
+  }
 }
 
 say_shown <- function(shown, count) {

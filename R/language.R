@@ -8,7 +8,8 @@
 #' [lk_explain()], [lk_compare()], [lk_diagnose()] and the plots switches one call. It works in any
 #' locale, and the result keeps its language when it is printed later.
 #'
-#' Numbers have a decimal point in both languages, as in R's own output.
+#' In both languages numbers have the decimal mark of R's own output. `options(OutDec = ",")` makes
+#' it a comma.
 #'
 #' @seealso `vignette("pikaopas", package = "lmkit")`
 #' @examples

@@ -38,7 +38,7 @@ console_block <- function(block, width) {
 console_text <- function(text, quote = "`") {
   spans <- vapply(text, function(span) {
     if (is.character(span)) {
-      return(span)
+      return(with_decimal_mark(span))
     }
     whole <- if (is.null(span$code)) write_formula(span$math, text_style) else span$code
     if (!is.null(span$code)) whole <- paste0(quote, whole, quote)

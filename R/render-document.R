@@ -7,7 +7,8 @@
 #   code                       `code`: a line to run, which is never broken; `text`: its label
 #   table                      `header` and `columns` of texts; `right`: how each is aligned
 # A span is a string of prose, list(code = ) for the user's own text, or list(math = ) for a
-# formula. R/render-math.R describes formulas.
+# formula. R/render-math.R describes formulas. Prose that is a number has it as the attribute
+# `value`, and R/render-asides.R marks hints and caveats.
 
 # Flattens blocks, lists of blocks and NULLs. A bare text is a paragraph.
 blocks <- function(...) {
@@ -28,15 +29,17 @@ code_block <- function(label, code) new_block("code", text = as_text(label), cod
 
 # Translates a literal template into a text. `$...$` holds a formula, and `{name}` takes the
 # argument of that name: strings as the user's text, numbers rounded, texts and formulas as such.
+# The other arguments are put into the formulas.
 say <- function(.template, ...) {
   values <- list(...)
   template <- tr(.template)
   pieces <- regmatches(template, gregexpr("\\{\\w+\\}|\\$[^$]+\\$|[^{$]+", template))[[1L]]
+  in_formulas <- values[!sprintf("{%s}", names(values)) %in% pieces]
   new_text(do.call(c, lapply(pieces, function(piece) {
     inner <- substr(piece, 2L, nchar(piece) - 1L)
     switch(substr(piece, 1L, 1L),
       `{` = value_spans(values[[inner]]),
-      `$` = list(list(math = fill_formula(str2lang(inner), values))),
+      `$` = list(list(math = fill_formula(str2lang(inner), in_formulas))),
       list(piece)
     )
   })))
@@ -50,7 +53,7 @@ value_spans <- function(value) {
     return(list(list(math = value)))
   }
   if (is.numeric(value)) {
-    return(list(toString(format_number(value))))
+    return(list(structure(toString(format_number(value)), value = as.vector(value))))
   }
   separated(lapply(value, function(name) list(list(code = one_line(name)))), ", ")
 }
@@ -66,6 +69,8 @@ as_text <- function(x) if (inherits(x, "lk_text")) x else new_text(one_line(x))
 
 code_texts <- function(names) lapply(unname(names), function(name) new_text(value_spans(name)))
 
+number_text <- function(x) new_text(value_spans(x))
+
 math_text <- function(formula) new_text(value_spans(str2lang(formula)))
 
 # Joins whole sentences, of which some may be NULL.
@@ -76,7 +81,7 @@ sentences <- function(...) {
 # Each of `columns` is a vector of numbers or of prose, or a list of texts.
 table_block <- function(header, columns, right = vapply(columns, is.numeric, NA)) {
   cells <- lapply(unname(columns), function(column) {
-    lapply(unname(if (is.numeric(column)) format_number(column) else column), as_text)
+    lapply(unname(column), if (is.numeric(column)) number_text else as_text)
   })
   new_block("table", header = lapply(header, as_text), columns = cells, right = unname(right))
 }
@@ -99,14 +104,19 @@ working <- function(symbol, formula, values, result, digits = shown_digits) {
   block
 }
 
-# `recompute(digits)` repeats a calculation from numbers that are rounded to so many digits.
-digits_needed <- function(recompute, result, digits = shown_digits) {
-  for (tried in digits:15) {
+# `recompute(digits)` repeats a calculation from numbers that are rounded to so many digits. Once
+# they have extra digits the result's last may be off by one, or each line would add to the next.
+digits_needed <- function(recompute, result, digits = shown_digits, from = digits) {
+  shown <- round_as_shown(result, digits)
+  last_digit <- pmin(10^(floor(log10(abs(result))) + 1 - digits), 1)
+  for (tried in from:15) {
     again <- tryCatch(suppressWarnings(recompute(tried)), error = function(error) NA)
-    same <- format_number(again, digits) == format_number(result, digits)
-    if (isTRUE(all(same | abs(again - result) <= 10^(-digits - 1) * abs(result)))) {
+    same <- format_number(again, digits) == format_number(result, digits) |
+      abs(again - result) <= 10^(-digits - 1) * abs(result) |
+      (tried > shown_digits & abs(again - shown) < 0.999 * last_digit)
+    if (isTRUE(all(same))) {
       return(tried)
     }
   }
-  digits
+  from
 }

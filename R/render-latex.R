@@ -4,6 +4,9 @@ latex_style <- list(
   fraction_rank = 4,
   least_ranks = list(`^` = c(6, 0), sum = 3),
   number = function(text) {
+    if (getOption("OutDec") != ".") {
+      text <- with_decimal_mark(text, sprintf("{%s}", getOption("OutDec")))
+    }
     text <- sub("e\\+?(-?)0*(\\d+)$", " \\\\cdot 10^{\\1\\2}", text)
     sub("(NaN|NA)", "\\\\text{\\1}", sub("Inf", "\\infty", text, fixed = TRUE))
   },
@@ -18,13 +21,18 @@ latex_brackets <- function(text) {
   sprintf(c("(%s)", "\\left(%s\\right)")[is_tall + 1L], text)
 }
 
+greek_letters <- c(
+  "alpha", "beta", "chi", "epsilon", "eta", "lambda", "mu", "phi", "pi", "rho", "sigma", "tau",
+  "theta", "Phi", "Sigma"
+)
+
 latex_symbol <- function(symbol) {
   if (symbol == "...") {
     return("\\cdots")
   }
   word <- function(text) {
-    is_greek <- text %in% c("alpha", "beta", "chi", "epsilon", "lambda", "mu", "pi", "sigma")
-    is_word <- nchar(text) > 1L & !text %in% c("ij", "jj", "xx", "xy")
+    is_greek <- text %in% greek_letters
+    is_word <- nchar(text) > 1L & !text %in% c("ii", "ij", "jj", "xx", "xy")
     sprintf(ifelse(is_greek, "\\%s", ifelse(is_word, "\\text{%s}", "%s")), text)
   }
   parts <- symbol_parts(symbol)
@@ -59,18 +67,20 @@ latex_call <- function(operator, written, parts) {
   }
   infix <- c(
     `==` = "=", `!=` = "\\neq", `<=` = "\\leq", `>=` = "\\geq", `<` = "<", `>` = ">", `+` = "+",
-    `-` = "-", `%*%` = ""
+    `-` = "-", `+/-` = "\\pm", `%*%` = ""
   )
   if (operator %in% names(infix)) {
     return(paste(first, infix[[operator]], written[[2L]]))
   }
   # Without the space, "1, 28" would look like a number with a decimal comma.
-  listed <- paste(if (operator == "[") written[-1L] else written, collapse = ",\\; ")
+  separator <- paste0(list_separator(), "\\; ")
+  listed <- paste(if (operator == "[") written[-1L] else written, collapse = separator)
   switch(operator,
     `*` = paste(first, if (needs_dot(written)) "\\cdot" else "\\,", written[[2L]]),
     `/` = sprintf("\\frac{%s}{%s}", first, written[[2L]]),
     `^` = sprintf("%s^{%s}", first, written[[2L]]),
     `[` = sprintf("%s_{%s}", first, listed),
+    interval = sprintf("[%s]", listed),
     t = paste0(first, "^{\\top}"),
     hat = sprintf("\\widehat{%s}", first),
     sqrt = sprintf("\\sqrt{%s}", first),

@@ -5,7 +5,7 @@ knit_blocks <- function(x, blocks) {
   if (!identical(knitr::opts_knit$get("out.format") %||% "markdown", "markdown")) {
     return(knitr::normal_print(x))
   }
-  knitr::asis_output(markdown_text(blocks))
+  knitr::asis_output(markdown_text(once_in_document(without_hints(blocks))))
 }
 
 is_for_word <- function() identical(knitr::opts_knit$get("rmarkdown.pandoc.to"), "docx")
@@ -29,7 +29,7 @@ markdown_block <- function(block) {
 markdown_spans <- function(text) {
   spans <- vapply(text, function(span) {
     if (is.character(span)) {
-      markdown_prose(span)
+      markdown_prose(with_decimal_mark(span))
     } else if (is.null(span$code)) {
       paste0("$", write_formula(span$math, latex_style), "$")
     } else {

@@ -3,7 +3,8 @@
 # Its leaves are numbers, strings (the user's names) and symbols. In a symbol, `_hat` and `_bar` are
 # accents, any other `_` starts a subscript, and the `2` of `R2`, `s2` or `chi2` is a square.
 # `P(T[df] >= t)` is a tail probability, `t()` a transpose and `...` stands for omitted terms.
-# `hat(name, word)` is a fitted value, which plain text marks with the word.
+# `hat(name, word)` is a fitted value, which plain text marks with the word. The operator `+/-` is
+# plus or minus, and `interval(a, b)` is [a, b].
 
 # Puts numbers, or other formulas, in place of symbols. What is subscripted stays a symbol.
 fill_formula <- function(formula, values) {
@@ -57,7 +58,7 @@ abridged_sum <- function(count, term, most = 3L) {
 
 operator_ranks <- c(
   `==` = 1, `!=` = 1, `<=` = 1, `>=` = 1, `<` = 1, `>` = 1,
-  `+` = 2, `-` = 2, `*` = 3, `%*%` = 3, `/` = 3, `^` = 5
+  `+` = 2, `-` = 2, `+/-` = 2, `*` = 3, `%*%` = 3, `/` = 3, `^` = 5
 )
 
 # How tightly a formula holds together: one of lower rank than its place needs brackets.
@@ -90,9 +91,13 @@ write_formula <- function(formula, style, digits = shown_digits) {
   written <- vapply(parts, write_formula, "", style, digits)
   ranks <- vapply(parts, formula_rank, 0, digits, style)
   is_loose <- ranks < least_ranks(operator, parts, style)
+  if (operator %in% c("+", "-", "+/-", "*")) is_loose <- is_loose | follows_sign(written)
   written[is_loose] <- style$brackets(written[is_loose])
   style$call(operator, written, parts)
 }
+
+# Two signs never stand side by side.
+follows_sign <- function(terms) seq_along(terms) > 1L & startsWith(terms, "-")
 
 without_brackets <- function(formula) {
   while (rlang::is_call(formula, "(")) formula <- formula[[2L]]
@@ -104,7 +109,7 @@ least_ranks <- function(operator, parts, style) {
     return(3)
   }
   switch(operator,
-    `+` = c(2, 2.6), `-` = c(2, 2.6),
+    `+` = , `-` = , `+/-` = c(2, 2.6),
     `*` = , `%*%` = c(if (is.numeric(parts[[1L]])) 2.5 else 2.6, 3),
     t = 9,
     style$least_ranks[[operator]] %||% 0
@@ -115,7 +120,7 @@ least_ranks <- function(operator, parts, style) {
 text_style <- list(
   fraction_rank = 3,
   least_ranks = list(`/` = c(2.5, 4), `^` = c(6, 6)),
-  number = identity,
+  number = function(text) with_decimal_mark(text),
   name = function(name) one_line(name),
   symbol = function(symbol) sub("^(R|s|chi)2(.*)", "\\1\\2^2", symbol),
   brackets = function(text) paste0("(", text, ")"),
@@ -123,17 +128,19 @@ text_style <- list(
     if (operator == "-" && length(parts) == 1L) {
       return(paste0("-", written))
     }
+    listed <- function(parts) paste(parts, collapse = paste0(list_separator(), " "))
     switch(operator,
       `==` = paste(written, collapse = " = "),
       `^` = paste(written, collapse = "^"),
       `%*%` = paste(written, collapse = if (endsWith(written[[1L]], "'")) "" else " "),
-      `[` = paste0(written[[1L]], "[", toString(written[-1L]), "]"),
+      `[` = paste0(written[[1L]], "[", listed(written[-1L]), "]"),
+      interval = paste0("[", listed(written), "]"),
       t = paste0(written, "'"),
       hat = paste(rev(written), collapse = " "),
       if (operator %in% names(operator_ranks)) {
         paste(written[[1L]], operator, written[[2L]])
       } else {
-        paste0(operator, "(", toString(written), ")")
+        paste0(operator, "(", listed(written), ")")
       }
     )
   }
@@ -150,6 +157,7 @@ equation_lines <- function(block, style, width) {
     terms <- sum_terms(side)
     written <- vapply(terms, write_formula, "", style, digits)
     is_loose <- seq_along(terms) > 1L & vapply(terms, formula_rank, 0, digits, style) < 2.6
+    is_loose <- is_loose | follows_sign(written)
     written[is_loose] <- style$brackets(written[is_loose])
     list(text = paste(names(terms), written), size = vapply(terms, size, 0, digits) + 3)
   }, sides[-1L], block$digits[-1L])

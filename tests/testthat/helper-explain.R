@@ -44,6 +44,12 @@ results_of <- function(explanation, symbol) {
   unlist(lapply(equations, function(block) block$sides[[length(block$sides)]]))
 }
 
+# The ends of each interval, one after another.
+interval_ends <- function(explanation) {
+  ends <- lapply(explanation$blocks, function(block) rev(block$sides)[1L][[1L]])
+  formula_numbers(as.call(c(quote(c), Filter(function(x) rlang::is_call(x, "interval"), ends))))
+}
+
 sale_fit <- function() lk_lm(profit ~ advertisement + price, lmkit::sale)
 
 odd_names <- c("<b>a_%", "teho {hv}", "Voitto (\u20ac)", "a|b $x$ #1 & *c* ~^")

@@ -2,7 +2,7 @@ test_that("the overview fits on one screen", {
   expect_snapshot(lk_explain(sale_fit()))
   expect_lte(length(format(lk_explain(sale_fit()))), 24L)
   wide <- format(lk_explain(lk_lm(mpg ~ ., mtcars)), width = 80)
-  expect_lte(length(wide), 30L)
+  expect_lte(length(wide), 34L)
   expect_lte(max(nchar(wide)), 80L)
 })
 
@@ -24,9 +24,9 @@ test_that("the written arithmetic gives the written results, which are those of 
     }
     expect_equal(results_of(shown$variance, "SSE"), deviance(reference))
     expect_equal(results_of(shown$t_test, "p"), coef(summary(reference))["a", 4])
-    expect_equal(results_of(shown$t_test, "lower"), confint(reference)["a", 1])
-    upper <- function(kind) predict(reference, d[1, ], interval = kind, weights = 1)[, "upr"]
-    expect_equal(results_of(shown$interval, "upper"), c(upper("confidence"), upper("prediction")))
+    expect_equal(interval_ends(shown$t_test), unname(confint(reference)["a", ]))
+    ends <- function(kind) unname(predict(reference, d[1, ], interval = kind, weights = 1)[, -1])
+    expect_equal(interval_ends(shown$interval), c(ends("confidence"), ends("prediction")))
     x <- model.matrix(reference)
     if (ncol(x) <= 5) {
       expect_equal(
@@ -40,7 +40,7 @@ test_that("the written arithmetic gives the written results, which are those of 
 test_that("numbers that cancel get the digits that they need", {
   fit <- suppressMessages(lk_lm(y ~ x + I(x^2) + I(x^3), cubic_years()))
   expect_arithmetic(lk_explain(fit, "equation"), 2)
-  expect_arithmetic(lk_explain(fit, newdata = data.frame(x = 2016)), 5)
+  expect_arithmetic(lk_explain(fit, newdata = data.frame(x = 2016)), 3)
   equation <- Find(function(sides) sides[[1]] == "fitted y", written_equations(lk_explain(fit)))
   expect_equal(eval(str2lang(equation[[2]]), cubic_years()), unname(fitted(fit)), tolerance = 0.01)
   expect_arithmetic(lk_explain(lk_lm(y ~ x, cubic_years()), "normal_equations"), 2)
@@ -54,7 +54,7 @@ test_that("the formulas that the course has wrong are right", {
   expect_equal(round(results_of(lk_explain(fit, term = "price"), "SE"), 4), c(0.9086, 0.9086))
   at <- lk_explain(fit, newdata = data.frame(advertisement = 6, price = 3))
   expect_equal(results_of(at, "x_tilde'"), c(1, 6, 3))
-  expect_equal(round(results_of(at, "upper")[[1]] - results_of(at, "y_hat"), 4), 2.5359)
+  expect_equal(round(results_of(at, "margin")[[1]], 4), 2.5359)
   expect_equal(round(results_of(lk_explain(fit, "variance"), "s^2"), 4), 9.5489)
   expect_match(explained(fit, "R-squared"), "larger adjusted R^2 is better", fixed = TRUE)
   expect_match(
@@ -68,7 +68,7 @@ test_that("the formulas that the course has wrong are right", {
   logged <- lk_lm(log10(mpg) ~ wt, mtcars)
   natural <- lm(log(mpg) ~ wt, mtcars)
   at <- lk_explain(logged, newdata = data.frame(wt = 3))
-  expect_arithmetic(at, 7)
+  expect_arithmetic(at, 5)
   middle <- sum(coef(natural) * c(1, 3))
   expect_equal(results_of(at, "median"), exp(middle))
   expect_equal(results_of(at, "mean"), exp(middle + sigma(natural)^2 / 2))
@@ -100,13 +100,14 @@ test_that("each kind of coefficient gets its own meaning", {
   meaning <- function(formula, term, ...) explained(lk_lm(formula, cars, ...), "coef", term)
   expect_match(meaning(mpg ~ 0 + cyl, "cyl8"), "15.1. This is the fitted `mpg` for `cyl = 8`")
   expect_match(meaning(mpg ~ wt:cyl, "wt:cyl6"), "the slope of `wt` for `cyl = 6`")
-  expect_match(meaning(mpg ~ wt * hp, "wt:hp"), "`hp` is one unit larger, the slope of `wt`")
-  expect_match(meaning(mpg ~ cyl * manual, "cyl8:manualTRUE"), "`cyl = 8` from `cyl = 4`.*TRUE`")
+  expect_match(meaning(mpg ~ wt * hp, "wt:hp"), "`hp` grows by one unit, the slope of `wt` rises")
+  expect_match(meaning(mpg ~ cyl * manual, "cyl8:manualTRUE"), "TRUE`.*`cyl = 8` from `cyl = 4` falls")
   expect_match(meaning(mpg ~ wt + log(wt), "wt"), "cannot be read alone")
   expect_match(meaning(mpg ~ cyl, "cyl", contrasts = list(cyl = "contr.sum")), "coded as a whole")
   last <- list(cyl = contr.treatment(3, base = 3))
   expect_match(
-    meaning(mpg ~ cyl, "cyl1", contrasts = last), "`cyl = 4` differs by 11.56.*`cyl = 8`"
+    meaning(mpg ~ cyl, "cyl1", contrasts = last),
+    "baseline `cyl = 8` to `cyl = 4`, on average, `mpg` rises by 11.56"
   )
 })
 
