@@ -4,8 +4,6 @@ print.lk_boxcox <- function(x, digits = 3, ...) {
   shown <- function(value) format(value, digits = digits)
   ends <- ifelse(is.na(x$interval), range(x$x), x$interval)
   is_searched <- diff(range(x$x)) > 0
-  plain <- c(1, 0, 0.5, -1, 2, -0.5, -2)
-  plain <- plain[plain >= ends[[1L]] & plain <= ends[[2L]]]
   writeLines(strwrap(c(
     if (is_searched) {
       sprintf(
@@ -14,20 +12,29 @@ print.lk_boxcox <- function(x, digits = 3, ...) {
       )
     },
     if (is_searched && anyNA(x$interval)) tr("The interval runs off the grid: widen lambda."),
-    if (is_searched && length(plain) > 0L) describe_round_power(plain[[1L]]),
+    if (is_searched) describe_round_powers(x),
     sprintf(tr("The refit, in $fit, has lambda = %s."), shown(x$lambda))
   )))
   invisible(x)
 }
 
-describe_round_power <- function(power) {
-  if (power == 1) {
-    tr("The interval holds 1, so the response can stay as it is.")
-  } else if (power == 0) {
-    tr("The interval holds 0, which stands for the logarithm.")
-  } else {
-    sprintf(tr("The interval holds the round power %s."), format(power))
+round_powers <- c(
+  `-3` = -3, `-2` = -2, `-1` = -1, `-1/2` = -1 / 2, `-1/3` = -1 / 3, `0` = 0, `1/4` = 1 / 4,
+  `1/3` = 1 / 3, `1/2` = 1 / 2, `2/3` = 2 / 3, `1` = 1, `3/2` = 3 / 2, `2` = 2, `3` = 3
+)
+
+# No transform is simplest. Otherwise the nearest round power is named, and the logarithm too.
+describe_round_powers <- function(x) {
+  ends <- ifelse(is.na(x$interval), range(x$x), x$interval)
+  inside <- round_powers[round_powers >= ends[[1L]] & round_powers <= ends[[2L]]]
+  if (1 %in% inside) {
+    return(tr("The interval holds 1, so the response can stay as it is."))
   }
+  nearest <- setdiff(names(which.min(abs(inside - x$lambda))), "0")
+  c(
+    sprintf(tr("The nearest round power in the interval is %s."), nearest),
+    if (0 %in% inside) tr("The interval holds 0, which stands for the logarithm.")
+  )
 }
 
 #' @export

@@ -7,7 +7,8 @@
 #' @details
 #' The best value and the ends of the interval are found between the grid's points, but not beyond
 #' its range. A round value within the interval is easier to explain: for a refit with 0.5, say,
-#' pass `lambda = 0.5`. Tests in the refit take `lambda` as known.
+#' pass `lambda = 0.5`. Tests in the refit take `lambda` as known. Its formula has a power with more
+#' than four digits as the name `lambda`, whose value the fit keeps.
 #'
 #' Where the model has no constant term, or the transform would round the response's digits away,
 #' the refit transforms `y` divided by its geometric mean, as the likelihood does.
@@ -28,7 +29,7 @@
 #'   \item{interval}{Two numbers: its confidence limits, `NA` where the grid does not reach one.}
 #'   \item{fit}{The [lk_lm()] fit of the transformed response. The argument `original` of
 #'     [predict.lk_lm()] takes its predictions back to the scale of `y`.}
-#' @seealso [lk_diagnose()]
+#' @seealso [lk_diagnose()], [lk_explain()]
 #' @examples
 #' power <- lk_boxcox(lk_lm(dist ~ speed, data = cars))
 #' power
@@ -131,14 +132,27 @@ boxcox_refit <- function(model, lambda, centre) {
   unit <- if (!has_constant || lambda * centre < -12) exp(centre)
   # Nearer to 0 the power loses more digits than the logarithm differs by.
   if (abs(lambda) < 1e-7) lambda <- 0
+  numbers <- written_numbers(c(lambda = lambda, geometric_mean = unit), model)
   transform <- function(y) {
     if (is.call(y) && !rlang::is_call(y, "I")) y <- call("(", y)
-    if (!is.null(unit)) y <- call("(", call("/", y, unit))
+    if (!is.null(unit)) y <- call("(", call("/", y, numbers$written$geometric_mean))
     form <- if (lambda == 0) quote(log(y)) else quote(I((y^lambda - 1) / lambda))
-    do.call(substitute, list(form, list(y = y, lambda = lambda)))
+    do.call(substitute, list(form, list(y = y, lambda = numbers$written$lambda)))
   }
   positive <- list(y = replace(model$y, model$y <= 0, exp(centre)))
-  model <- with_response(model, transform, as.vector(eval(transform(quote(y)), positive)))
+  values <- as.vector(eval(transform(quote(y)), c(positive, numbers$named)))
+  model <- with_response(model, transform, values, numbers$named)
   model$call[[1L]] <- quote(lk_lm)
   fit_model(model)
+}
+
+# A number with many digits is written as a name, one that the model and its data do not use.
+written_numbers <- function(numbers, model) {
+  is_long <- numbers != signif(numbers, 4L)
+  taken <- unique(c(model$blueprint$columns, all.vars(model$terms), all.vars(model$call)))
+  names <- utils::tail(make.unique(c(taken, names(numbers))), length(numbers))[is_long]
+  list(
+    written = replace(as.list(numbers), is_long, lapply(names, as.name)),
+    named = setNames(as.list(numbers[is_long]), names)
+  )
 }

@@ -32,10 +32,14 @@ r_squared_working <- function(facts) {
   working("R2", "1 - SSE / SST", list(SSE = facts$sse, SST = facts$sst), facts$summary$r.squared)
 }
 
+say_constant_response <- function() {
+  say("The response is constant, so there is nothing to explain and $R2$ is undefined.")
+}
+
 say_r_squared <- function(facts) {
   share <- 100 * facts$summary$r.squared
   if (facts$sst == 0) {
-    say("The response is constant, so there is nothing to explain and $R2$ is undefined.")
+    say_constant_response()
   } else if (facts$d == 0L) {
     say("The model has no predictors, so $R2$ is 0.")
   } else if (facts$intercept) {

@@ -83,10 +83,13 @@ glmnet_facts <- function(fit, s) {
   state$model$alpha <- 0
   facts <- ridge_facts(state, s * (n - 1) / point$y_scale)
   if (model$alpha > 0) {
+    # The lasso's penalty is on standard deviations with the divisor n.
+    to_glmnet <- sqrt((n - 1) / n)
     slopes <- replace(numeric(length(facts$scale)), point$columns + 1L, point$slopes)
     facts[c("alpha", "slopes", "sse")] <- list(
-      model$alpha, slopes * facts$scale, facts$sst * (1 - point$explained)
+      model$alpha, slopes * facts$scale * to_glmnet, facts$sst * (1 - point$explained)
     )
+    if (!is.null(facts$plain)) facts$plain$slopes <- facts$plain$slopes * to_glmnet
   }
   facts
 }
@@ -132,9 +135,9 @@ explain_penalised <- function(facts, what, choice = NULL) {
 # The sum of `formula` over the coefficients `b` that are not 0.
 penalty_working <- function(symbol, formula, b) {
   b <- b[b != 0]
-  total <- sum(eval(str2lang(formula), list(b_j = b)))
+  total <- sum(eval(str2lang(formula), list(beta_hat_j = b)))
   terms <- if (length(b) > 0L) {
-    abridged_sum(length(b), most = 6L, function(j) formula_of(formula, b_j = b[[j]]))
+    abridged_sum(length(b), most = 6L, function(j) formula_of(formula, beta_hat_j = b[[j]]))
   }
   needed <- digits_needed(function(digits) evaluate_formula(terms, digits), total)
   block <- equation(symbol, sprintf("sum(%s)", formula), terms, total)
@@ -147,18 +150,18 @@ ridge_penalty <- function(facts) {
   blocks(
     sentences(
       say("The predictors are standardised, so that their units do not matter."),
-      say("Ridge minimises $Q$: the residual sum of squares, plus a penalty on the slopes $b_j$."),
+      say("Ridge minimises $Q$: the residual sum of squares, plus a penalty on the slopes."),
       say("The intercept is not penalised.")
     ),
-    penalty_working("B", "b_j^2", facts$slopes),
+    penalty_working("B", "beta_hat_j^2", facts$slopes),
     working("Q", "SSE + lambda * B", values, values$SSE + values$lambda * values$B),
     say("With the standardised predictors as $X$, and no weights, the minimum is at:"),
-    equation("b", "(t(X) %*% X + lambda * I)^-1 %*% t(X) %*% y")
+    equation("beta_hat", "(t(X) %*% X + lambda * I)^-1 %*% t(X) %*% y")
   )
 }
 
 lasso_penalty <- function(facts) {
-  b <- facts$slopes * sqrt((facts$n - 1) / facts$n)
+  b <- facts$slopes
   values <- list(
     SSE = facts$sse, n = facts$n, lambda = facts$s, alpha = facts$alpha, A = sum(abs(b)),
     B = sum(b^2), s_y = sqrt(facts$sst / facts$n)
@@ -168,15 +171,13 @@ lasso_penalty <- function(facts) {
   blocks(
     sentences(
       say("The predictors are standardised, so that their units do not matter."),
-      say(
-        "The fit minimises $Q$, in which the penalty takes the absolute values of the slopes $b_j$."
-      ),
+      say("The fit minimises $Q$, in which the penalty takes the absolute values of the slopes."),
       say("Standard deviations have the divisor $n$ here, as in glmnet.")
     ),
-    penalty_working("A", "abs(b_j)", b),
+    penalty_working("A", "abs(beta_hat_j)", b),
     if (facts$alpha < 1) {
       blocks(
-        penalty_working("B", "b_j^2", b),
+        penalty_working("B", "beta_hat_j^2", b),
         working("s_y", "sqrt(SST / n)", c(values, SST = facts$sst), values$s_y)
       )
     },
@@ -203,8 +204,7 @@ lambda_scales <- function(facts) {
 }
 
 shrinkage <- function(facts) {
-  most <- 15L
-  shown <- seq_len(min(length(facts$slopes), most))
+  shown <- largest_positions(facts$slopes)
   plain <- facts$plain
   blocks(
     say("These are the slopes for a change of one standard deviation in each predictor."),
@@ -216,7 +216,7 @@ shrinkage <- function(facts) {
       )
     ),
     sentences(
-      say_shown(most, length(facts$slopes)),
+      say_largest(length(shown), length(facts$slopes)),
       if (is.null(plain)) {
         say("The predictors are dependent, so least squares has no single solution.")
       } else {
@@ -233,9 +233,17 @@ shrinkage <- function(facts) {
           zeros = sum(facts$slopes == 0), count = length(facts$slopes)
         )
       },
-      say("Shrinking adds bias and lowers variance, which can improve predictions for new data.")
+      caveat(
+        say("Shrinking adds bias and lowers variance, which can improve predictions for new data.")
+      )
     )
   )
+}
+
+say_largest <- function(shown, count) {
+  if (count > shown) {
+    say("Only the {shown} largest of {count} are shown.", shown = shown, count = count)
+  }
 }
 
 say_shrinkage <- function(facts, plain) {

@@ -13,7 +13,7 @@ lk_explain.lk_step <- function(x, what = NULL, ..., language = NULL) {
   if (what %in% linear_topics) {
     explanation <- lk_explain.lk_lm(x, what, ...)
     if (what %in% c("overview", "t_test", "f_test", "interval")) {
-      explanation$blocks <- blocks(explanation$blocks, say_selection_bias())
+      explanation$blocks <- blocks(explanation$blocks, say_selection_bias(formula(x)))
     }
     return(explanation)
   }
@@ -21,12 +21,15 @@ lk_explain.lk_step <- function(x, what = NULL, ..., language = NULL) {
   if (what == "aic") explain_aic(x) else explain_steps(step_search(x))
 }
 
-say_selection_bias <- function() {
-  say("The data chose this model, so its p-values are too small and its intervals too narrow.")
+# `model` tells one chosen model from another, for each needs the warning.
+say_selection_bias <- function(model) {
+  caveat(
+    say("The data chose this model, so its p-values are too small and its intervals too narrow."),
+    about = paste("selection", deparse1(model))
+  )
 }
 
 explain_steps <- function(search) {
-  most <- 30L
   steps <- seq_len(nrow(search$path))
   model <- function(step) bare_names(deparse1(step_formula(search, step)))
   new_explanation(
@@ -37,12 +40,11 @@ explain_steps <- function(search) {
     ),
     say("The search starts from {model}.", model = model(1L)),
     score_working(search, 1L),
-    lapply(utils::head(steps[-1L], most), step_workings, search),
-    say_shown(most, length(steps) - 1L),
+    if (length(steps) <= 5L) lapply(steps[-1L], step_workings, search) else step_summary(search),
     sentences(say_stop(search), say("The result is {model}.", model = model(length(steps)))),
     sentences(
-      say("A stepwise search does not try every model, so it can miss the best one."),
-      say_selection_bias()
+      caveat(say("The search is greedy: it does not try every model, so it can miss the best.")),
+      say_selection_bias(step_formula(search, length(steps)))
     )
   )
 }
@@ -57,28 +59,69 @@ say_criterion <- function(search) {
         name = as_text(score_label(search))
       )
     },
-    say("There are $n$ observations, and a model has $p$ coefficients, counting any intercept.")
+    say_symbols()
   )
+}
+
+say_symbols <- function() {
+  say("There are $n$ observations, and a model has $d$ predictors, each column counting as one.")
+}
+
+# A formula in which `p` is the number of coefficients, and `df` and `total` are degrees of freedom.
+sized_formula <- function(formula, intercept) {
+  if (intercept) {
+    formula_of(formula, p = quote(d + 1), df = quote(n - d - 1), total = quote(n - 1))
+  } else {
+    formula_of(formula, p = quote(d), df = quote(n - d), total = quote(n))
+  }
 }
 
 score_working <- function(search, step) {
   row <- search$path[step, ]
-  values <- list(n = search$n, SSE = row$rss, p = row$rank, k = search$k, s2 = search$scale)
+  intercept <- attr(search$start, "intercept") == 1L
+  values <- list(
+    n = search$n, SSE = row$rss, d = row$rank - intercept, k = search$k, s2 = search$scale
+  )
   if (search$criterion == "adjr2") {
-    total <- if (attr(search$start, "intercept") == 1L) "(n - 1)" else "n"
     # The score is 1 less the ratio of two variances, of which the total is the same for all models.
     start <- search$path[1L, ]
     variance <- start$rss / (search$n - start$rank) / (1 - start$score)
-    values$SST <- variance * eval(str2lang(total), values)
-    formula <- sprintf("1 - SSE / SST * (%s / (n - p))", total)
+    values$SST <- variance * (search$n - intercept)
+    formula <- sized_formula("1 - SSE / SST * (total / df)", intercept)
     return(working("R2_adj", formula, values, row$score))
   }
   misfit <- if (search$scale > 0) "SSE / s2 - n" else "n * log(SSE / n)"
   penalty <- if (search$criterion == "bic") "log(n)" else if (search$k == 2) "2" else "k"
-  working(score_label(search), sprintf("%s + %s * p", misfit, penalty), values, row$score, 5L)
+  formula <- sized_formula(sprintf("%s + %s * p", misfit, penalty), intercept)
+  working(score_label(search), formula, values, row$score, 5L)
 }
 
-score_text <- function(score) as_text(format_number(score, 5L))
+# Scores are compared by their differences, which takes a digit more.
+score_text <- function(score) number_text(score, 5L)
+
+step_summary <- function(search) {
+  path <- search$path
+  last <- nrow(path)
+  most <- 50L
+  shown <- utils::head(seq_len(last)[-1L], most)
+  blocks(
+    say(
+      "It takes {count} steps, of which {added} add a term and {dropped} drop one.",
+      count = last - 1L, added = sum(path$action > 0L), dropped = sum(path$action < 0L)
+    ),
+    table_block(
+      list(say("Step"), say("Move"), math_text("d"), math_text("SSE"), score_label(search)),
+      list(
+        shown - 1L, code_texts(bare_names(path$label[shown])),
+        path$rank[shown] - attr(search$start, "intercept"), path$rss[shown],
+        lapply(path$score[shown], score_text)
+      ),
+      right = c(TRUE, FALSE, TRUE, TRUE, TRUE)
+    ),
+    sentences(say_shown(most, last - 1L), say("After the last step:")),
+    score_working(search, last)
+  )
+}
 
 step_workings <- function(step, search) {
   move <- search$path[step, ]
@@ -125,18 +168,22 @@ say_stop <- function(search) {
 explain_aic <- function(fit) {
   likelihood <- logLik(fit)
   n <- nobs(fit)
-  values <- list(n = n, SSE = state_sums(fit_state(fit))$residual, p = fit$rank, pi = pi)
+  state <- fit_state(fit)
+  values <- list(n = n, SSE = state_sums(state)$residual, d = fit$rank - state$intercept, pi = pi)
   values$AIC_step <- information_misfit(values$SSE, n, 0) + 2 * fit$rank
   weights <- fit$weights[fit$weights > 0]
-  values$L_w <- fit_state(fit)$total$log_weights %||% sum(log(weights %||% 1))
+  values$L_w <- state$total$log_weights %||% sum(log(weights %||% 1))
   constant <- paste("AIC_step + n * (log(2 * pi) + 1) + 2", if (values$L_w != 0) "- L_w")
   new_explanation(
     heading(say("The two values of AIC")),
     sentences(
-      say("There are $n$ observations, and a model has $p$ coefficients, counting any intercept."),
+      say_symbols(),
       say("For this model, {step} and {extract} give:", step = "step()", extract = "extractAIC()")
     ),
-    working("AIC_step", "n * log(SSE / n) + 2 * p", values, values$AIC_step, 5L),
+    working(
+      "AIC_step", sized_formula("n * log(SSE / n) + 2 * p", state$intercept), values,
+      values$AIC_step, 5L
+    ),
     sentences(
       say(
         "{aic} takes the whole log-likelihood, and counts the error variance too.", aic = "AIC()"
@@ -150,44 +197,5 @@ explain_aic <- function(fit) {
       ),
       say("Only differences in AIC mean anything. Never compare values of the two kinds.")
     )
-  )
-}
-
-#' @rdname lk_explain
-#' @order 3
-#' @export
-lk_explain.lk_regsubsets <- function(x, what = NULL, ..., language = NULL) {
-  check_dots(...)
-  match_topic(what, "criteria")
-  models <- as.data.frame(x)
-  models <- models[!duplicated(models$size), ]
-  best <- function(scores) models$size[which.min(scores)]
-  chosen <- models[c(which.min(models$aic), 1L)[[1L]], ]
-  values <- list(n = x$nn, SSE = chosen$rss, SST = x$nullrss, p = chosen$size + x$intercept)
-  adjusted <- sprintf("1 - SSE / SST * (%s / (n - p))", if (x$intercept) "(n - 1)" else "n")
-  new_explanation(
-    heading(say("The best subsets")),
-    sentences(
-      say("Among models of one size, the best has the smallest residual sum of squares."),
-      say("That sum falls as a model grows, so the size is chosen by a criterion with a penalty."),
-      if (x$method != "exhaustive") {
-        say("This search did not try every model, so it can miss the best.")
-      }
-    ),
-    table_block(
-      list(say("Size"), math_text("SSE"), math_text("R2_adj"), "AIC", "BIC", say("Predictors")),
-      c(models[c("size", "rss", "adjr2", "aic", "bic")], list(bare_names(models$predictors)))
-    ),
-    sentences(
-      say("The adjusted $R2$ picks the size {adjusted}, AIC picks {aic}, and BIC picks {bic}.",
-        adjusted = best(-models$adjr2), aic = best(models$aic), bic = best(models$bic)
-      ),
-      say("There are $n$ observations, and a model has $p$ coefficients, counting any intercept."),
-      say("For the choice of AIC, {model}:", model = bare_names(chosen$predictors))
-    ),
-    working("R2_adj", adjusted, values, chosen$adjr2),
-    working("AIC", "n * log(SSE / n) + 2 * p", values, chosen$aic, 5L),
-    working("BIC", "n * log(SSE / n) + log(n) * p", values, chosen$bic, 5L),
-    say_selection_bias()
   )
 }

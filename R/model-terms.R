@@ -25,16 +25,20 @@ widen.lk_model <- function(model, terms, other = NULL, env = NULL) {
 }
 
 # The model of a function of the response. `transform` writes its expression, and gives `values`.
-with_response <- function(model, transform, values) {
+# `constants` are the numbers that it calls by name.
+with_response <- function(model, transform, values, constants = list()) {
   terms <- model$terms
+  if (length(constants) > 0L) {
+    environment(terms) <- list2env(constants, parent = terms_environment(terms))
+  }
   frame <- model$frame
   blueprint <- model$blueprint
   if (is.name(terms[[2L]])) blueprint$inputs[[names(frame)[[1L]]]] <- frame[[1L]]
   frozen <- attr(terms, "predvars")[[2L]]
   attr(terms, "predvars")[[2L]] <- if (is_bound(frozen)) {
-    bind_values(transform(frozen[[3L]]), frozen[[2L]])
+    bind_values(transform(frozen[[3L]]), c(frozen[[2L]], constants))
   } else {
-    transform(frozen)
+    bind_values(transform(frozen), constants)
   }
   terms[[2L]] <- attr(terms, "variables")[[2L]] <- transform(terms[[2L]])
   label <- expression_text(terms[[2L]])

@@ -107,15 +107,19 @@ subset_losses <- function(x, criterion) {
   if (criterion == "adjr2") -scores else scores
 }
 
-# No model fits better than the widest, which limits the sizes that can still win.
-with_larger_subsets <- function(x, criterion) {
-  if (x$settings$has_nvmax || x$widest$rank <= x$nvmax || x$widest$rank >= x$nn) {
-    return(x)
+# The ranks past `nvmax` that can still win, given that no model fits better than the widest.
+open_ranks <- function(x, criterion) {
+  if (x$widest$rank <= x$nvmax || x$widest$rank >= x$nn) {
+    return(NULL)
   }
   ranks <- (x$nvmax + 1):x$widest$rank
   ideal <- x
   ideal$models <- list(rank = ranks, norm = rep(x$widest$norm, length(ranks)))
-  ranks <- ranks[subset_losses(ideal, criterion) < min(subset_losses(x, criterion))]
+  ranks[subset_losses(ideal, criterion) < min(subset_losses(x, criterion))]
+}
+
+with_larger_subsets <- function(x, criterion) {
+  ranks <- if (!x$settings$has_nvmax) open_ranks(x, criterion)
   if (length(ranks) > 0L) {
     settings <- replace(x$settings, c("nbest", "nvmax"), list(1, max(ranks) - x$intercept))
     larger <- run_subsets(x$space, settings)

@@ -4,9 +4,10 @@
 #' models with their criteria, and `predict()` predicts from one of them.
 #'
 #' @details
-#' The summary's `bic` is leaps' `n * log(RSS / TSS) + k * log(n)`, where `k` counts the
-#' coefficients. The data frame's `aic` and `bic` are [extractAIC()]'s, which [lk_step()] prints.
-#' All of them differ from [AIC()] and [BIC()] by a constant, and so rank the models alike. Cp is
+#' BIC comes on two scales. The data frame's `aic` and `bic` are [extractAIC()]'s, which [lk_step()]
+#' prints. The summary's `bic`, which the data frame has as `leaps_bic`, is leaps'
+#' `n * log(RSS / TSS) + k * log(n)`, where `k` counts the coefficients. All of them differ from
+#' [AIC()] and [BIC()] by a constant, and so rank the models alike; [lk_explain()] converts. Cp is
 #' `NA` if the model with all the predictors has no residuals to estimate the variance from.
 #'
 #' @param x,object A result of [lk_regsubsets()].
@@ -23,12 +24,13 @@
 #' @param scale A string: `"bic"`, `"Cp"`, `"adjr2"` or `"r2"`, by which the models are sorted.
 #' @param col A vector of colours, from the best model to the worst.
 #' @param row.names,optional Ignored.
+#' @inheritParams lk_explain
 #' @param ... For `plot()`, graphical parameters. For `predict()`, arguments of [predict.lk_lm()],
 #'   provided that the model has a formula: see [lk_best()]. Otherwise it must be empty.
 #' @return `summary()` gives a list with the logical matrix `which` and the vectors `rsq`, `rss`,
 #'   `adjr2`, `cp` and `bic`. `coef()` gives a named vector and `vcov()` a matrix, or a list of them
 #'   for several `id`s. `as.data.frame()` gives a row for each model, the smallest included, with
-#'   `id`, `size`, `predictors`, `rss`, `rsq`, `adjr2`, `cp`, `aic` and `bic`.
+#'   `id`, `size`, `predictors`, `rss`, `rsq`, `adjr2`, `cp`, `aic`, `bic` and `leaps_bic`.
 #' @examples
 #' subsets <- lk_regsubsets(mpg ~ ., data = mtcars, nbest = 2, nvmax = 4)
 #' summary(subsets)$adjr2
@@ -115,9 +117,10 @@ as.data.frame.lk_regsubsets <- function(x, row.names = NULL, optional = FALSE, .
     paste(x$space$labels[units], collapse = " + ")
   }, "")
   predictors[!nzchar(predictors)] <- if (x$intercept) "1" else "0"
+  scores <- subset_scores(x)
   data.frame(
     id = seq_along(predictors) - 1L, size = x$models$rank - x$intercept, predictors,
-    subset_scores(x)[c("rss", "rsq", "adjr2", "cp", "aic", "bic")]
+    scores[c("rss", "rsq", "adjr2", "cp", "aic", "bic")], leaps_bic = scores$relative_bic
   )
 }
 
@@ -184,7 +187,9 @@ subset_coefficients <- function(id, x, with_vcov = FALSE) {
 #' @export
 plot.lk_regsubsets <- function(x, labels = x$xnames, main = NULL,
                                scale = c("bic", "Cp", "adjr2", "r2"),
-                               col = grDevices::gray(seq(0, 0.9, length.out = 10)), ...) {
+                               col = grDevices::gray(seq(0, 0.9, length.out = 10)), ...,
+                               language = NULL) {
+  local_language(language)
   x <- check_subsets(x)
   scale <- match_choice(scale, c("bic", "Cp", "adjr2", "r2"))
   if (length(labels) != x$np) stop_user("{.arg labels} must have {x$np} values, one per column.")
@@ -197,11 +202,12 @@ plot.lk_regsubsets <- function(x, labels = x$xnames, main = NULL,
   shades[shades == -Inf] <- min(shades[is.finite(shades)], 0) - 1
   cells <- ifelse(summary$which, shades, NA)[rising, , drop = FALSE]
 
+  title <- switch(scale, adjr2 = tr("adjr2"), r2 = tr("r2"), scale)
   old <- graphics::par(mar = c(label_margin(labels), 5.1, 4.1, 2.1))
-  on.exit(graphics::par(old))
+  on.exit(graphics::par(old), add = TRUE)
   graphics::image(
     0:x$np + 0.5, 0:length(values) + 0.5, t(cells),
-    col = col, axes = FALSE, xlab = "", ylab = scale, main = main, ...
+    col = col, axes = FALSE, xlab = "", ylab = title, main = main, ...
   )
   graphics::axis(1, seq_len(x$np), labels, las = 2)
   graphics::axis(2, seq_along(values), signif(values[rising], 2), las = 2)

@@ -80,7 +80,9 @@ with_block_digits <- function(block, needs) {
   in_text <- function(text) {
     text[] <- lapply(text, function(span) {
       value <- attr(span, "value")
-      if (!is.null(value)) span[] <- toString(format_number(value, digits_of(value, needs)))
+      if (!is.null(value)) {
+        span[] <- toString(format_number(value, pmax(digits_of(value, needs), attr(span, "least"))))
+      }
       if (is.list(span) && !is.null(span$math)) span$math <- with_digits(span$math, needs)
       span
     })

@@ -8,7 +8,7 @@
 #   table                      `header` and `columns` of texts; `right`: how each is aligned
 # A span is a string of prose, list(code = ) for the user's own text, or list(math = ) for a
 # formula. R/render-math.R describes formulas. Prose that is a number has it as the attribute
-# `value`, and R/render-asides.R marks hints and caveats.
+# `value`, with its `least` digits. R/render-asides.R marks hints and caveats.
 
 # Flattens blocks, lists of blocks and NULLs. A bare text is a paragraph.
 blocks <- function(...) {
@@ -53,7 +53,7 @@ value_spans <- function(value) {
     return(list(list(math = value)))
   }
   if (is.numeric(value)) {
-    return(list(structure(toString(format_number(value)), value = as.vector(value))))
+    return(unclass(number_text(value)))
   }
   separated(lapply(value, function(name) list(list(code = one_line(name)))), ", ")
 }
@@ -69,7 +69,10 @@ as_text <- function(x) if (inherits(x, "lk_text")) x else new_text(one_line(x))
 
 code_texts <- function(names) lapply(unname(names), function(name) new_text(value_spans(name)))
 
-number_text <- function(x) new_text(value_spans(x))
+number_text <- function(x, digits = shown_digits) {
+  text <- toString(format_number(x, digits))
+  new_text(list(structure(text, value = as.vector(x), least = digits)))
+}
 
 math_text <- function(formula) new_text(value_spans(str2lang(formula)))
 
@@ -109,11 +112,12 @@ working <- function(symbol, formula, values, result, digits = shown_digits) {
 digits_needed <- function(recompute, result, digits = shown_digits, from = digits) {
   shown <- round_as_shown(result, digits)
   last_digit <- pmin(10^(floor(log10(abs(result))) + 1 - digits), 1)
+  slack <- last_digit * if (digits > shown_digits) 1.499 else 0.999
   for (tried in from:15) {
     again <- tryCatch(suppressWarnings(recompute(tried)), error = function(error) NA)
     same <- format_number(again, digits) == format_number(result, digits) |
       abs(again - result) <= 10^(-digits - 1) * abs(result) |
-      (tried > shown_digits & abs(again - shown) < 0.999 * last_digit)
+      (tried > shown_digits & abs(again - shown) < slack)
     if (isTRUE(all(same))) {
       return(tried)
     }

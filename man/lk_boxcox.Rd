@@ -55,7 +55,8 @@ and its confidence interval, and fits the model again with that transform.
 \details{
 The best value and the ends of the interval are found between the grid's points, but not beyond
 its range. A round value within the interval is easier to explain: for a refit with 0.5, say,
-pass \code{lambda = 0.5}. Tests in the refit take \code{lambda} as known.
+pass \code{lambda = 0.5}. Tests in the refit take \code{lambda} as known. Its formula has a power with more
+than four digits as the name \code{lambda}, whose value the fit keeps.
 
 Where the model has no constant term, or the transform would round the response's digits away,
 the refit transforms \code{y} divided by its geometric mean, as the likelihood does.
@@ -66,5 +67,5 @@ power
 summary(power$fit)
 }
 \seealso{
-\code{\link[=lk_diagnose]{lk_diagnose()}}
+\code{\link[=lk_diagnose]{lk_diagnose()}}, \code{\link[=lk_explain]{lk_explain()}}
 }

@@ -33,7 +33,8 @@
   main = NULL,
   scale = c("bic", "Cp", "adjr2", "r2"),
   col = grDevices::gray(seq(0, 0.9, length.out = 10)),
-  ...
+  ...,
+  language = NULL
 )
 }
 \arguments{
@@ -66,21 +67,25 @@ provided that the model has a formula: see \code{\link[=lk_best]{lk_best()}}. Ot
 \item{scale}{A string: \code{"bic"}, \code{"Cp"}, \code{"adjr2"} or \code{"r2"}, by which the models are sorted.}
 
 \item{col}{A vector of colours, from the best model to the worst.}
+
+\item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
+\link{lmkit-language}.}
 }
 \value{
 \code{summary()} gives a list with the logical matrix \code{which} and the vectors \code{rsq}, \code{rss},
 \code{adjr2}, \code{cp} and \code{bic}. \code{coef()} gives a named vector and \code{vcov()} a matrix, or a list of them
 for several \code{id}s. \code{as.data.frame()} gives a row for each model, the smallest included, with
-\code{id}, \code{size}, \code{predictors}, \code{rss}, \code{rsq}, \code{adjr2}, \code{cp}, \code{aic} and \code{bic}.
+\code{id}, \code{size}, \code{predictors}, \code{rss}, \code{rsq}, \code{adjr2}, \code{cp}, \code{aic}, \code{bic} and \code{leaps_bic}.
 }
 \description{
 \code{summary()}, \code{coef()}, \code{vcov()} and \code{plot()} are those of leaps. \code{as.data.frame()} lists the
 models with their criteria, and \code{predict()} predicts from one of them.
 }
 \details{
-The summary's \code{bic} is leaps' \code{n * log(RSS / TSS) + k * log(n)}, where \code{k} counts the
-coefficients. The data frame's \code{aic} and \code{bic} are \code{\link[=extractAIC]{extractAIC()}}'s, which \code{\link[=lk_step]{lk_step()}} prints.
-All of them differ from \code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}} by a constant, and so rank the models alike. Cp is
+BIC comes on two scales. The data frame's \code{aic} and \code{bic} are \code{\link[=extractAIC]{extractAIC()}}'s, which \code{\link[=lk_step]{lk_step()}}
+prints. The summary's \code{bic}, which the data frame has as \code{leaps_bic}, is leaps'
+\code{n * log(RSS / TSS) + k * log(n)}, where \code{k} counts the coefficients. All of them differ from
+\code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}} by a constant, and so rank the models alike; \code{\link[=lk_explain]{lk_explain()}} converts. Cp is
 \code{NA} if the model with all the predictors has no residuals to estimate the variance from.
 }
 \examples{

@@ -13,7 +13,8 @@ They follow R's language, so \code{Sys.setLanguage("fi")} switches the whole ses
 \code{\link[=lk_explain]{lk_explain()}}, \code{\link[=lk_compare]{lk_compare()}}, \code{\link[=lk_diagnose]{lk_diagnose()}} and the plots switches one call. It works in any
 locale, and the result keeps its language when it is printed later.
 
-Numbers have a decimal point in both languages, as in R's own output.
+In both languages numbers have the decimal mark of R's own output. \code{options(OutDec = ",")} makes
+it a comma.
 }
 \examples{
 lk_explain(lk_lm(profit ~ price, data = sale), "r_squared", language = "fi")

@@ -7,8 +7,8 @@
 \format{
 A data frame with 10 rows and 3 numeric columns, in thousands of euros:
 \describe{
-\item{profit}{The profit.}
-\item{advertisement}{Spending on advertising, uniform between 0 and 10.}
+\item{profit}{The month's profit.}
+\item{advertisement}{The month's advertising budget, uniform between 0 and 10.}
 \item{price}{The product's price, uniform between 0 and 5.}
 }
 }
@@ -19,7 +19,7 @@ Simulated after \code{set.seed(123)}, in the order \code{advertisement}, \code{p
 sale
 }
 \description{
-Ten simulated products, for multiple regression. The true model is
+Ten simulated months of one product, for multiple regression. The true model is
 \code{profit = 2 * advertisement - 5.4 * price}, plus normal errors with standard deviation 4.
 }
 \examples{

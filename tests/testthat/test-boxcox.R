@@ -38,7 +38,29 @@ test_that("a single power is fitted, and a short grid is pointed out", {
   fit <- lk_lm(dist ~ speed, cars)
   expect_equal(coef(lk_boxcox(fit, 0)$fit), coef(lm(log(dist) ~ speed, cars)))
   expect_output(print(lk_boxcox(fit, 1:2, plotit = FALSE)), "widen")
-  expect_output(print(lk_boxcox(fit, plotit = FALSE)), "round power 0.5")
+})
+
+test_that("the round power that is offered is the nearest", {
+  printed <- function(...) toString(capture.output(lk_boxcox(lk_lm(...), plotit = FALSE)))
+  expect_match(printed(dist ~ speed, cars), "interval is 1/2")
+  expect_match(printed(Volume ~ Girth + Height, trees), "lambda = 0.307.*interval is 1/3")
+  expect_no_match(printed(Volume ~ log(Girth) + log(Height), trees), "round power")
+  expect_match(printed(eruptions ~ waiting, faithful[1:30, ]), "can stay as it is")
+})
+
+test_that("the refit has a short name and keeps its power", {
+  refit <- lk_boxcox(lk_lm(dist ~ speed, cars), plotit = FALSE)
+  expect_identical(names(refit$fit$model)[[1]], "I((dist^lambda - 1)/lambda)")
+  lambda <- 99
+  power <- refit$lambda
+  fit <- unserialize(serialize(refit$fit, NULL))
+  expect_equal(predict(fit, original = "median"), (power * fitted(fit) + 1)^(1 / power))
+  expect_equal(update(fit, . ~ 1)$model[[1]], fit$model[[1]], ignore_attr = TRUE)
+  taken <- lk_boxcox(lk_lm(dist ~ 0 + lambda, transform(cars, lambda = speed)), plotit = FALSE)$fit
+  expect_identical(
+    names(taken$model)[[1]], "I(((dist/geometric_mean)^lambda.1 - 1)/lambda.1)"
+  )
+  expect_equal(coef(update(taken)), coef(taken))
 })
 
 test_that("the refit of a huge response keeps its digits", {

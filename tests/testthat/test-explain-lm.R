@@ -191,3 +191,17 @@ test_that("the shaded area of a plot is the p-value", {
   expect_length(plot(lk_explain(lk_lm(eruptions ~ waiting, faithful), "f_test")), 0)
   expect_error(plot(lk_explain(fit, "r_squared")), "no test to plot")
 })
+
+test_that("a long list keeps the strongest coefficients, wherever they stand", {
+  withr::local_seed(1)
+  d <- data.frame(matrix(rnorm(4000), 100))
+  d$y <- 3 * d$X40 + rnorm(100)
+  fit <- lk_lm(y ~ ., d)
+  for (shown in list(lk_explain(fit), lk_explain(lk_ridge(y ~ ., d, lambda = 1), "shrinkage"))) {
+    expect_length(grep("^  X40 ", format(shown)), 1L)
+  }
+  expect_match(explained(fit, "coefficients"), "`X40` grows.*Of the 41 coefficients, 20 are shown")
+  expect_match(
+    explained(sale_fit(), "coefficients"), "on average, `profit` falls by 5.191", fixed = TRUE
+  )
+})

@@ -25,11 +25,16 @@ test_that("the lasso's objective is glmnet's", {
       results_of(lk_explain(fit), "Q"), mean((y - predict(fit, x))^2) / 2 + 0.8 * penalty
     )
     expect_arithmetic(lk_explain(fit), 2)
+    table <- Find(function(block) block$type == "table", lk_explain(fit)$blocks)
+    expect_equal(vapply(table$columns[[2]], function(cell) attr(cell[[1]], "value"), 0), unname(b))
   }
   expect_match(explained(lk_glmnet(x, y), s = 100), "sets 4 of the 4 slopes")
   cv <- lk_cv_glmnet(x, y, foldid = rep(1:4, 8))
   expect_arithmetic(lk_explain(cv, "lambda"))
-  expect_match(explained(cv, s = "lambda.min"), paste("Here lambda =", signif(cv$lambda.min, 4)))
+  expect_match(
+    explained(cv, "lambda", s = "lambda.min"), paste("Here lambda =", signif(cv$lambda.min, 4))
+  )
+  expect_match(explained(cv), "the largest lambda within one standard error")
 })
 
 test_that("a path needs one lambda and the default penalty", {

@@ -38,3 +38,32 @@ test_that("the best subsets are explained by their criteria", {
   expect_equal(results_of(shown, "BIC"), extractAIC(best, k = log(32))[[2]])
   expect_equal(results_of(shown, "R_adj^2"), summary(best)$adj.r.squared)
 })
+
+test_that("a criterion's pick is not the size at which the search was cut off", {
+  withr::local_seed(1)
+  d <- data.frame(matrix(rnorm(1400), 100))
+  d$y <- rowSums(d[1:10]) + rnorm(100)
+  subsets <- lk_regsubsets(y ~ ., d)
+  whole <- as.data.frame(lk_regsubsets(y ~ ., d, nvmax = Inf))
+  expect_gte(whole$size[which.min(whole$aic)], 10)
+  expect_match(explained(subsets), sprintf("AIC picks %d,", whole$size[which.min(whole$aic)]))
+  expect_no_match(explained(subsets), "could still win")
+  expect_match(explained(lk_regsubsets(y ~ ., d, nvmax = 4)), "size 4, .* could still win by .*AIC")
+})
+
+test_that("the two scales of BIC are named and converted", {
+  subsets <- lk_regsubsets(mpg ~ ., mtcars)
+  models <- as.data.frame(subsets)
+  expect_identical(models$leaps_bic[-1], summary(subsets)$bic)
+  expect_equal(results_of(lk_explain(subsets), "BIC_leaps"), summary(subsets)$bic[[3]])
+  withr::local_pdf(NULL)
+  expect_silent(plot(subsets, scale = "adjr2", language = "fi"))
+})
+
+test_that("a long search is summarised, with its steps in a table", {
+  search <- lk_step(lk_lm(mpg ~ ., mtcars), trace = 0)
+  shown <- lk_explain(search)
+  expect_snapshot(shown)
+  expect_equal(results_of(shown, "AIC"), search$anova$AIC[c(1, 8)])
+  expect_arithmetic(shown, 2)
+})

@@ -24,6 +24,6 @@ test_that("each knitted document gives a caveat once, where it can be read", {
     for (words in c("cause and effect", "This assumes independent")) {
       expect_identical(lengths(regmatches(text, gregexpr(words, text))), 1L)
     }
-    expect_match(text, "stay unchanged.\n", fixed = TRUE)
+    expect_match(text, "stay unchanged[.]\n*$")
   }
 })

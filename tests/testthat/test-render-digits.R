@@ -26,7 +26,7 @@ test_that("one number has the same digits throughout, and the arithmetic still h
 })
 
 test_that("prose and tables follow the digits of the equations", {
-  x <- 1.00012345
+  x <- 1.00012341
   text <- format(new_explanation(
     say("Here $lambda == s$.", s = x), table_block(list("x"), list(x)), number_text(-x),
     working("d", "x - 1", list(x = x), x - 1)
