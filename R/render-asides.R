@@ -43,13 +43,13 @@ drop_empty <- function(blocks) {
 }
 
 # knitr restores its options when a document ends, so each document starts afresh. A chunk whose
-# output is hidden has told the reader nothing.
+# output is hidden has told the reader nothing, and one that is cached will not be run again.
 once_in_document <- function(blocks) {
-  if (!isTRUE(getOption("knitr.in.progress"))) {
+  chunk <- knitr::opts_current$get()
+  if (!isTRUE(getOption("knitr.in.progress")) || isTRUE(chunk$cache > 0)) {
     return(blocks)
   }
   said <- knitr::opts_knit$get("lmkit.caveats")
-  chunk <- knitr::opts_current$get()
   if (!isFALSE(chunk$include) && !any(chunk$results %in% c("hide", FALSE))) {
     knitr::opts_knit$set(lmkit.caveats = union(said, caveats_in(blocks)))
   }

@@ -138,7 +138,7 @@ plot.lk_selective <- function(x, xlab = NULL, xlim = NULL, ..., language = NULL)
   margins <- graphics::par("mai")
   widest <- max(graphics::strwidth(table$term, "inches")) + 0.3
   old <- graphics::par(mai = replace(margins, 2L, min(widest, graphics::par("fin")[[1L]] / 2)))
-  on.exit(graphics::par(old))
+  on.exit(graphics::par(old), add = TRUE)
   graphics::plot(
     z$estimate, height, type = "n", xlim = xlim, ylim = c(0.5, nrow(table) * 1.15 + 0.75),
     yaxt = "n", ylab = "", xlab = xlab %||% tr("Coefficient, in standard errors"), ...

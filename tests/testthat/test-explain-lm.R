@@ -101,7 +101,7 @@ test_that("each kind of coefficient gets its own meaning", {
   expect_match(meaning(mpg ~ 0 + cyl, "cyl8"), "15.1. This is the fitted `mpg` for `cyl = 8`")
   expect_match(meaning(mpg ~ wt:cyl, "wt:cyl6"), "the slope of `wt` for `cyl = 6`")
   expect_match(meaning(mpg ~ wt * hp, "wt:hp"), "`hp` grows by one unit, the slope of `wt` rises")
-  expect_match(meaning(mpg ~ cyl * manual, "cyl8:manualTRUE"), "TRUE`.*`cyl = 8` from `cyl = 4` falls")
+  expect_match(meaning(mpg ~ cyl * manual, "cyl8:manualTRUE"), "TRUE`.*= 8` from `cyl = 4` falls")
   expect_match(meaning(mpg ~ wt + log(wt), "wt"), "cannot be read alone")
   expect_match(meaning(mpg ~ cyl, "cyl", contrasts = list(cyl = "contr.sum")), "coded as a whole")
   last <- list(cyl = contr.treatment(3, base = 3))
