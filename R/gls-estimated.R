@@ -54,7 +54,7 @@ ar1_errors <- function(model, method) {
     warn_user(c(
       "The correlation of successive errors is estimated as {round(rho)}, the edge of its range.",
       i = "The errors may wander without limit. Consider a model of the changes from row to row."
-    ))
+    ), class = "lmkit_edge_correlation")
   }
   whiten <- function(values) {
     values <- unname(values)

@@ -44,6 +44,11 @@ lm_differences <- function() {
       tr("For lm the influence measures can put the rows with missing values in the wrong places."),
       tr("lmkit keeps the rows in the order of the data.")
     ),
+    leverage = difference(
+      tr("A row with leverage 1, such as the only one of its level"),
+      tr("For lm its Cook's distance is NaN or a ratio of two rounding errors."),
+      tr("lmkit always gives NaN.")
+    ),
     added_terms = difference(
       tr("add1() on a model with an interaction"),
       tr("For lm it loses the interaction if its variables change places in the wider formula."),

@@ -9,6 +9,11 @@ remedy_differences <- function() {
       tr("car::vif() stops."),
       tr("lmkit gives Inf for the terms that depend on each other, and 1 for a single term.")
     ),
+    vif_printed = difference(
+      tr("Printed VIFs"),
+      tr("car::vif() prints the numbers alone."),
+      tr("lmkit adds which of them are mild, moderate or severe.")
+    ),
     vif_intercept = difference(
       tr("VIF where a factor stands in for the intercept"),
       tr("car::vif() gives other values than for the same model with an intercept."),

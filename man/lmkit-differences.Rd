@@ -23,6 +23,7 @@ glmnet 5.0, on every version of R.
 \item{Aliased columns}{lm() gives NA without saying why. lmkit says in a message what each one depends on.}
 \item{Weights of 0}{add1() and drop1() count such rows in AIC and the chi-squared test, anova() in Cp. lmkit does not: they are not observations.}
 \item{Weights of 0 together with na.exclude}{For lm the influence measures can put the rows with missing values in the wrong places. lmkit keeps the rows in the order of the data.}
+\item{A row with leverage 1, such as the only one of its level}{For lm its Cook's distance is NaN or a ratio of two rounding errors. lmkit always gives NaN.}
 \item{add1() on a model with an interaction}{For lm it loses the interaction if its variables change places in the wider formula. lmkit keeps it.}
 \item{anova() of several fits}{For lm it tests any fits with the same number of rows. lmkit stops if the rows or weights differ, and warns if the models are not nested.}
 \item{Terms such as I(x - mean(x)) in predict()}{For lm they are computed again from the new data. lmkit uses the training data's summaries, or stops and names the term.}
@@ -77,6 +78,7 @@ glmnet 5.0, on every version of R.
 }}
 \section{Checks and remedies}{\describe{
 \item{VIF with aliased columns or a single term}{car::vif() stops. lmkit gives Inf for the terms that depend on each other, and 1 for a single term.}
+\item{Printed VIFs}{car::vif() prints the numbers alone. lmkit adds which of them are mild, moderate or severe.}
 \item{VIF where a factor stands in for the intercept}{car::vif() gives other values than for the same model with an intercept. lmkit gives the same values for both.}
 \item{Box-Cox with weights}{MASS::boxcox() weights the predictors but not the response. lmkit uses the weighted likelihood.}
 \item{Box-Cox with an offset}{MASS::boxcox() ignores the offset. lmkit stops, as the offset has no meaning on another scale.}
