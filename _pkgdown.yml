@@ -8,6 +8,7 @@ reference:
   contents:
   - lk_lm
   - lk_lm-methods
+  - lmkit-vcov
   - predict.lk_lm
   - update.lk_lm
   - lk_lm-tidiers

@@ -269,6 +269,30 @@ cpp_group_errors <- function(errors, response, weights, unit, group_of) {
     .Call(`_lmkit_cpp_group_errors`, errors, response, weights, unit, group_of)
 }
 
+cpp_group_codes <- function(x, is_integer64) {
+    .Call(`_lmkit_cpp_group_codes`, x, is_integer64)
+}
+
+cpp_cross_groups <- function(a, b) {
+    .Call(`_lmkit_cpp_cross_groups`, a, b)
+}
+
+cpp_sum_scores <- function(scores, clusters) {
+    .Call(`_lmkit_cpp_sum_scores`, scores, clusters)
+}
+
+cpp_meat <- function(sums) {
+    .Call(`_lmkit_cpp_meat`, sums)
+}
+
+cpp_jackknife <- function(scores, clusters, sums) {
+    .Call(`_lmkit_cpp_jackknife`, scores, clusters, sums)
+}
+
+cpp_newey_west <- function(scores, order, lag, prewhite) {
+    .Call(`_lmkit_cpp_newey_west`, scores, order, lag, prewhite)
+}
+
 cpp_stepwise <- function(space, settings) {
     .Call(`_lmkit_cpp_stepwise`, space, settings)
 }

@@ -11,10 +11,9 @@
 #' @param complete A logical: whether aliased coefficients get rows of `NA`.
 #' @param parm Names or positions of coefficients. The default is all.
 #' @param level A number between 0 and 1: the confidence level.
-#' @param vcov For standard errors that allow for unequal variances, a string: `"HC0"`, `"HC1"`,
-#'   `"HC2"` or `"HC3"`, as in `sandwich::vcovHC()`. `"HC3"` is the safest with few rows. It can
-#'   also be a covariance matrix, or a function that makes one from the fit. The F test of
-#'   `summary()` then uses it too. `NULL` assumes equal variances.
+#' @param vcov Other standard errors: a string such as `"HC3"` for unequal variances, a formula such
+#'   as `~ id` for clusters, `"NW"` for a series, a covariance matrix, or a function that makes one
+#'   from the fit. See [lmkit-vcov]. `NULL` assumes independent errors with equal variances.
 #' @param ... For `anova()`, more fits to compare, and its arguments `test` and `scale`. Otherwise
 #'   it must be empty.
 #' @return What the method for `lm` returns: see [summary.lm()], [vcov()], [confint()],
@@ -106,6 +105,7 @@ confint.lk_lm <- function(object, parm = NULL, level = 0.95, ..., vcov = NULL) {
     return(NextMethod())
   }
   check_dots(...)
-  errors <- padded_errors(object, chosen_covariance(object, vcov))
-  coefficient_limits(object$coefficients, errors, object$df.residual, parm, level)
+  covariance <- chosen_covariance(object, vcov)
+  errors <- padded_errors(object, covariance)
+  coefficient_limits(object$coefficients, errors, covariance$df, parm, level)
 }

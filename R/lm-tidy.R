@@ -9,7 +9,7 @@
 #' @param data A data frame: the rows that were fitted, with any further columns.
 #' @param newdata A data frame of new rows, or `NULL` for the rows that were fitted.
 #' @param ... For `augment()`, the arguments of broom's method. Otherwise ignored, as in broom.
-#' @param vcov `NULL`, or other standard errors, such as `"HC3"`: see [summary.lk_lm()].
+#' @param vcov `NULL`, or other standard errors, such as `"HC3"` or `~ id`: see [lmkit-vcov].
 #' @return A tibble, or a data frame if tibble is not installed: `tidy()` has a row for each
 #'   coefficient, `glance()` one row, and `augment()` a row for each observation.
 #' @examples
@@ -24,8 +24,10 @@ NULL
 tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...,
                        vcov = NULL) {
   check_flags(conf.int, exponentiate)
-  table <- padded_table(summary(x, vcov = vcov))
-  tidy_coefficients(table, x$df.residual, conf.int, conf.level, if (exponentiate) exp else identity)
+  summary <- summary(x, vcov = vcov)
+  df <- if (is.null(summary$vcov.clusters)) x$df.residual else min(summary$vcov.clusters) - 1L
+  scale <- if (exponentiate) exp else identity
+  tidy_coefficients(padded_table(summary), df, conf.int, conf.level, scale)
 }
 
 #' @rdname lk_lm-tidiers

@@ -138,17 +138,3 @@ reference_gls <- function(fit, data) {
     method = fit$method, control = nlme::glsControl(tolerance = 1e-9, apVar = FALSE, maxIter = 200)
   ))
 }
-
-#' @export
-lk_compare.lk_robust_summary <- function(x, ...) {
-  check_dots(...)
-  check_installed("sandwich")
-  if (is.null(x$vcov.type)) stop_user("A covariance matrix that was given has no reference.")
-  fit <- source_lm(x)
-  covariance <- suppressWarnings(sandwich::vcovHC(fit, type = x$vcov.type))
-  new_comparison(
-    labelled("std. error", x$coefficients[, 2L], rownames(x$coefficients)),
-    labelled("std. error", sqrt(diag(covariance))), "sandwich::vcovHC()",
-    remedy_differences()[if (any(fit$weights == 0)) "hc_zero_weights"]
-  )
-}

@@ -1,16 +1,22 @@
-# Covariances of the sandwich form, which do not assume that the errors have equal variances.
+# The argument `vcov` of a fit's methods: standard errors that do not assume that the errors are
+# independent, or have equal variances.
 
-hc_types <- c("HC3", "HC0", "HC1", "HC2")
-
-# The covariance of the kept coefficients that the argument `vcov` asks for, with a `type` if it
-# was computed here.
+# The covariance of the kept coefficients that `vcov` asks for, with the `df` of its tests. One that
+# was computed here has a `type`, and the `clusters` or the `order` and options of a series.
 chosen_covariance <- function(fit, vcov) {
-  if (is.null(vcov) || fit$rank == 0L) {
-    return(scaled_covariance(fit_state(fit), residual_sd(fit)))
+  request <- vcov_request(vcov)
+  covariance <- if (request$type == "iid" || fit$rank == 0L) {
+    scaled_covariance(fit_state(fit), residual_sd(fit))
+  } else if (request$type == "given") {
+    given_covariance(fit, request$value)
+  } else {
+    robust_covariance(fit, request)
   }
-  if (is.character(vcov)) {
-    return(hc_covariance(fit, match_choice(toupper(vcov), hc_types, "vcov")))
-  }
+  covariance$df <- covariance$df %||% fit$df.residual
+  covariance
+}
+
+given_covariance <- function(fit, vcov) {
   if (is.function(vcov)) vcov <- vcov(fit)
   kept <- which(!is.na(fit$coefficients))
   if (is.matrix(vcov) && all(dim(vcov) == length(fit$coefficients))) {
@@ -29,7 +35,7 @@ scaled_covariance <- function(state, sigma) {
 check_covariance_matrix <- function(vcov, names) {
   if (!is.matrix(vcov) || !is.numeric(vcov) || any(dim(vcov) != length(names))) {
     stop_user(c(
-      "{.arg vcov} must be one of {.val {sort(hc_types)}}, or a covariance matrix.",
+      "{.arg vcov} is not a covariance matrix of this fit.",
       i = "The matrix needs a row and a column for each of {.var {names}}."
     ))
   }
@@ -41,59 +47,79 @@ check_covariance_matrix <- function(vcov, names) {
   }
 }
 
-hc_covariance <- function(fit, type) {
-  state <- fit_state(fit)
-  unit <- state$solutions[[1L]]$residual_norm
-  scores <- weighted_residuals(fit, root = FALSE) / if (unit > 0) unit else 1
-  squares <- switch(type,
-    HC0 = scores^2,
-    HC1 = scores^2 * (state$triangle$rows / max(fit$df.residual, 1)),
-    HC2 = scores^2 / room_for_residuals(fit, type),
-    HC3 = (scores / room_for_residuals(fit, type))^2
-  )
-  meat <- weighted_triangle(fitted_design(fit), state$basis, squares)
-  scale <- if (fit$df.residual > 0L) unit else NaN
-  c(sandwich_covariance(new_sandwich(state$basis, meat = meat, scale = scale), state), type = type)
+robust_covariance <- function(fit, request) {
+  covariance <- c(requested_covariance(fit, request), type = request$type)
+  if (fit$df.residual == 0L) {
+    covariance$matrix[] <- covariance$standard_errors[] <- NaN
+  } else if (!is.null(covariance$clusters)) {
+    report_clusters(covariance)
+    covariance$df <- min(cluster_counts(covariance$clusters)) - 1L
+  }
+  covariance
 }
 
-room_for_residuals <- function(fit, type) {
-  hat <- leverage(fit)
-  if (max(hat) >= 1) {
-    rows <- names(hat)[hat >= 1]
-    stop_user(c(
-      "{type} is undefined, because the fit passes through these rows whatever they hold: {rows}.",
-      i = "Use {.code vcov = \"HC1\"}, or merge the factor levels that occur only once."
-    ))
-  }
-  1 - hat
-}
-
-# The tests of a summary, made anew with another covariance.
-with_covariance <- function(summary, fit, covariance) {
-  estimate <- fit$coefficients[!summary$aliased]
-  summary$coefficients <- coefficient_table(estimate, covariance$standard_errors, fit$df.residual)
-  summary$cov.unscaled <- covariance$matrix / summary$sigma^2
-  if (!is.null(summary$correlation)) summary$correlation <- cov2cor(covariance$matrix)
-  if (!is.null(summary$fstatistic)) {
-    slopes <- seq_along(estimate) > fit_state(fit)$intercept
-    t <- (estimate / covariance$standard_errors)[slopes]
-    correlation <- covariance$matrix / tcrossprod(covariance$standard_errors)
-    summary$fstatistic[["value"]] <- tryCatch(
-      mean(t * solve(correlation[slopes, slopes], t)),
-      error = function(singular) NaN
-    )
-  }
-  summary$vcov.type <- covariance$type
-  structure(summary, source = comparison_source(fit), class = c("lk_robust_summary", "summary.lm"))
-}
+requested_covariance <- function(fit, request) UseMethod("requested_covariance")
 
 #' @export
-print.lk_robust_summary <- function(x, ...) {
-  NextMethod()
-  writeLines(if (is.null(x$vcov.type)) {
-    tr("The standard errors and the tests use the covariance matrix that was given.")
+requested_covariance.lk_lm <- function(fit, request) {
+  state <- fit_state(fit)
+  scores <- new_scores(
+    fitted_design(fit), state$basis, weighted_residuals(fit, root = FALSE), fit$weights,
+    unit = state$solutions[[1L]]$residual_norm
+  )
+  covariance_of_rows(fit, request, scores, fit$weights, linear_factor(fit, request$type))
+}
+
+# The small-sample factors of sandwich and Stata, but for that of the number of clusters.
+linear_factor <- function(fit, type) {
+  rows <- fit$df.residual + fit$rank
+  df <- max(fit$df.residual, 1)
+  switch(type,
+    HC1 = rows / df,
+    CR1 = (rows - 1) / df,
+    1
+  )
+}
+
+# The rows whose `weights` are 0 are no observations.
+covariance_of_rows <- function(fit, request, scores, weights, factor) {
+  if (request$type %in% hc_types) {
+    return(hc_covariance(scores, request$type, factor))
+  }
+  model <- list(frame = stored_frame(fit), call = fit$call, blueprint = fit_blueprint(fit))
+  values <- request_values_of(request, model)
+  row_names <- attr(model$frame, "row.names")
+  if (request$type == "NW") {
+    series <- list(
+      order = request_order(values, row_names, weights),
+      prewhite = as.logical(request$prewhite %||% TRUE), given_lag = request$lag
+    )
+    return(c(newey_west_covariance(scores, series$order, request$lag, series$prewhite), series))
+  }
+  clusters <- request_clusters(request, values, row_names, weights)
+  covariance <- if (request$type == "CR3") {
+    jackknife_covariance(scores, clusters)
   } else {
-    sprintf(tr("The standard errors and the tests allow for unequal variances (%s)."), x$vcov.type)
-  })
-  invisible(x)
+    cluster_covariance(scores, clusters, function(count) factor * count / (count - 1))
+  }
+  c(covariance, list(clusters = clusters))
+}
+
+report_clusters <- function(covariance) {
+  if (covariance$type == "CR1") note_few_clusters(covariance$clusters)
+  variances <- diag(covariance$matrix)
+  negative <- names(which(variances < 0))
+  if (length(negative) > 0L) {
+    warn_user(c(
+      "Clustering in several ways leaves a negative variance for {.var {negative}}.",
+      i = "Cluster by one variable at a time, and trust the largest standard error."
+    ), class = "lmkit_negative_variance")
+  }
+  undefined <- names(which(is.nan(variances)))
+  if (covariance$type == "CR3" && length(undefined) > 0L) {
+    tell_user(c(
+      "The jackknife has no standard error for {.var {undefined}}.",
+      i = "Such a coefficient rests on one cluster, and cannot be estimated when that is left out."
+    ), class = "lmkit_undefined_jackknife")
+  }
 }

@@ -79,10 +79,9 @@ it must be empty.}
 \item{correlation, symbolic.cor}{Logicals: whether to give the correlations of the coefficients,
 and to print them as symbols.}
 
-\item{vcov}{For standard errors that allow for unequal variances, a string: \code{"HC0"}, \code{"HC1"},
-\code{"HC2"} or \code{"HC3"}, as in \code{sandwich::vcovHC()}. \code{"HC3"} is the safest with few rows. It can
-also be a covariance matrix, or a function that makes one from the fit. The F test of
-\code{summary()} then uses it too. \code{NULL} assumes equal variances.}
+\item{vcov}{Other standard errors: a string such as \code{"HC3"} for unequal variances, a formula such
+as \code{~ id} for clusters, \code{"NW"} for a series, a covariance matrix, or a function that makes one
+from the fit. See \link{lmkit-vcov}. \code{NULL} assumes independent errors with equal variances.}
 
 \item{complete}{A logical: whether aliased coefficients get rows of \code{NA}.}
 

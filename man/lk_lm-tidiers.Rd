@@ -31,7 +31,7 @@
 
 \item{...}{For \code{augment()}, the arguments of broom's method. Otherwise ignored, as in broom.}
 
-\item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"}: see \code{\link[=summary.lk_lm]{summary.lk_lm()}}.}
+\item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"} or \code{~ id}: see \link{lmkit-vcov}.}
 
 \item{data}{A data frame: the rows that were fitted, with any further columns.}
 

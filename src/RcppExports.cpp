@@ -792,6 +792,74 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_group_codes
+Rcpp::List cpp_group_codes(SEXP x, bool is_integer64);
+RcppExport SEXP _lmkit_cpp_group_codes(SEXP xSEXP, SEXP is_integer64SEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_integer64(is_integer64SEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_group_codes(x, is_integer64));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cross_groups
+Rcpp::List cpp_cross_groups(const Rcpp::List& a, const Rcpp::List& b);
+RcppExport SEXP _lmkit_cpp_cross_groups(SEXP aSEXP, SEXP bSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type b(bSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cross_groups(a, b));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sum_scores
+Rcpp::NumericVector cpp_sum_scores(const Rcpp::List& scores, const Rcpp::List& clusters);
+RcppExport SEXP _lmkit_cpp_sum_scores(SEXP scoresSEXP, SEXP clustersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_scores(scores, clusters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_meat
+Rcpp::NumericMatrix cpp_meat(SEXP sums);
+RcppExport SEXP _lmkit_cpp_meat(SEXP sumsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_meat(sums));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_jackknife
+Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP sums);
+RcppExport SEXP _lmkit_cpp_jackknife(SEXP scoresSEXP, SEXP clustersSEXP, SEXP sumsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_jackknife(scores, clusters, sums));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_newey_west
+Rcpp::List cpp_newey_west(const Rcpp::List& scores, const Rcpp::IntegerVector& order, SEXP lag, bool prewhite);
+RcppExport SEXP _lmkit_cpp_newey_west(SEXP scoresSEXP, SEXP orderSEXP, SEXP lagSEXP, SEXP prewhiteSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lag(lagSEXP);
+    Rcpp::traits::input_parameter< bool >::type prewhite(prewhiteSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_newey_west(scores, order, lag, prewhite));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings);
 RcppExport SEXP _lmkit_cpp_stepwise(SEXP spaceSEXP, SEXP settingsSEXP) {
@@ -985,6 +1053,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_repeat_on_responses", (DL_FUNC) &_lmkit_cpp_repeat_on_responses, 4},
     {"_lmkit_cpp_repeat_without_groups", (DL_FUNC) &_lmkit_cpp_repeat_without_groups, 3},
     {"_lmkit_cpp_group_errors", (DL_FUNC) &_lmkit_cpp_group_errors, 5},
+    {"_lmkit_cpp_group_codes", (DL_FUNC) &_lmkit_cpp_group_codes, 2},
+    {"_lmkit_cpp_cross_groups", (DL_FUNC) &_lmkit_cpp_cross_groups, 2},
+    {"_lmkit_cpp_sum_scores", (DL_FUNC) &_lmkit_cpp_sum_scores, 2},
+    {"_lmkit_cpp_meat", (DL_FUNC) &_lmkit_cpp_meat, 1},
+    {"_lmkit_cpp_jackknife", (DL_FUNC) &_lmkit_cpp_jackknife, 3},
+    {"_lmkit_cpp_newey_west", (DL_FUNC) &_lmkit_cpp_newey_west, 4},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

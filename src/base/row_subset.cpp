@@ -14,12 +14,18 @@ const double* RowSubset::read(Index column, RowRange range, double* scratch) con
     return scratch;
   }
   constexpr Index kSpan = 1024;
+  // Making this many rows in vain costs more than another read.
+  constexpr Index kGap = 32;
   std::array<double, kSpan> buffer;
   for (Index i = 0; i < range.size;) {
     const Index first = wanted[i];
-    const Index size = std::min(kSpan, wanted[range.size - 1] - first + 1);
-    const double* const values = all_.read(column, {first, size}, buffer.data());
-    for (; i < range.size && wanted[i] < first + size; ++i) {
+    Index end = i + 1;
+    while (end < range.size && wanted[end] < std::min(first + kSpan, wanted[end - 1] + kGap)) {
+      ++end;
+    }
+    const double* const values =
+        all_.read(column, {first, wanted[end - 1] - first + 1}, buffer.data());
+    for (; i < end; ++i) {
       scratch[i] = values[wanted[i] - first];
     }
   }
