@@ -16,7 +16,13 @@ reference:
   - lk_as_lm
   - lk_biglm
 - title: Show the working
-  contents: [lk_explain, plot.lk_explanation, lk_compare, lmkit-differences, lmkit-language]
+  contents:
+  - lk_explain
+  - lk_explain-numbers
+  - plot.lk_explanation
+  - lk_compare
+  - lmkit-differences
+  - lmkit-language
 - title: Diagnostics
   contents: [lk_diagnose, lk_plot, lk_vif]
 - title: Remedies

@@ -45,6 +45,15 @@ linear_formula <- function(facts, formula) {
   formula_of(formula, df = facts$df_formula)
 }
 
+# A formula in which `p` is the number of coefficients, and `df` and `total` are degrees of freedom.
+sized_formula <- function(formula, intercept) {
+  if (intercept) {
+    formula_of(formula, p = quote(d + 1), df = quote(n - d - 1), total = quote(n - 1))
+  } else {
+    formula_of(formula, p = quote(d), df = quote(n - d), total = quote(n))
+  }
+}
+
 # The subscript of each coefficient: 0 for the intercept.
 coefficient_numbers <- function(facts) seq_along(facts$b) - facts$intercept
 

@@ -57,13 +57,12 @@ fitted_working <- function(facts, x, offset, fitted, digits = shown_digits, symb
   )
 }
 
-# The kept columns of the first `count` rows that were fitted. The other rows are not formed.
-first_fitted_rows <- function(facts, count) {
+# The kept columns of some of the rows that were fitted. The other rows are not formed.
+model_matrix_rows <- function(facts, rows) {
   design <- select_columns(fitted_design(facts$fit), facts$kept)
-  first <- function(x) take_rows(x, seq_len(count))
-  design$rows <- count
+  design$rows <- length(rows)
   design$terms <- lapply(design$terms, lapply, function(part) {
-    if (is.list(part)) replace(part, "codes", list(first(part$codes))) else first(part)
+    if (is.list(part)) replace(part, "codes", list(part$codes[rows])) else take_rows(part, rows)
   })
   unname(design_matrix(design))
 }
@@ -96,7 +95,7 @@ explain_equation <- function(facts) {
 first_row_workings <- function(facts) {
   fit <- facts$fit
   fitted <- fit$fitted.values[[1L]]
-  x <- first_fitted_rows(facts, 1L)[1L, ]
+  x <- model_matrix_rows(facts, 1L)[1L, ]
   values <- list(y_1 = observed_response(fit)[[1L]], y_hat_1 = fitted)
   blocks(
     say("For the first observation, the fitted value and the residual are:"),
@@ -163,7 +162,7 @@ normal_matrices <- function(facts) {
     say("With these data, whose columns are {names}:", names = facts$labels),
     if (facts$has_rows && length(facts$fit$residuals) <= 10L) {
       y <- observed_response(facts$fit) - (facts$fit$offset %||% 0)
-      blocks(equation("X", first_fitted_rows(facts, length(y))), equation("y", matrix(y)))
+      blocks(equation("X", model_matrix_rows(facts, seq_along(y))), equation("y", matrix(y)))
     },
     show("t(X) %*% W %*% X", xx), show("t(X) %*% W %*% y", xy),
     show("(t(X) %*% W %*% X)^-1", inverse),

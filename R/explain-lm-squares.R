@@ -69,19 +69,22 @@ explain_r_squared <- function(facts) {
     sse_working(facts),
     if (is_defined) r_squared_working(facts),
     say_r_squared(facts),
-    if (is_defined && facts$df > 0) adjusted_workings(facts)
+    if (is_defined && facts$df > 0) {
+      values <- list(R2 = facts$summary$r.squared, n = facts$n, d = facts$d)
+      adjusted_workings(values, facts$summary$adj.r.squared, facts$intercept)
+    }
   )
 }
 
-adjusted_workings <- function(facts) {
-  formula <- if (facts$intercept) "1 - (1 - R2) * ((n - 1) / df)" else "1 - (1 - R2) * (n / df)"
-  values <- list(R2 = facts$summary$r.squared, n = facts$n, d = facts$d)
+# `values` are `R2`, `n` and `d`.
+adjusted_workings <- function(values, adjusted, intercept = TRUE) {
+  formula <- sized_formula("1 - (1 - R2) * (total / df)", intercept)
   blocks(
     sentences(
       say("Adding a predictor never lowers $R2$, even if the predictor is pure noise."),
       say("The adjusted $R2$ allows for the number of predictors, $d$:")
     ),
-    working("R2_adj", linear_formula(facts, formula), values, facts$summary$adj.r.squared),
+    working("R2_adj", formula, values, adjusted),
     sentences(
       say("Among models for the same response and rows, a larger adjusted $R2$ is better."),
       caveat(say("A high value does not show that the model is right: look at the residuals too."))

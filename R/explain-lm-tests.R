@@ -1,6 +1,33 @@
 # The tests and variance inflation factors of a linear fit.
 
-explain_t_test <- function(facts, term, level) {
+explain_t_test <- function(facts, term, hypothesis, vcov = NULL) {
+  j <- tested_coefficient(facts, term)
+  title <- say("The t test of {name}", name = facts$labels[[j]])
+  if (!is.null(say_untestable(facts))) {
+    return(new_explanation(heading(title), say_untestable(facts)))
+  }
+  test <- list(estimate = facts$b[[j]], SE = facts$summary$coefficients[j, 2L], df = facts$df)
+  df_working <- working("df", facts$df_formula, facts[c("n", "d")], facts$df)
+  if (is.null(vcov)) {
+    before <- blocks(standard_error_workings(facts, j, test$SE), say_sizes(facts))
+    after <- sentences(say_assumptions(facts), say_not_cause())
+    return(t_test_explanation(title, test, hypothesis, before, df_working, after))
+  }
+  covariance <- chosen_covariance(facts$fit, vcov)
+  test$SE <- covariance$standard_errors[[j]]
+  test$df <- covariance$df %||% facts$df
+  check_standard_error(test$SE, facts$labels[[j]])
+  if (test$df != facts$df) {
+    df_working <- say("The clusters, less one, give $df == count$.", count = test$df)
+  }
+  before <- sentences(
+    say("The covariance that was asked for gives $SE == value$.", value = test$SE),
+    say_sizes(facts)
+  )
+  t_test_explanation(title, test, hypothesis, before, df_working, say_not_cause())
+}
+
+tested_coefficient <- function(facts, term) {
   j <- if (is.null(term)) first_predictor(facts) else find_coefficients(facts, term)
   if (length(j) > 1L) {
     labels <- facts$labels[j]
@@ -9,34 +36,13 @@ explain_t_test <- function(facts, term, level) {
       i = "Choose among {.val {labels}}, or test the term with {.code drop1(fit, test = \"F\")}."
     ))
   }
-  title <- heading(say("The t test of {name}", name = facts$labels[[j]]))
-  if (!is.null(say_untestable(facts))) {
-    return(new_explanation(title, say_untestable(facts)))
+  j
+}
+
+check_standard_error <- function(se, name) {
+  if (!isTRUE(se > 0 && se < Inf)) {
+    stop_user("{.var {name}} has the standard error {se}, so it cannot be tested.")
   }
-  row <- setNames(as.list(facts$summary$coefficients[j, ]), c("beta_hat_j", "SE", "t", "p"))
-  new_explanation(
-    title,
-    sentences(
-      say("The null hypothesis is $beta_j == 0$, with the other terms kept in the model."),
-      say("The alternative is $beta_j != 0$.")
-    ),
-    standard_error_workings(facts, j, row$SE),
-    sentences(
-      say("The test statistic counts how many standard errors the estimate is from 0."),
-      say_sizes(facts)
-    ),
-    working("t", "beta_hat_j / SE", row, row$t),
-    working("df", facts$df_formula, facts[c("n", "d")], facts$df),
-    p_working("2 * P(T[df] >= abs(t))", list(df = facts$df, t = row$t), row$p),
-    sentences(
-      say("The p-value is the chance of a $t$ at least this far from 0 under the null hypothesis."),
-      say_decision(row$p, level)
-    ),
-    say_t_quantile(facts, level),
-    bounds_workings("beta_hat_j", "t_crit * SE", c(row, t_crit = t_quantile(facts, level))),
-    sentences(say_assumptions(facts), say_not_cause()),
-    test = new_test_plot("t", facts$df, row$t, row$p)
-  )
 }
 
 standard_error_workings <- function(facts, j, se) {
@@ -59,37 +65,6 @@ standard_error_workings <- function(facts, j, se) {
       )
     }
   )
-}
-
-t_quantile <- function(facts, level) qt((1 - level) / 2, facts$df, lower.tail = FALSE)
-
-say_t_quantile <- function(facts, level) {
-  say(
-    "The {percent}% confidence interval uses the {q} quantile $t_crit$ of the t distribution.",
-    percent = as_text(format_number(100 * level, 10L)),
-    q = as_text(format_number((1 + level) / 2, 10L))
-  )
-}
-
-# The two ends of `centre` plus and minus `margin`, with digits enough to tell them apart.
-# The interval `centre` plus or minus `margin`, with digits enough to tell its ends apart.
-bounds_workings <- function(centre, margin, values) {
-  middle <- unname(values[[centre]])
-  half <- unname(eval(str2lang(margin), values, baseenv()))
-  name <- call("(", tr("margin"))
-  blocks(
-    working(name, margin, values, half),
-    equation(
-      call("+/-", as.name(centre), name), call("+/-", middle, half),
-      call("interval", middle - half, middle + half),
-      digits = c(shown_digits, shown_digits, interval_digits(middle, half))
-    )
-  )
-}
-
-interval_digits <- function(middle, half) {
-  spare <- floor(log10(abs(middle) / half)) - 1
-  shown_digits + if (is.finite(spare)) min(max(spare, 0), 11) else 0
 }
 
 say_assumptions <- function(facts) {
@@ -121,22 +96,37 @@ f_workings <- function(facts, in_full) {
 
 explain_f_test <- function(facts, level) {
   if (facts$d == 0L) stop_user("The model has no predictors, so it has no F test.")
-  title <- heading(say("The F test of the whole model"))
   if (!is.null(say_untestable(facts))) {
-    return(new_explanation(title, say_untestable(facts)))
+    return(new_explanation(heading(say("The F test of the whole model")), say_untestable(facts)))
   }
-  p <- f_p_value(facts)
+  opening <- sentences(
+    say_f_idea(),
+    if (!facts$intercept) say("The model has no intercept, so variation is measured about 0."),
+    say_offset(facts)
+  )
+  f_test_explanation(
+    facts, facts$summary$fstatistic[[1L]], level, opening, f_workings(facts, in_full = TRUE)
+  )
+}
+
+say_f_idea <- function() {
+  sentences(
+    say("The test compares the explained variation $SSR$ per predictor with the error variance."),
+    say("$SSR$ is the total sum of squares $SST$ less the residual sum of squares $SSE$.")
+  )
+}
+
+# `facts` needs only `n`, `d`, `df` and `weighted`. The `workings` end with the p-value.
+f_test_explanation <- function(facts, statistic, level, opening, workings) {
+  p <- pf(statistic, facts$d, facts$df, lower.tail = FALSE)
   new_explanation(
-    title,
+    heading(say("The F test of the whole model")),
     sentences(
       say("The null hypothesis is that $beta_j == 0$ for every predictor."),
       say("The alternative is that at least one of them is not 0."),
-      say("The test compares the explained variation $SSR$ per predictor with the error variance."),
-      say("$SSR$ is the total sum of squares $SST$ less the residual sum of squares $SSE$."),
-      if (!facts$intercept) say("The model has no intercept, so variation is measured about 0."),
-      say_offset(facts), say_sizes(facts)
+      opening, say_sizes(facts)
     ),
-    f_workings(facts, in_full = TRUE),
+    workings,
     sentences(
       say("The p-value is the chance of an $F$ at least this large under the null hypothesis."),
       say_decision(p, level),
@@ -147,7 +137,7 @@ explain_f_test <- function(facts, level) {
       }
     ),
     sentences(say_assumptions(facts), say_not_cause()),
-    test = new_test_plot("F", c(facts$d, facts$df), facts$summary$fstatistic[[1L]], p)
+    test = new_test_plot("F", c(facts$d, facts$df), statistic, p)
   )
 }
 
@@ -172,12 +162,18 @@ explain_vif <- function(facts, term) {
     },
     sentences(
       if (!columns$intercept) say("The model has no intercept, so variation is measured about 0."),
-      say(
-        "By the usual rule of thumb (5 is moderate, 10 severe), the collinearity is {band}.",
-        band = as_text(vif_bands(vif[[1L]]^(1 / vif[[2L]])))
-      ),
-      caveat(say("Collinearity makes single coefficients uncertain, but does not bias them."))
+      say_vif_band(vif[[1L]]^(1 / vif[[2L]]))
     )
+  )
+}
+
+say_vif_band <- function(vif) {
+  sentences(
+    say(
+      "By the usual rule of thumb (5 is moderate, 10 severe), the collinearity is {band}.",
+      band = as_text(vif_bands(signif(vif, 12L)))
+    ),
+    caveat(say("Collinearity makes single coefficients uncertain, but does not bias them."))
   )
 }
 
@@ -192,13 +188,17 @@ vif_workings <- function(name, vif, terms) {
       )
     },
     working("VIF", "1 / (1 - R2_j)", list(R2_j = 1 - 1 / vif), vif),
-    sentences(
-      say(
-        "The coefficient's variance is {vif} times what it would be with uncorrelated predictors.",
-        vif = vif
-      ),
-      say("For its standard error the factor is $sqrt(VIF) == root$.", root = sqrt(vif))
-    )
+    say_vif_meaning(vif)
+  )
+}
+
+say_vif_meaning <- function(vif) {
+  sentences(
+    say(
+      "The coefficient's variance is {vif} times what it would be with uncorrelated predictors.",
+      vif = vif
+    ),
+    say("For its standard error the factor is $sqrt(VIF) == root$.", root = sqrt(vif))
   )
 }
 

@@ -2,15 +2,19 @@
 #' @order 2
 #' @export
 lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level = 0.95, ...,
+                             alternative = "two.sided", null = 0, row = NULL, vcov = NULL,
                              language = NULL) {
-  check_dots(..., .instead = c(data = "newdata", coef = "term", conf.level = "level"))
-  check_confidence_level(level)
+  check_dots(..., .instead = c(data = "newdata", coef = "term", conf.level = "level", mu = "null"))
+  check_quoted(alternative)
+  hypothesis <- new_hypothesis(null, alternative, level)
   check_quoted(term)
   if (is.data.frame(term)) stop_user("Give the new rows by name: {.code newdata = }.")
-  given <- c(if (!is.null(term)) "term", if (!is.null(newdata)) "newdata")
+  given <- c(
+    names(Filter(Negate(is.null), list(newdata = newdata, term = term, row = row, vcov = vcov))),
+    hypothesis_arguments(hypothesis)
+  )
   what <- match_topic(what %||% implied_topic(given), linear_topics)
-  check_topic_argument(term, what, c("t_test", "coefficients", "vif"))
-  check_topic_argument(newdata, what, "interval")
+  check_topic_arguments(given, what)
   if (x$rank == 0L) stop_user("The model has no coefficients, so there is nothing to explain.")
   facts <- linear_facts(as_lk_lm(x))
   switch(what,
@@ -20,10 +24,14 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
     normal_equations = explain_normal_equations(facts),
     r_squared = explain_r_squared(facts),
     variance = explain_variance(facts),
-    t_test = explain_t_test(facts, term, level),
+    t_test = explain_t_test(facts, term, hypothesis, vcov),
     f_test = explain_f_test(facts, level),
     vif = explain_vif(facts, term),
-    interval = explain_interval(facts, newdata, level)
+    interval = explain_interval(facts, newdata, level),
+    leverage = explain_leverage(facts, row),
+    cook = explain_cook(facts, row),
+    qq = explain_qq(facts),
+    robust = explain_robust(facts, term, vcov %||% "HC3")
   )
 }
 
@@ -41,19 +49,32 @@ lk_explain.lm <- function(x, what = NULL, ..., language = NULL) {
 
 linear_topics <- c(
   "overview", "equation", "coefficients", "normal_equations", "r_squared", "variance", "t_test",
-  "f_test", "vif", "interval"
+  "f_test", "vif", "interval", "leverage", "cook", "qq", "robust"
+)
+
+# The topics that each argument belongs to. Where none is named, it is the first of them.
+argument_topics <- list(
+  newdata = "interval", term = c("t_test", "coefficients", "vif", "robust"),
+  alternative = "t_test", null = "t_test", row = c("cook", "leverage"), vcov = c("robust", "t_test")
 )
 
 implied_topic <- function(arguments) {
-  if ("newdata" %in% arguments) "interval" else if ("term" %in% arguments) "t_test"
+  unlist(argument_topics[names(argument_topics) %in% arguments], use.names = FALSE)[1L]
 }
 
-check_topic_argument <- function(value, what, topics, name = deparse(substitute(value))) {
-  if (!is.null(value) && !what %in% topics) {
-    stop_user(c(
-      "{.arg {name}} has no part in the topic {.val {what}}.",
-      i = "It goes with {.val {topics}}."
-    ))
+hypothesis_arguments <- function(hypothesis) {
+  c(if (hypothesis$alternative != "two.sided") "alternative", if (hypothesis$null != 0) "null")
+}
+
+check_topic_arguments <- function(given, what) {
+  for (name in given) {
+    topics <- argument_topics[[name]]
+    if (!what %in% topics) {
+      stop_user(c(
+        "{.arg {name}} has no part in the topic {.val {what}}.",
+        i = "It goes with {.val {topics}}."
+      ))
+    }
   }
 }
 

@@ -19,15 +19,7 @@ lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language =
     } else {
       say("Pairs in which all values are equal have no test. The others make $m$ tests.")
     },
-    sentences(
-      say(
-        "The family-wise error rate is the chance of rejecting at least one true null hypothesis."
-      ),
-      say("If no groups differed and the tests were independent, it would be:")
-    ),
-    working("FWER", "1 - (1 - alpha)^m", values, -expm1(values$m * log1p(-alpha))),
-    say("Bonferroni's correction keeps it at most $alpha$, by making each test at a lower level:"),
-    working("alpha_m", "alpha / m", values, alpha / values$m),
+    bonferroni_workings(values$m, alpha),
     adjustment_workings(x$p.adjust.method, pairs),
     adjustment_table(pairs),
     sentences(
@@ -38,6 +30,21 @@ lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language =
       ),
       say("A pair that is not found to differ has not been shown to be equal.")
     )
+  )
+}
+
+bonferroni_workings <- function(m, alpha) {
+  values <- list(m = m, alpha = alpha)
+  blocks(
+    sentences(
+      say(
+        "The family-wise error rate is the chance of rejecting at least one true null hypothesis."
+      ),
+      say("If all the null hypotheses were true and the tests independent, it would be:")
+    ),
+    working("FWER", "1 - (1 - alpha)^m", values, -expm1(m * log1p(-alpha))),
+    say("Bonferroni's correction keeps it at most $alpha$, by making each test at a lower level:"),
+    working("alpha_m", "alpha / m", values, alpha / m)
   )
 }
 

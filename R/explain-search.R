@@ -12,7 +12,7 @@ lk_explain.lk_step <- function(x, what = NULL, ..., language = NULL) {
   what <- match_topic(what %||% implied_topic(...names()), c("steps", "aic", linear_topics))
   if (what %in% linear_topics) {
     explanation <- lk_explain.lk_lm(x, what, ...)
-    if (what %in% c("overview", "t_test", "f_test", "interval")) {
+    if (what %in% c("overview", "t_test", "f_test", "interval", "robust")) {
       explanation$blocks <- blocks(explanation$blocks, say_selection_bias(formula(x)))
     }
     return(explanation)
@@ -65,15 +65,6 @@ say_criterion <- function(search) {
 
 say_symbols <- function() {
   say("There are $n$ observations, and a model has $d$ predictors, each column counting as one.")
-}
-
-# A formula in which `p` is the number of coefficients, and `df` and `total` are degrees of freedom.
-sized_formula <- function(formula, intercept) {
-  if (intercept) {
-    formula_of(formula, p = quote(d + 1), df = quote(n - d - 1), total = quote(n - 1))
-  } else {
-    formula_of(formula, p = quote(d), df = quote(n - d), total = quote(n))
-  }
 }
 
 score_working <- function(search, step) {

@@ -26,11 +26,16 @@
 #' | `"f_test"` | The F test of the whole model |
 #' | `"vif"` | The variance inflation factor of `term` |
 #' | `"interval"` | The confidence and prediction intervals at `newdata` |
+#' | `"leverage"` | The leverage of `row`, and the rows that have most |
+#' | `"cook"` | Cook's distance of `row`, and the coefficients without it |
+#' | `"qq"` | How the Q-Q plot of the residuals is built and read |
+#' | `"robust"` | The standard error of `term` that allows for unequal variances |
 #'
-#' @param x A result: see the sections below.
+#' @param x A result: see the sections below. To start from given numbers, as in an exam question,
+#'   see [lk_explain-numbers].
 #' @param what A string: the topic, from the sections below. Its first letters are enough. The
-#'   default is the first that is listed; with `newdata` it is `"interval"`, and with `term`
-#'   `"t_test"`.
+#'   default is the first that is listed; with `newdata` it is `"interval"`, with `term`,
+#'   `alternative` or `null` `"t_test"`, with `row` `"cook"`, and with `vcov` `"robust"`.
 #' @param ... The further arguments of a method. Any other is an error.
 #' @param language `"en"` for English, `"fi"` for Finnish, or `NULL` for R's own setting. See
 #'   [lmkit-language].
@@ -38,6 +43,12 @@
 #' @param newdata A data frame with the values of the predictors, in at most 10 rows.
 #' @param level A number from 0.5 to below 1: the confidence level. Tests are judged at the
 #'   significance level `1 - level`.
+#' @param alternative A string: `"two.sided"`, or `"less"` or `"greater"` for a one-sided t test.
+#' @param null A number: the value of the coefficient under the null hypothesis.
+#' @param row A string: the name of a row, as the plots show it. Or a number: that name or, where
+#'   the rows have other names, a position in the data. The default is the most extreme row.
+#' @param vcov For `"robust"`, a string from `"HC0"` to `"HC3"`, the default. For `"t_test"`, any
+#'   covariance that [summary.lk_lm()] takes.
 #' @return An object of class `lk_explanation`. `format()` gives its lines as a character vector.
 #'   For a t or F test, `plot()` shades the p-value under the density of the test statistic.
 #' @seealso [lk_compare()], [lk_diagnose()], `vignette("lmkit")`
@@ -50,6 +61,8 @@
 #' test <- lk_explain(fit, "t_test", term = "advertisement")
 #' test
 #' plot(test)
+#' plot(lk_explain(fit, term = "price", null = -3, alternative = "less"))
+#' lk_explain(fit, "cook")
 #' @order 1
 #' @export
 lk_explain <- function(x, what = NULL, ..., language = NULL) {
@@ -84,17 +97,22 @@ check_quoted <- function(x, name = deparse(substitute(x))) {
 }
 
 topic_synonyms <- c(
-  r2 = "r_squared", r_2 = "r_squared", adjusted_r2 = "r_squared", adjusted_r_squared = "r_squared",
+  r2 = "r_squared", r_2 = "r_squared", adjusted_r_squared = "r_squared",
   sigma = "variance", prediction = "interval", predict = "interval",
-  confidence_interval = "interval", prediction_interval = "interval"
+  confidence_interval = "interval", prediction_interval = "interval", hatvalues = "leverage",
+  cooks_distance = "cook", influence = "cook", q_q = "qq", qq_plot = "qq", q_q_plot = "qq",
+  c = "coefficients", co = "coefficients", r = "r_squared"
 )
 
-# As match_choice(), and "F test" or "R-squared" will do too.
+# "F test" or "R-squared" will do too.
+plain_topic <- function(what, topics) {
+  what <- gsub("[ .^-]", "_", gsub("'", "", tolower(valid_text(what))))
+  what <- sub("^adj(usted)?_r_?(2|squared)$", "adjusted_r_squared", what)
+  if (!what %in% topics && topic_synonyms[what] %in% topics) topic_synonyms[[what]] else what
+}
+
 match_topic <- function(what, topics) {
-  if (rlang::is_string(what)) {
-    what <- gsub("[ .^-]", "_", tolower(what))
-    if (what %in% names(topic_synonyms)) what <- topic_synonyms[[what]]
-  }
+  if (rlang::is_string(what)) what <- plain_topic(what, topics)
   if (is.null(what) || (rlang::is_string(what) && !is.na(pmatch(what, topics)))) {
     return(match_choice(what, topics))
   }

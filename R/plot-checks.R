@@ -34,6 +34,12 @@ running_mean <- function(x, y) {
   list(x = sums[, 1L] / sums[, 3L], y = sums[, 2L] / sums[, 3L])
 }
 
+# As qqline() draws it. The line y = x would miss the bulk of a sample with heavy tails.
+quartile_line <- function(values) {
+  quartiles <- quantile(values, c(0.25, 0.75), names = FALSE)
+  list(quartiles = quartiles, centre = mean(quartiles), slope = diff(quartiles) / (2 * qnorm(0.75)))
+}
+
 qq_panel <- function(fit, rows, options) {
   sorted <- order(rows$standard, na.last = NA)
   n <- length(sorted)
@@ -42,7 +48,8 @@ qq_panel <- function(fit, rows, options) {
   # The k-th smallest of n uniform values has a beta distribution.
   ranks <- unique(c(1, round(pnorm(seq(-6, 6, 0.05)) * n), n))
   ranks <- ranks[ranks >= 1 & ranks <= n]
-  limit <- function(share) qnorm(qbeta(share, ranks, n + 1 - ranks))
+  line <- quartile_line(values)
+  limit <- function(share) line$centre + line$slope * qnorm(qbeta(share, ranks, n + 1 - ranks))
   lower <- limit((1 - options$level) / 2)
   upper <- limit((1 + options$level) / 2)
   function(arguments) {
@@ -50,7 +57,7 @@ qq_panel <- function(fit, rows, options) {
       main = tr("Normal Q-Q"), xlab = tr("Normal quantile"), ylab = tr("Standardised residual")
     ))
     draw_band(quantiles[ranks], lower, upper)
-    graphics::abline(0, 1, col = plot_colours[["fit"]], lwd = 1.5)
+    if (n > 0L) graphics::abline(line$centre, line$slope, col = plot_colours[["fit"]], lwd = 1.5)
     draw_points(quantiles, values, arguments, fit, rows$used[sorted] %||% sorted)
     name_points(quantiles, values, abs(values), function(at) rows$names(sorted[at]), options$id.n)
   }

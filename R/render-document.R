@@ -74,7 +74,9 @@ number_text <- function(x, digits = shown_digits) {
   new_text(list(structure(text, value = as.vector(x), least = digits)))
 }
 
-math_text <- function(formula) new_text(value_spans(str2lang(formula)))
+math_text <- function(formula) {
+  new_text(value_spans(if (is.character(formula)) str2lang(formula) else formula))
+}
 
 # Joins whole sentences, of which some may be NULL.
 sentences <- function(...) {

@@ -22,8 +22,8 @@ latex_brackets <- function(text) {
 }
 
 greek_letters <- c(
-  "alpha", "beta", "chi", "epsilon", "eta", "lambda", "mu", "phi", "pi", "rho", "sigma", "tau",
-  "theta", "Phi", "Sigma"
+  "alpha", "beta", "chi", "epsilon", "eta", "lambda", "mu", "omega", "phi", "pi", "rho", "sigma",
+  "tau", "theta"
 )
 
 latex_symbol <- function(symbol) {
@@ -87,6 +87,7 @@ latex_call <- function(operator, written, parts) {
     abs = sprintf("\\left|%s\\right|", first),
     sum = paste("\\sum", first),
     log = paste0("\\ln", latex_brackets(first)),
+    qnorm = paste0("\\Phi^{-1}", latex_brackets(first)),
     exp = , min = , max = , det = paste0("\\", operator, latex_brackets(listed)),
     paste0(latex_symbol(operator), latex_brackets(listed))
   )

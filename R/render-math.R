@@ -28,11 +28,11 @@ evaluate_formula <- function(formula, digits) {
   }
   value <- function(parts) lapply(as.list(parts), evaluate_formula, digits)
   if (!rlang::is_call(formula, "P")) {
-    return(do.call(as.character(formula[[1L]]), value(formula[-1L]), envir = baseenv()))
+    return(do.call(as.character(formula[[1L]]), value(formula[-1L]), envir = asNamespace("stats")))
   }
   event <- formula[[2L]]
   law <- as.list(if (is.call(event[[2L]])) event[[2L]][-1L] else event[[2L]])
-  cdf <- list(T = pt, F = pf, chi2 = pchisq, Z = pnorm)[[as.character(law[[1L]])]]
+  cdf <- list(T = pt, F = pf, chi2 = pchisq, Z = pnorm, Q = ptukey)[[as.character(law[[1L]])]]
   do.call(cdf, c(value(c(event[[3L]], law[-1L])), lower.tail = rlang::is_call(event, "<=")))
 }
 

@@ -117,7 +117,9 @@ test_that("a plain lm and a fit from pieces are explained alike", {
   pieces <- lk_biglm(mpg ~ wt + factor(cyl), split(mtcars, mtcars$gear))
   for (what in setdiff(linear_topics, "interval")) {
     expect_identical(explained(plain, what), explained(fit, what))
-    if (what %in% c("equation", "r_squared", "variance")) {
+    if (what %in% c("leverage", "cook", "qq", "robust")) {
+      expect_error(lk_explain(pieces, what), "rows")
+    } else if (what %in% c("equation", "r_squared", "variance")) {
       expect_arithmetic(lk_explain(pieces, what), at_least = 2 * (what != "equation"))
     } else {
       expect_identical(explained(pieces, what), explained(fit, what))
