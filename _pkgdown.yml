@@ -26,7 +26,7 @@ reference:
 - title: Diagnostics
   contents: [lk_diagnose, lk_plot, lk_vif]
 - title: Remedies
-  contents: [lk_boxcox, lk_lad, lk_gls, lk_remedy-methods]
+  contents: [lk_boxcox, lk_lad, lk_lts, lk_gls, lk_gls-anova, lk_remedy-methods]
 - title: Variable selection
   contents: [lk_step, plot.lk_step, lk_regsubsets, lk_regsubsets-methods, lk_best]
 - title: Inference after a search

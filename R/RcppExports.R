@@ -145,6 +145,10 @@ cpp_linpack_qr <- function(design, y, weights, rows, rank) {
     .Call(`_lmkit_cpp_linpack_qr`, design, y, weights, rows, rank)
 }
 
+cpp_lts_rows <- function(design, y, weights, kept, starts, shake) {
+    .Call(`_lmkit_cpp_lts_rows`, design, y, weights, kept, starts, shake)
+}
+
 cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }

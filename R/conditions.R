@@ -59,3 +59,10 @@ valid_text <- function(text) {
 user_call <- function() {
   Find(function(frame) identical(topenv(frame), topenv()), sys.frames())
 }
+
+short_list <- function(names, most = 5L) {
+  if (length(names) <= most) {
+    return(toString(names))
+  }
+  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
+}

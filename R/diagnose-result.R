@@ -127,10 +127,3 @@ even_sample <- function(n, size) {
   step <- (sqrt(5) - 1) / 2
   if (n <= size) seq_len(n) else sort(unique(ceiling(n * (seq_len(size) * step) %% 1)))
 }
-
-short_list <- function(names, most = 5L) {
-  if (length(names) <= most) {
-    return(toString(names))
-  }
-  sprintf(tr("%s and %d more"), toString(names[seq_len(most)]), length(names) - most)
-}

@@ -28,7 +28,8 @@
 #'   `fitted.values`, `rank`, `df.residual`, `call`, `terms` and `model` as for [lm()], `sigma`, and
 #'   `parameter`, the estimated `power` or `rho`. `residuals(fit, type = "normalized")` gives
 #'   residuals that are uncorrelated and have variance 1 if the covariance is right.
-#' @seealso [lk_remedy-methods] for `summary()`, `confint()` and `predict()`; [lk_diagnose()]
+#' @seealso [lk_remedy-methods] for `summary()`, `confint()` and `predict()`; [lk_gls-anova];
+#'   [lk_diagnose()]
 #' @examples
 #' summary(lk_gls(dist ~ speed, data = cars, covariance = speed))
 #' lk_gls(Volume ~ I(Girth^2), data = trees, covariance = "power")
@@ -59,16 +60,12 @@ lk_gls <- function(formula, data, covariance, subset, na.action, method = c("REM
   model <- user_model(call, formula, data, na.action, contrasts, parent.frame(), gaps)
   check_single_response(model)
   rows <- (if (is.null(fitted)) model$blueprint$positions) %||% seq_along(model$y)
-  errors <- if (is.matrix(covariance)) {
-    matrix_errors(model, covariance[rows, rows, drop = FALSE])
+  if (is.matrix(covariance)) {
+    covariance <- covariance[rows, rows, drop = FALSE]
   } else if (is.numeric(covariance)) {
-    known_variances(model, covariance[rows])
-  } else if (covariance == "power") {
-    power_errors(model, method)
-  } else {
-    ar1_errors(model, method)
+    covariance <- covariance[rows]
   }
-  new_gls(model, errors, method)
+  new_gls(model, error_model(model, covariance, method), method)
 }
 
 response_of <- function(formula, data, env) {
@@ -121,6 +118,18 @@ as_covariance <- function(covariance, response) {
 #   whiten     a function that makes residuals uncorrelated, with equal variances
 #   parameter  what was estimated, if anything
 #   covariance what was known, if anything
+
+error_model <- function(model, covariance, method) {
+  if (is.matrix(covariance)) {
+    matrix_errors(model, covariance)
+  } else if (is.numeric(covariance)) {
+    known_variances(model, covariance)
+  } else if (covariance == "power") {
+    power_errors(model, method)
+  } else {
+    ar1_errors(model, method)
+  }
+}
 
 matrix_errors <- function(model, covariance) {
   root <- checked_cholesky(covariance)

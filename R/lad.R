@@ -10,7 +10,7 @@
 #' returned, the same in every run, and `summary()` says that there may be others.
 #'
 #' The fit resists outliers in the response. A row that is far out in the predictors can still
-#' pull it.
+#' pull it: [lk_lts()] resists those too.
 #'
 #' @inheritParams lk_lm
 #' @param weights A numeric vector of weights, none negative. Each multiplies its row's absolute

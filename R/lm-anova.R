@@ -65,7 +65,7 @@ comparison_table <- function(fits, test, scale) {
 }
 
 residual_sum <- function(fit) {
-  if (inherits(fit, "lk_lm")) state_sums(fit_state(fit))$residual else deviance(fit)
+  if (inherits(fit, c("lk_lm", "lk_gls"))) state_sums(fit_state(fit))$residual else deviance(fit)
 }
 
 # `scale` is the error variance, and `largest` the fit with the most coefficients.

@@ -15,13 +15,7 @@ drop1.lk_lm <- function(object, scope, scale = 0, all.cols = TRUE,
   check_dots(..., .allow = "trace")
   check_flag(all.cols)
   labels <- attr(object$terms, "term.labels")
-  if (missing(scope)) scope <- drop.scope(object)
-  check_term_scope(scope)
-  if (!is.character(scope)) scope <- attr(terms(update.formula(object, scope)), "term.labels")
-  absent <- setdiff(scope, labels)
-  if (length(absent) > 0L) {
-    stop_user(c("The model has no term {.var {absent}} to drop.", i = "It has {.var {labels}}."))
-  }
+  scope <- terms_to_drop(object, if (missing(scope)) drop.scope(object) else scope)
   state <- fit_state(object)
   columns <- if (all.cols) seq_along(state$names) else state$basis$kept
   columns <- columns[object$assign[columns] > 0L]
@@ -67,6 +61,17 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
   columns <- which(in_model & design$assign > 0L)
   fits <- cpp_single_term_fits(triangle, design$intercept, columns, terms, adding = TRUE)
   single_term_table(object, scope, fits, triangle$rows, adding = TRUE, scale, k, test)
+}
+
+terms_to_drop <- function(object, scope) {
+  labels <- attr(object$terms, "term.labels")
+  check_term_scope(scope)
+  if (!is.character(scope)) scope <- attr(terms(update.formula(object, scope)), "term.labels")
+  absent <- setdiff(scope, labels)
+  if (length(absent) > 0L) {
+    stop_user(c("The model has no term {.var {absent}} to drop.", i = "It has {.var {labels}}."))
+  }
+  scope
 }
 
 check_term_scope <- function(scope) {

@@ -1,7 +1,8 @@
-#' Summaries and predictions of LAD and GLS fits
+#' Summaries and predictions of LAD, trimmed and GLS fits
 #'
-#' Fits from [lk_lad()] and [lk_gls()] have these methods, and work with `print()`, `coef()`,
-#' `fitted()`, `residuals()`, `nobs()`, `logLik()`, `AIC()`, `model.matrix()` and `update()`.
+#' Fits from [lk_lad()], [lk_lts()] and [lk_gls()] have these methods, and work with `print()`,
+#' `coef()`, `fitted()`, `residuals()`, `nobs()`, `model.matrix()` and `update()`. All but trimmed
+#' fits have `logLik()` and `AIC()`.
 #'
 #' @details
 #' Tests and intervals use the t distribution with the residual degrees of freedom. For GLS they
@@ -11,7 +12,7 @@
 #' approximations that allow for unequal variances. `"nid"` estimates the density of the errors
 #' from the fits of two nearby quantiles, and `"ker"` from the residuals near zero.
 #'
-#' @param object,x A fit from [lk_lad()] or [lk_gls()].
+#' @param object,x A fit from [lk_lad()], [lk_lts()] or [lk_gls()].
 #' @param se For LAD fits, a string: `"nid"` or `"ker"`. The default is `"nid"`, or `"ker"` where
 #'   ties leave that undefined.
 #' @param parm Names or positions of coefficients. The default is all.
@@ -19,7 +20,7 @@
 #' @param newdata A data frame or list, as for [predict.lk_lm()].
 #' @param se.fit A logical: whether to return standard errors too.
 #' @param interval A string: `"none"`, or `"confidence"` for the median of a LAD fit or the mean of
-#'   a GLS fit. Predictions do not use the correlation of a new error with the old ones.
+#'   another. Predictions do not use the correlation of a new error with the old ones.
 #' @param na.action A function: what to do with incomplete rows. The default predicts `NA`.
 #' @param conf.int A logical: whether to add confidence intervals.
 #' @param ... Must be empty, except for `tidy()` and `glance()`, which ignore it.
@@ -50,6 +51,9 @@ describe_remedy <- function(fit, digits) {
   if (inherits(fit, "lk_gls")) {
     return(describe_gls(fit, digits))
   }
+  if (inherits(fit, "lk_lts")) {
+    return(describe_lts(fit, digits))
+  }
   sprintf(
     tr("Least absolute deviations: the absolute residuals add up to %s, on %d degrees of freedom."),
     format(fit$deviance, digits = digits), fit$df.residual
@@ -65,7 +69,10 @@ summary.lk_remedy <- function(object, se = NULL, ...) {
   table <- coefficient_table(
     object$coefficients[!aliased], covariance$standard_errors, object$df.residual
   )
-  fields <- c("call", "df.residual", "deviance", "sigma", "structure", "parameter", "method")
+  fields <- c(
+    "call", "df.residual", "deviance", "sigma", "structure", "parameter", "method",
+    if (inherits(object, "lk_lts")) c("rank", "scale", "aside")
+  )
   result <- c(
     unclass(object)[intersect(c(fields, "na.action"), names(object))],
     list(coefficients = table, aliased = aliased, cov = covariance$matrix)
@@ -173,6 +180,15 @@ glance.lk_remedy <- function(x, ...) {
   )))
 }
 
+#' @rdname lk_remedy-methods
+#' @export
+glance.lk_lts <- function(x, ...) {
+  new_tidy_table(list(
+    sigma = sigma(x), scale = x$scale, set.aside = length(x$aside), df.residual = x$df.residual,
+    nobs = nobs(x)
+  ))
+}
+
 #' @export
 sigma.lk_lad <- function(object, ...) {
   stop_user(c(
@@ -185,11 +201,16 @@ check_no_se <- function(se) {
   if (!is.null(se)) stop_user("{.arg se} is only for fits from {.fn lk_lad}.")
 }
 
+# What the unscaled standard errors are multiplied by.
+error_scale <- function(fit) {
+  sigma(fit) * if (inherits(fit, "lk_lts")) trimming_inflation(fit) else 1
+}
+
 remedy_covariance <- function(fit, se) {
   state <- fit_state(fit)
-  if (inherits(fit, "lk_gls")) {
+  if (!inherits(fit, "lk_lad")) {
     check_no_se(se)
-    return(scaled_covariance(state, fit$sigma))
+    return(scaled_covariance(state, error_scale(fit)))
   }
   sandwich <- lad_sandwich(fit, se)
   c(sandwich_covariance(sandwich, state), type = sandwich$type)
@@ -198,9 +219,9 @@ remedy_covariance <- function(fit, se) {
 # The standard error of the fit at each row of the design.
 remedy_fit_errors <- function(fit, design, se) {
   basis <- fit_state(fit)$basis
-  if (inherits(fit, "lk_gls")) {
+  if (!inherits(fit, "lk_lad")) {
     check_no_se(se)
-    return(fit$sigma * sqrt(row_variances(design, basis)))
+    return(error_scale(fit) * sqrt(row_variances(design, basis)))
   }
   cpp_row_errors(select_columns(design, basis$kept), lad_sandwich(fit, se))
 }

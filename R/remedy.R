@@ -1,5 +1,5 @@
-# What lk_lad() and lk_gls() share. Their fits carry the state of R/lm-state.R, with a solution
-# that may hold no more than `coefficients` and `low_order`.
+# What lk_lad(), lk_lts() and lk_gls() share. Their fits carry the state of R/lm-state.R, with a
+# solution that may hold no more than `coefficients` and `low_order`.
 
 check_single_response <- function(model) {
   if (is.matrix(model$y)) stop_user("The response and the offset must each be a single column.")

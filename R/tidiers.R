@@ -15,6 +15,7 @@
 #' | [lk_boot()], [lk_simulate()] | coefficient | what was repeated | |
 #' | [lk_fwer()] | number of groups | | |
 #' | `summary()` of a pairwise test | pair | how many differ | |
+#' | [lk_lts()] | coefficient | the fit | fitted values, residuals |
 #' | [lk_lad()], [lk_gls()], [lk_ridge()] | coefficient | the fit | fitted values, residuals |
 #'
 #' @param x One of the results in the table.

@@ -70,5 +70,6 @@ huron <- data.frame(level = c(LakeHuron), year = 1875:1972)
 summary(lk_gls(level ~ year, data = huron, covariance = "ar1"))
 }
 \seealso{
-\link{lk_remedy-methods} for \code{summary()}, \code{confint()} and \code{predict()}; \code{\link[=lk_diagnose]{lk_diagnose()}}
+\link{lk_remedy-methods} for \code{summary()}, \code{confint()} and \code{predict()}; \link{lk_gls-anova};
+\code{\link[=lk_diagnose]{lk_diagnose()}}
 }

@@ -41,7 +41,7 @@ rows as it has coefficients. With ties, several fits can be equally good. One of
 returned, the same in every run, and \code{summary()} says that there may be others.
 
 The fit resists outliers in the response. A row that is far out in the predictors can still
-pull it.
+pull it: \code{\link[=lk_lts]{lk_lts()}} resists those too.
 }
 \examples{
 fit <- lk_lad(stack.loss ~ ., data = stackloss)

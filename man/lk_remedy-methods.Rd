@@ -8,7 +8,8 @@
 \alias{predict.lk_remedy}
 \alias{tidy.lk_remedy}
 \alias{glance.lk_remedy}
-\title{Summaries and predictions of LAD and GLS fits}
+\alias{glance.lk_lts}
+\title{Summaries and predictions of LAD, trimmed and GLS fits}
 \usage{
 \method{summary}{lk_remedy}(object, se = NULL, ...)
 
@@ -30,9 +31,11 @@
 \method{tidy}{lk_remedy}(x, conf.int = FALSE, conf.level = 0.95, se = NULL, ...)
 
 \method{glance}{lk_remedy}(x, ...)
+
+\method{glance}{lk_lts}(x, ...)
 }
 \arguments{
-\item{object, x}{A fit from \code{\link[=lk_lad]{lk_lad()}} or \code{\link[=lk_gls]{lk_gls()}}.}
+\item{object, x}{A fit from \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_lts]{lk_lts()}} or \code{\link[=lk_gls]{lk_gls()}}.}
 
 \item{se}{For LAD fits, a string: \code{"nid"} or \code{"ker"}. The default is \code{"nid"}, or \code{"ker"} where
 ties leave that undefined.}
@@ -48,7 +51,7 @@ ties leave that undefined.}
 \item{se.fit}{A logical: whether to return standard errors too.}
 
 \item{interval}{A string: \code{"none"}, or \code{"confidence"} for the median of a LAD fit or the mean of
-a GLS fit. Predictions do not use the correlation of a new error with the old ones.}
+another. Predictions do not use the correlation of a new error with the old ones.}
 
 \item{na.action}{A function: what to do with incomplete rows. The default predicts \code{NA}.}
 
@@ -60,8 +63,9 @@ a GLS fit. Predictions do not use the correlation of a new error with the old on
 a tibble, or a data frame if tibble is not installed.
 }
 \description{
-Fits from \code{\link[=lk_lad]{lk_lad()}} and \code{\link[=lk_gls]{lk_gls()}} have these methods, and work with \code{print()}, \code{coef()},
-\code{fitted()}, \code{residuals()}, \code{nobs()}, \code{logLik()}, \code{AIC()}, \code{model.matrix()} and \code{update()}.
+Fits from \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_lts]{lk_lts()}} and \code{\link[=lk_gls]{lk_gls()}} have these methods, and work with \code{print()},
+\code{coef()}, \code{fitted()}, \code{residuals()}, \code{nobs()}, \code{model.matrix()} and \code{update()}. All but trimmed
+fits have \code{logLik()} and \code{AIC()}.
 }
 \details{
 Tests and intervals use the t distribution with the residual degrees of freedom. For GLS they

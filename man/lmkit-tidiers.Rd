@@ -43,6 +43,7 @@ methods, such as \link{lk_lm-tidiers}, and broom's own serve the rank and pairwi
    \code{\link[=lk_boot]{lk_boot()}}, \code{\link[=lk_simulate]{lk_simulate()}} \tab coefficient \tab what was repeated \tab  \cr
    \code{\link[=lk_fwer]{lk_fwer()}} \tab number of groups \tab  \tab  \cr
    \code{summary()} of a pairwise test \tab pair \tab how many differ \tab  \cr
+   \code{\link[=lk_lts]{lk_lts()}} \tab coefficient \tab the fit \tab fitted values, residuals \cr
    \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_gls]{lk_gls()}}, \code{\link[=lk_ridge]{lk_ridge()}} \tab coefficient \tab the fit \tab fitted values, residuals \cr
 }
 }

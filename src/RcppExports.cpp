@@ -419,6 +419,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lts_rows
+Rcpp::IntegerVector cpp_lts_rows(const Rcpp::List& design, SEXP y, SEXP weights, int kept, int starts, bool shake);
+RcppExport SEXP _lmkit_cpp_lts_rows(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP keptSEXP, SEXP startsSEXP, SEXP shakeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type kept(keptSEXP);
+    Rcpp::traits::input_parameter< int >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< bool >::type shake(shakeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lts_rows(design, y, weights, kept, starts, shake));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_least_squares
 Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
 RcppExport SEXP _lmkit_cpp_least_squares(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP shapeSEXP) {
@@ -1022,6 +1037,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_row_errors", (DL_FUNC) &_lmkit_cpp_row_errors, 2},
     {"_lmkit_cpp_weighted_triangle", (DL_FUNC) &_lmkit_cpp_weighted_triangle, 3},
     {"_lmkit_cpp_linpack_qr", (DL_FUNC) &_lmkit_cpp_linpack_qr, 5},
+    {"_lmkit_cpp_lts_rows", (DL_FUNC) &_lmkit_cpp_lts_rows, 6},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
     {"_lmkit_cpp_solve_triangle", (DL_FUNC) &_lmkit_cpp_solve_triangle, 3},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},

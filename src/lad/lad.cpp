@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/scatter.h"
 #include "kernels/vectors.h"
-#include "lad/scatter.h"
 #include "lad/screening.h"
 #include "linalg/reflect.h"
 #include "linalg/solve.h"

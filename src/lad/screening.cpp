@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lad/scatter.h"
+#include "base/scatter.h"
 
 namespace lmkit {
 namespace {

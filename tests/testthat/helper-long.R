@@ -18,6 +18,7 @@ long_calls <- alist(
   lasso = lk_cv_glmnet(square, y, nfolds = 100),
   ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
   lad = lk_lad(y ~ square[, 1:1500]),
+  lts = lk_lts(y ~ square[, 1:700]),
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
   wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
   boot = lk_boot(lk_step(lk_lm(y[1:200] ~ ., data.frame(candidates)), trace = 0), 1e5),

@@ -30,6 +30,7 @@ example_calls <- alist(
   extrapolation = lk_diagnose(fit = lm, newdata = cars[1:3, ]),
   boxcox = lk_boxcox(fit = lm, plotit = FALSE),
   lad = lk_lad(formula = formula, data = cars),
+  lts = lk_lts(formula = formula, data = cars),
   gls = lk_gls(formula = formula, data = cars, covariance = "ar1"),
   kruskal = lk_kruskal_test(x = y, g = g),
   wilcox = lk_wilcox_test(x = y[1:9], y = y[10:20], conf.int = TRUE),
@@ -54,6 +55,7 @@ method_calls <- alist(
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
+  summary(object = lts), drop1(object = gls, test = "F"), anova(object = gls, lm),
   confint(object = boot, level = 0.5),
   lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)
 )

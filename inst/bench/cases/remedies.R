@@ -2,7 +2,23 @@ rq_by <- function(method, d) suppressWarnings(quantreg::rq(y ~ ., data = d, meth
 
 both_fits <- function(d) list(d = d, ours = lk_lm(y ~ ., d), plain = lm(y ~ ., d, y = TRUE))
 
+# A fifth of the rows are far from the fit of the others.
+with_outliers <- function(d) transform(d, y = y + 20 * (seq_along(y) %% 5 == 0))
+
+lts_reg <- function(d) robustbase::ltsReg(y ~ ., d, mcd = FALSE)
+
 list(
+  # The searches end at different local minima, so the fits agree only roughly.
+  bench_case(
+    "lk_lts, 500 x 10", list(d = with_outliers(normal_frame(500, 10))), lk_lts(y ~ ., d),
+    peer("ltsReg", lts_reg(d), 3, "robustbase"),
+    value = function(fit) fit$scale, tolerance = 0.05
+  ),
+  bench_case(
+    "lk_lts, 1e5 x 10", list(d = with_outliers(normal_frame(1e5, 10))), lk_lts(y ~ ., d),
+    peer("ltsReg", lts_reg(d), 3, "robustbase"),
+    value = function(fit) fit$scale, tolerance = 0.01
+  ),
   bench_case(
     "lk_lad, 2e5 x 20", list(d = normal_frame(2e5, 20)), lk_lad(y ~ ., d),
     peer("rq, pfn", rq_by("pfn", d), 2, "quantreg"), peer("rq, fn", rq_by("fn", d), 2, "quantreg"),
