@@ -42,7 +42,7 @@ anova.lk_gls <- function(object, ...) {
   if (!is.null(covariances[[1L]]) && all(vapply(covariances, identical, NA, covariances[[1L]]))) {
     return(comparison_table(fits, "F", 0))
   }
-  likelihood_table(fits)
+  likelihood_ratios(fits)
 }
 
 # What lk_gls() was given as the covariance. NULL for least squares.
@@ -72,7 +72,7 @@ gls_likelihood <- function(fit, method, model = model_of(fit)) {
   c(value = fit$loglik, df = attr(logLik(fit), "df"))
 }
 
-likelihood_table <- function(fits) {
+likelihood_ratios <- function(fits) {
   first <- fits[[1L]]
   has_same_terms <- all(vapply(fits, function(fit) {
     identical(names(fit$coefficients), names(first$coefficients)) && mean_lies_within(fit, first)
