@@ -14,6 +14,9 @@ reference:
   - lk_lm-tidiers
   - lk_lm_fit
   - lk_as_lm
+  - lk_glm
+  - lk_glm-methods
+  - predict.lk_glm
   - lk_biglm
 - title: Show the working
   contents:

@@ -45,6 +45,22 @@ cpp_distinct_strings <- function(strings) {
     .Call(`_lmkit_cpp_distinct_strings`, strings)
 }
 
+cpp_glm <- function(design, glm, start, is_whole, names) {
+    .Call(`_lmkit_cpp_glm`, design, glm, start, is_whole, names)
+}
+
+cpp_deviances <- function(family, y, weights, mu, as_residuals) {
+    .Call(`_lmkit_cpp_deviances`, family, y, weights, mu, as_residuals)
+}
+
+cpp_glm_misfit <- function(glm, trials, deviance) {
+    .Call(`_lmkit_cpp_glm_misfit`, glm, trials, deviance)
+}
+
+cpp_first_fraction <- function(y, weights, tolerance) {
+    .Call(`_lmkit_cpp_first_fraction`, y, weights, tolerance)
+}
+
 cpp_gls_likelihood <- function(r, residual_norm, rows, log_det, restricted) {
     .Call(`_lmkit_cpp_gls_likelihood`, r, residual_norm, rows, log_det, restricted)
 }

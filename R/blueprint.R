@@ -8,6 +8,7 @@
 #   input_types  the same for the row variables within calls, with NULL for a plain number
 #   offset       the offset argument, frozen as the terms' "predvars" are: see R/freeze.R
 #   weighted, has_offset
+#   classes      TRUE if the response may be a factor
 #   packages     for each function in the variables, its package
 #   probes       by variable: see new_probe()
 #   options      those of R's options that turn numbers into labels

@@ -25,19 +25,24 @@ with_infinite_rows <- function(fit, model) {
   if (model$is_finite) {
     return(fit)
   }
-  rows <- which(model$weights == 0)
-  frame <- `attr<-`(frame_rows(model$frame, rows), "terms", model$terms)
+  fitted <- unweighted_predictor(model, fit$coefficients)
+  # A logical index is recycled over the columns of a matrix.
+  fit$fitted.values[model$weights == 0] <- fitted
+  response <- take_rows(frame_response(model$frame), model$weights == 0)
+  fit$residuals[model$weights == 0] <- response - fitted
+  fit
+}
+
+# X b + offset in the rows without weight, from the frame's own values.
+unweighted_predictor <- function(model, coefficients) {
+  frame <- `attr<-`(frame_rows(model$frame, which(model$weights == 0)), "terms", model$terms)
   for (name in names(model$design$xlevels)) {
     frame[[name]] <- conform_levels(frame[[name]], name, model$design$xlevels[[name]])
   }
-  coefficients <- as.matrix(fit$coefficients)
+  coefficients <- as.matrix(coefficients)
   kept <- which(!is.na(coefficients[, 1L]))
   x <- design_matrix(select_columns(frame_design(frame, model$contrasts), kept))
-  fitted <- x %*% coefficients[kept, , drop = FALSE] + (frame_offset(frame) %||% 0)
-  # A logical index is recycled over the columns of a matrix.
-  fit$fitted.values[model$weights == 0] <- fitted
-  fit$residuals[model$weights == 0] <- frame_response(frame) - fitted
-  fit
+  x %*% coefficients[kept, , drop = FALSE] + (frame_offset(frame) %||% 0)
 }
 
 # The residuals times the weights or their roots. A row without weight may have an infinite
@@ -62,6 +67,7 @@ model_of.default <- function(fit, env = NULL) {
     blueprint <- state$blueprint
     if (isTRUE(blueprint$is_bare)) {
       blueprint <- recover_blueprint(frame, fit$call, env)$blueprint %||% blueprint
+      blueprint$classes <- state$blueprint$classes
     }
     model <- new_model(frame, fit$call, with_codings(fit$contrasts, blueprint), blueprint)
   }
@@ -96,7 +102,9 @@ describe_again <- function(fit) {
     data <- as_model_data(eval(fit$call$data, env))
     na.action <- eval(fit$call$na.action, env) %||% default_na_action(data)
     contrasts <- with_codings(fit$contrasts, state$blueprint)
-    describe_model(fit$call, `attr<-`(fit$terms, "predvars", NULL), data, na.action, contrasts)
+    terms <- `attr<-`(fit$terms, "predvars", NULL)
+    classes <- isTRUE(state$blueprint$classes)
+    describe_model(fit$call, terms, data, na.action, contrasts, classes = classes)
   })
   is_same <- !is.null(model) && if (is.null(state$checksums)) {
     gives_fitted_values(model, fit)

@@ -100,14 +100,15 @@ stop_infinite_value <- function(frame, variable) {
   ))
 }
 
-stop_response_type <- function(y, name) {
+stop_response_type <- function(y, name, classes = FALSE) {
   if (is.character(y) || is.factor(y)) {
     counts <- table(y)
     check_text_is_not_numbers(names(counts), counts, name, response = TRUE)
   }
   stop_user(c(
     "The response {.var {name}} must be numeric, not {.cls {class(y)}}.",
-    i = "To model a category, use {.fn glm} with {.code family = binomial}."
+    i = if (!classes) "To model a category, use {.fn lk_glm} with {.code family = binomial}.",
+    i = if (classes) "For classes, make it a factor. Its first level is then the failure."
   ))
 }
 

@@ -27,6 +27,8 @@ is_model_data <- function(data) {
 frame_extras <- function(call) {
   extras <- list()
   extras$weights <- call[["weights"]]
+  extras$etastart <- call[["etastart"]]
+  extras$mustart <- call[["mustart"]]
   extras$offset <- call[["offset"]]
   extras
 }
@@ -96,11 +98,13 @@ checked_variables <- function(frame) {
   frame
 }
 
-# The response as a double vector, or a matrix if it has several columns.
-frame_response <- function(frame) {
+# The response as a double vector, or a matrix if it has several columns. With `classes` it may be a
+# factor, whose first level is 0 and the others 1.
+frame_response <- function(frame, classes = FALSE) {
   y <- .subset2(frame, 1L)
+  if (classes && is.factor(y)) y <- unclass(y) != 1L
   if (is.factor(y) || !typeof(y) %in% c("double", "integer", "logical")) {
-    stop_response_type(y, names(frame)[[1L]])
+    stop_response_type(y, names(frame)[[1L]], classes)
   }
   if (is.matrix(y) && ncol(y) != 1L) {
     return(matrix(as.double(y), nrow(y), dimnames = with_row_names(y, NULL)))
@@ -150,8 +154,8 @@ frame_offset <- function(frame) {
 
 # What least squares takes from a frame beside the design: `y`, `weights` as doubles, `offset`, and
 # `target`, which is the response less the offset.
-frame_outcome <- function(frame) {
-  y <- frame_response(frame)
+frame_outcome <- function(frame, classes = FALSE) {
+  y <- frame_response(frame, classes)
   offset <- frame_offset(frame)
   weights <- frame_weights(frame)
   if (is.matrix(offset) && ncol(offset) != NCOL(y)) {

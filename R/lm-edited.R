@@ -18,7 +18,7 @@ is_edited <- function(fit) {
   recorded <- state$field_checksums
   if (is.null(recorded)) {
     # A list that is built anew from the fields has the class, and no state.
-    return(is.null(state) && inherits(fit, "lm") && inherits(fit, c("lk_lm", "lk_mlm")))
+    return(is.null(state) && inherits(fit, "lm") && inherits(fit, c("lk_lm", "lk_mlm", "lk_glm")))
   }
   # The large fields may be removed to save space, and then have no checksum.
   any(field_checksums(fit) != recorded, na.rm = TRUE)

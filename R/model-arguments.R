@@ -3,7 +3,7 @@
 # The model of a call that the user has made. The arguments are the calling function's own, and may
 # be missing. `call` is its matched call, and `env` its caller.
 user_model <- function(call, formula, data, na.action, contrasts, env,
-                       extras = frame_extras(call)) {
+                       extras = frame_extras(call), classes = FALSE) {
   data <- if (!missing(data)) as_model_data(data)
   if (missing(formula)) formula <- if (is.data.frame(data)) stats::formula(data)
   if (missing(na.action)) na.action <- default_na_action(data)
@@ -13,9 +13,10 @@ user_model <- function(call, formula, data, na.action, contrasts, env,
   check_comma(sys.call(sys.parent()), data)
   if (is.data.frame(formula) && is.null(data)) data <- formula
   model <- if (is.data.frame(formula) && !is.null(attr(formula, "terms"))) {
-    adopt_frame(choose_rows(formula, NULL, na.action)$frame, call, contrasts)
+    adopt_frame(choose_rows(formula, NULL, na.action)$frame, call, contrasts, classes = classes)
   } else {
-    describe_model(call, as_model_formula(formula, env), data, na.action, contrasts, extras)
+    formula <- as_model_formula(formula, env)
+    describe_model(call, formula, data, na.action, contrasts, extras, classes)
   }
   note_idle_powers(model$terms)
   check_numbers_as_text(model)

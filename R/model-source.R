@@ -1,11 +1,13 @@
 # Finding the data of a model again, and adopting a frame that was made elsewhere, as lm() makes it.
 
-adopt_frame <- function(frame, call, contrasts, env = NULL) {
+adopt_frame <- function(frame, call, contrasts, env = NULL, classes = FALSE) {
   frame <- own_frame(decoded_values(frame))
   terms <- attr(frame, "terms")
   recovered <- recover_blueprint(frame, call, env)
   attr(frame, "terms") <- recovered$terms %||% without_doubtful_variables(terms)
-  new_model(frame, call, contrasts, recovered$blueprint %||% bare_blueprint(terms, call))
+  blueprint <- recovered$blueprint %||% bare_blueprint(terms, call)
+  if (classes) blueprint$classes <- TRUE
+  new_model(frame, call, contrasts, blueprint)
 }
 
 # The `terms` and `blueprint` that describe_model() would have given the frame. NULL if the data is

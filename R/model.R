@@ -51,7 +51,7 @@ stop_no_rows <- function() {
 
 new_model <- function(frame, call, contrasts, blueprint) {
   finite <- finite_frame(frame)
-  outcome <- frame_outcome(finite)
+  outcome <- frame_outcome(finite, isTRUE(blueprint$classes))
   design <- frame_design(finite, contrasts)
   if (is.null(blueprint$types)) {
     blueprint$types <- variable_types(frame, design$xlevels)
@@ -83,7 +83,7 @@ is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in
 
 # `subset` is taken unevaluated from `call`, and `extras` are as from frame_extras().
 describe_model <- function(call, formula, data, na.action, contrasts = NULL,
-                           extras = frame_extras(call)) {
+                           extras = frame_extras(call), classes = FALSE) {
   terms <- model_terms(formula, data)
   columns <- names(data)
   if (anyDuplicated.default(columns) > 0L) warn_duplicate_columns(terms, data)
@@ -100,6 +100,7 @@ describe_model <- function(call, formula, data, na.action, contrasts = NULL,
   attr(frame, "terms") <- frozen$terms
   blueprint <- with_inputs(frozen$blueprint, frame, chosen$positions, sample, extras)
   blueprint$missing <- chosen$missing
+  if (classes) blueprint$classes <- TRUE
   blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
   blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
   # do.call() puts the data itself in the call.

@@ -4,7 +4,7 @@
 #' function or a pipe, the data is taken from where the formula was made. If it is not there as it
 #' was fitted, the fit's own variables and rows are used.
 #'
-#' @param object A fit from [lk_lm()], [lk_lad()], [lk_lts()], [lk_gls()] or [lk_ridge()].
+#' @param object A fit from [lk_lm()], [lk_glm()], [lk_lad()], [lk_lts()], [lk_gls()] or [lk_ridge()].
 #' @param formula. A formula in which a dot stands for that side of the fit's.
 #' @param ... Arguments to change in the fit's call, or with the value `NULL` to remove.
 #' @param evaluate A logical: whether to return the new fit, or only its call.
@@ -33,6 +33,9 @@ update.lk_lm <- function(object, formula., ..., evaluate = TRUE) { # nolint: obj
 update.lk_mlm <- update.lk_lm
 
 #' @export
+update.lk_glm <- update.lk_lm
+
+#' @export
 update.lk_remedy <- update.lk_lm
 
 #' @export
@@ -47,7 +50,7 @@ lost_arguments <- function(call, changed, env, blueprint = NULL) {
     value <- found[[1L]]
     is.null(found) || (name %in% c("formula", "data") && is.function(value)) ||
       (name == "data" && !all(columns %in% (colnames(value) %||% names(value))))
-  }, setdiff(names(call)[-1L], c(changed, "subset", "weights", "offset")))
+  }, setdiff(names(call)[-1L], c(changed, "subset", names(frame_extras(call)))))
 }
 
 # Evaluates `call` with its `lost` arguments from the fit, or from where its formula was made.

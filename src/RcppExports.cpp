@@ -133,6 +133,58 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm
+Rcpp::List cpp_glm(const Rcpp::List& design, const Rcpp::List& glm, SEXP start, bool is_whole, SEXP names);
+RcppExport SEXP _lmkit_cpp_glm(SEXP designSEXP, SEXP glmSEXP, SEXP startSEXP, SEXP is_wholeSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type glm(glmSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_whole(is_wholeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm(design, glm, start, is_whole, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_deviances
+Rcpp::NumericVector cpp_deviances(const Rcpp::List& family, const Rcpp::NumericVector& y, SEXP weights, const Rcpp::NumericVector& mu, bool as_residuals);
+RcppExport SEXP _lmkit_cpp_deviances(SEXP familySEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP muSEXP, SEXP as_residualsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mu(muSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_residuals(as_residualsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_deviances(family, y, weights, mu, as_residuals));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_misfit
+double cpp_glm_misfit(const Rcpp::List& glm, SEXP trials, double deviance);
+RcppExport SEXP _lmkit_cpp_glm_misfit(SEXP glmSEXP, SEXP trialsSEXP, SEXP devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type glm(glmSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type trials(trialsSEXP);
+    Rcpp::traits::input_parameter< double >::type deviance(devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_misfit(glm, trials, deviance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_first_fraction
+double cpp_first_fraction(const Rcpp::NumericVector& y, SEXP weights, double tolerance);
+RcppExport SEXP _lmkit_cpp_first_fraction(SEXP ySEXP, SEXP weightsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_fraction(y, weights, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_gls_likelihood
 double cpp_gls_likelihood(SEXP r, double residual_norm, double rows, double log_det, bool restricted);
 RcppExport SEXP _lmkit_cpp_gls_likelihood(SEXP rSEXP, SEXP residual_normSEXP, SEXP rowsSEXP, SEXP log_detSEXP, SEXP restrictedSEXP) {
@@ -1012,6 +1064,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_design_matrix", (DL_FUNC) &_lmkit_cpp_design_matrix, 1},
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
     {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},
+    {"_lmkit_cpp_glm", (DL_FUNC) &_lmkit_cpp_glm, 5},
+    {"_lmkit_cpp_deviances", (DL_FUNC) &_lmkit_cpp_deviances, 5},
+    {"_lmkit_cpp_glm_misfit", (DL_FUNC) &_lmkit_cpp_glm_misfit, 3},
+    {"_lmkit_cpp_first_fraction", (DL_FUNC) &_lmkit_cpp_first_fraction, 3},
     {"_lmkit_cpp_gls_likelihood", (DL_FUNC) &_lmkit_cpp_gls_likelihood, 5},
     {"_lmkit_cpp_estimate_power", (DL_FUNC) &_lmkit_cpp_estimate_power, 5},
     {"_lmkit_cpp_ar1_likelihoods", (DL_FUNC) &_lmkit_cpp_ar1_likelihoods, 3},

@@ -6,6 +6,7 @@
 
 #include "base/chunks.h"
 #include "kernels/elementary.h"
+#include "kernels/vectors.h"
 
 namespace lmkit {
 namespace {
@@ -73,6 +74,18 @@ Deviance evaluate_at_once(const Family& family, const Observations& rows, const 
 }
 
 }  // namespace
+
+Index Observations::observed() const {
+  return weights == nullptr ? size : size - std::count(weights, weights + size, 0.0);
+}
+
+double Observations::total_weight() const {
+  return weights == nullptr ? static_cast<double>(size) : dispatch<Sum>(size, weights);
+}
+
+double Observations::mean() const {
+  return (weights == nullptr ? dispatch<Sum>(size, y) : dot(size, weights, y)) / total_weight();
+}
 
 Deviance evaluate(const Family& family, const Observations& rows, const double* eta,
                   WorkingValues out) {

@@ -12,6 +12,9 @@ struct Observations {
   const double* weights;  // The prior weights; null for ones
 
   double weight(Index i) const { return weights == nullptr ? 1 : weights[i]; }
+  Index observed() const;  // The rows that have weight
+  double total_weight() const;
+  double mean() const;
   Observations part(RowRange range) const {
     return {range.size, y + range.begin, weights == nullptr ? nullptr : weights + range.begin};
   }

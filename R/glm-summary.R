@@ -1,0 +1,146 @@
+#' Summaries, tests and intervals of a generalised linear model
+#'
+#' An [lk_glm()] fit works with every generic that stats has for `glm`. The methods here have the
+#' arguments and the results of base R's, and fit their models in lmkit's core. The rest are
+#' inherited. If the fit's fields have been edited, as some packages do, `glm`'s own methods are
+#' used.
+#'
+#' @param object,model,fitted An [lk_glm()] fit.
+#' @param dispersion A number: the dispersion, if it is known. By default it is 1 for the binomial
+#'   and Poisson families, and otherwise estimated from the Pearson residuals.
+#' @param correlation,symbolic.cor Logicals: whether to give the correlations of the coefficients,
+#'   and to print them as symbols.
+#' @param complete A logical: whether aliased coefficients get rows of `NA`.
+#' @param ... For `anova()`, more fits to compare. Otherwise it must be empty.
+#' @return What the method for `glm` returns: see [summary.glm()], [vcov()], [confint()],
+#'   [anova.glm()], [add1()] and [influence.measures()].
+#' @examples
+#' fit <- lk_glm(case ~ spontaneous + induced, binomial, infert)
+#' summary(fit)
+#' anova(fit)
+#' drop1(fit, test = "LRT")
+#' exp(confint(fit))
+#' @name lk_glm-methods
+NULL
+
+#' @rdname lk_glm-methods
+#' @export
+summary.lk_glm <- function(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE,
+                           ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
+  check_dots(...)
+  check_flags(correlation, symbolic.cor)
+  fit <- unclass(object)
+  state <- fit_state(fit)
+  is_estimated <- is.null(dispersion) && is.null(fixed_dispersion(fit$family))
+  dispersion <- glm_dispersion(fit, dispersion)
+  covariance <- unscaled_covariance(state)
+  table <- coefficient_table(
+    fit$coefficients[state$basis$kept], sqrt(dispersion) * covariance$standard_errors,
+    if (is_estimated) fit$df.residual else Inf
+  )
+  if (!is_estimated && fit$rank > 0L) colnames(table)[3:4] <- c("z value", "Pr(>|z|)")
+  shared <- c(
+    "call", "terms", "family", "deviance", "aic", "contrasts", "df.residual", "null.deviance",
+    "df.null", "iter", "na.action"
+  )
+  result <- c(fit[shared[shared %in% names(fit)]], list(
+    deviance.resid = deviance_residuals(object), coefficients = table,
+    aliased = is.na(fit$coefficients), dispersion = dispersion,
+    df = c(fit$rank, fit$df.residual, length(fit$coefficients)),
+    cov.unscaled = covariance$matrix, cov.scaled = dispersion * covariance$matrix
+  ))
+  if (correlation && fit$rank > 0L) {
+    result$correlation <- cov2cor(covariance$matrix)
+    result$symbolic.cor <- symbolic.cor
+  }
+  `class<-`(result, "summary.glm")
+}
+
+# NULL if the family leaves it to be estimated. Families say so themselves from R 4.3 on.
+fixed_dispersion <- function(family) {
+  own <- family[["dispersion"]] %||% NA
+  if (!is.na(own)) own else if (has_unit_dispersion(family)) 1
+}
+
+glm_dispersion <- function(fit, given = NULL) {
+  if (!is.null(given)) check_number(given, min = 0, name = "dispersion")
+  given %||% fixed_dispersion(fit$family) %||% if (fit$df.residual > 0L) {
+    sum((fit$weights * fit$residuals^2)[fit$weights > 0]) / fit$df.residual
+  } else {
+    NaN
+  }
+}
+
+deviance_residuals <- function(fit) {
+  if (is.null(fit[["y"]]) || fit$df.residual == 0L) {
+    return(residuals(fit, type = "deviance"))
+  }
+  mu <- fit$fitted.values
+  values <- cpp_deviances(core_family(fit$family), fit$y, fit$prior.weights, mu, TRUE)
+  names(values) <- names(mu)
+  naresid(fit$na.action, values)
+}
+
+#' @rdname lk_glm-methods
+#' @export
+vcov.lk_glm <- function(object, complete = TRUE, dispersion = NULL, ...) {
+  if (leaves_to_lm(object)) {
+    return(NextMethod())
+  }
+  # emmeans passes on what it was given.
+  if (!isNamespace(topenv(parent.frame()))) check_dots(...)
+  check_flag(complete)
+  covariance <- glm_dispersion(object, dispersion) * unscaled_covariance(fit_state(object))$matrix
+  .vcov.aliased(is.na(object$coefficients), covariance, complete)
+}
+
+#' @rdname lk_glm-methods
+#' @param infl A list as from [influence()]. By default the leverages come from the triangle.
+#' @export
+hatvalues.lk_glm <- function(model, infl = NULL, ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
+  check_dots(...)
+  observed_leverage(model, infl)
+}
+
+#' @rdname lk_glm-methods
+#' @param type A string: `"deviance"` or `"pearson"`, the residuals to standardise.
+#' @export
+rstandard.lk_glm <- function(model, infl = NULL, type = c("deviance", "pearson"), ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
+  check_dots(...)
+  type <- match_choice(type, c("deviance", "pearson"))
+  room <- 1 - observed_leverage(model, infl)
+  given <- if (type == "pearson") infl$pear.res else infl$dev.res
+  residuals <- given %||% observed_glm_residuals(model, type)
+  undefined_as_nan(residuals / sqrt(glm_dispersion(model) * room))
+}
+
+#' @rdname lk_glm-methods
+#' @param res,hat Numeric vectors: the Pearson residuals and the leverages.
+#' @export
+cooks.distance.lk_glm <- function(model, infl = NULL, res = NULL, dispersion = NULL, hat = NULL,
+                                  ...) {
+  if (leaves_to_lm(model)) {
+    return(NextMethod())
+  }
+  check_dots(...)
+  hat <- hat %||% observed_leverage(model, infl)
+  residuals <- infl$pear.res %||% observed_glm_residuals(model, "pearson")
+  check_given_values(length(residuals), res = res, hat = hat)
+  scale <- glm_dispersion(model, dispersion) * model$rank
+  undefined_as_nan(((res %||% residuals) / (1 - hat))^2 * hat / scale)
+}
+
+observed_glm_residuals <- function(fit, type) {
+  unpadded <- `[[<-`(fit, "na.action", NULL)
+  values <- if (type == "deviance") deviance_residuals(unpadded) else residuals(unpadded, type)
+  per_observation(unclass(fit), values)
+}
