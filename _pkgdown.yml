@@ -38,10 +38,14 @@ reference:
   contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet]
 - title: Repeat the procedure
   contents: [lk_cv, lk_boot, lk_simulate]
+- title: Compare means
+  contents: [lk_aov, TukeyHSD.lk_lm, lk_t_test, lk_oneway_test, lmkit-effect-sizes]
 - title: Rank tests and multiple testing
   contents:
   - lk_kruskal_test
   - lk_wilcox_test
+  - lk_friedman_test
+  - lk_dunn_test
   - lk_pairwise_wilcox_test
   - summary.lk_pairwise
   - plot.lk_pairwise

@@ -165,6 +165,18 @@ cpp_lts_rows <- function(design, y, weights, kept, starts, shake) {
     .Call(`_lmkit_cpp_lts_rows`, design, y, weights, kept, starts, shake)
 }
 
+cpp_tukey_tails <- function(t, df, groups) {
+    .Call(`_lmkit_cpp_tukey_tails`, t, df, groups)
+}
+
+cpp_tukey_critical_value <- function(alpha, df, groups, lower, upper) {
+    .Call(`_lmkit_cpp_tukey_critical_value`, alpha, df, groups, lower, upper)
+}
+
+cpp_dunnett_tails <- function(t, df, ratios, two_sided) {
+    .Call(`_lmkit_cpp_dunnett_tails`, t, df, ratios, two_sided)
+}
+
 cpp_least_squares <- function(design, y, weights, shape) {
     .Call(`_lmkit_cpp_least_squares`, design, y, weights, shape)
 }
@@ -223,6 +235,10 @@ cpp_ridge <- function(source, model, mu, rows) {
 
 cpp_kruskal_wallis <- function(samples) {
     .Call(`_lmkit_cpp_kruskal_wallis`, samples)
+}
+
+cpp_friedman <- function(samples) {
+    .Call(`_lmkit_cpp_friedman`, samples)
 }
 
 cpp_rank_sum_tests <- function(samples, shift, exact) {

@@ -6,7 +6,7 @@ lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language =
   check_confidence_level(level)
   match_topic(what, "correction")
   alpha <- 1 - level
-  pairs <- summary(x, alpha = alpha)$pairs
+  pairs <- pair_table(x, alpha)
   pairs <- pairs[order(pairs$p.raw, na.last = NA), ]
   values <- list(k = length(test_state(x)$samples), m = nrow(pairs), alpha = alpha)
   new_explanation(

@@ -1,7 +1,7 @@
 #' Kruskal-Wallis rank sum test
 #'
 #' Tests whether several groups come from the same distribution, as [kruskal.test()] does. To find
-#' out which groups differ, go on with [lk_pairwise_wilcox_test()].
+#' out which groups differ, go on with [lk_dunn_test()] or [lk_pairwise_wilcox_test()].
 #'
 #' Missing values are left out, and a group that has no other values is dropped with a message. If
 #' all values are tied, the statistic is 0 and the p-value 1.
@@ -36,17 +36,11 @@ lk_kruskal_test <- function(x, ...) UseMethod("lk_kruskal_test")
 #' @export
 lk_kruskal_test.default <- function(x, g, ...) {
   check_dots(...)
-  if (!is.list(x) || inherits(x, "POSIXlt")) {
-    groups <- split_sample(ordered_as_codes(x), g)
-    return(kruskal_result(groups, two_data_names(substitute(x), substitute(g))))
+  groups <- ranked_groups(x, g)
+  if (missing(g)) {
+    return(kruskal_result(groups, expression_text(substitute(x))))
   }
-  if (!missing(g)) {
-    stop_user(c(
-      "{.arg x} is a list of groups, so {.arg g} must not be given.",
-      i = "With a data frame, write {.code lk_kruskal_test(response ~ group, data)}."
-    ))
-  }
-  kruskal_result(list_groups(x), expression_text(substitute(x)))
+  kruskal_result(groups, two_data_names(substitute(x), substitute(g)))
 }
 
 #' @rdname lk_kruskal_test
@@ -56,6 +50,19 @@ lk_kruskal_test.formula <- function(formula, data = NULL, subset, na.action = NU
   frame <- test_frame(match.call(), formula, data, na.action)
   response <- ordered_as_codes(.subset2(frame, 1L))
   kruskal_result(split_sample(response, .subset2(frame, 2L), names(frame)), frame_data_name(frame))
+}
+
+ranked_groups <- function(x, g) {
+  if (!is.list(x) || inherits(x, "POSIXlt")) {
+    return(split_sample(ordered_as_codes(x), g))
+  }
+  if (!missing(g)) {
+    stop_user(c(
+      "{.arg x} is a list of groups, so {.arg g} must not be given.",
+      i = "Or use a formula, such as {.code weight ~ factory}, with {.arg data}."
+    ))
+  }
+  list_groups(x)
 }
 
 ordered_as_codes <- function(x) if (is.ordered(x)) as.integer(x) else x

@@ -1,11 +1,28 @@
 #' @rdname lk_lm-methods
+#' @param type For `anova()` of one fit, 1, 2 or 3: see below.
+#' @section Types of ANOVA table:
+#' The types differ in what a term is tested after. For factors with equal cells they agree.
+#'
+#' | `type` | A term's sum of squares is what it adds to | As in |
+#' |---|---|---|
+#' | 1 | The terms before it in the formula | [anova.lm()] |
+#' | 2 | All the terms that do not contain it, as `a:b` does `a` | `car::Anova()` |
+#' | 3 | All the other terms | `car::Anova(type = 3)` under `contr.sum` |
+#'
+#' Type 3 tests a term's effect averaged over the factors that it interacts with, whatever contrasts
+#' the fit has. A covariate that it interacts with is at 0, so centre that first. Type 3 needs
+#' values in every cell.
 #' @export
-anova.lk_lm <- function(object, ...) {
-  if (any(vapply(list(object, ...), leaves_to_lm, NA))) {
+anova.lk_lm <- function(object, ..., type = 1) {
+  type <- anova_type(type)
+  if (any(vapply(list(object, ...), leaves_to_lm, NA, own = type > 1L))) {
     return(NextMethod())
   }
   if (...length() == 0L) {
-    return(sequential_anova(object))
+    return(switch(type, sequential_anova(object), type_2_anova(object), type_3_anova(object)))
+  }
+  if (type > 1L) {
+    stop_user("{.arg type} is for the table of one fit, and takes no other arguments with it.")
   }
   compare_fits(list(object, ...), check_comparable)
 }

@@ -21,6 +21,7 @@
 #' @examples
 #' fit <- lk_lm(mpg ~ wt + factor(cyl), data = mtcars)
 #' anova(fit)
+#' anova(fit, type = 2)
 #' anova(lk_lm(mpg ~ wt, data = mtcars), fit)
 #' drop1(fit, test = "F")
 #' add1(fit, ~ . + hp + qsec)

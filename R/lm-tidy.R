@@ -10,11 +10,22 @@
 #' @param newdata A data frame of new rows, or `NULL` for the rows that were fitted.
 #' @param ... For `augment()`, the arguments of broom's method. Otherwise ignored, as in broom.
 #' @param vcov `NULL`, or other standard errors, such as `"HC3"` or `~ id`: see [lmkit-vcov].
+#' @param effect.sizes A logical: whether `tidy()` adds the three columns below.
+#' @section Effect sizes:
+#' | Column | Is |
+#' |---|---|
+#' | `std.estimate` | The coefficient, in SDs of the response per SD of its column |
+#' | `partial.cor` | The correlation of the two, once the other columns are taken out of both |
+#' | `part.cor` | The same, taken out of the column alone. Its square is the gain in R-squared |
+#'
+#' Each column of the model matrix counts by itself, be it a dummy or a product. Weights are used,
+#' and an offset is taken from the response. Without an intercept nothing is centred.
 #' @return A tibble, or a data frame if tibble is not installed: `tidy()` has a row for each
 #'   coefficient, `glance()` one row, and `augment()` a row for each observation.
 #' @examples
 #' fit <- lk_lm(profit ~ advertisement + price, data = sale)
 #' generics::tidy(fit, conf.int = TRUE)
+#' generics::tidy(fit, effect.sizes = TRUE)
 #' generics::glance(fit)
 #' @name lk_lm-tidiers
 NULL
@@ -22,12 +33,13 @@ NULL
 #' @rdname lk_lm-tidiers
 #' @export
 tidy.lk_lm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...,
-                       vcov = NULL) {
-  check_flags(conf.int, exponentiate)
+                       vcov = NULL, effect.sizes = FALSE) {
+  check_flags(conf.int, exponentiate, effect.sizes)
   summary <- summary(x, vcov = vcov)
   df <- if (is.null(summary$vcov.clusters)) x$df.residual else min(summary$vcov.clusters) - 1L
   scale <- if (exponentiate) exp else identity
-  tidy_coefficients(padded_table(summary), df, conf.int, conf.level, scale)
+  table <- tidy_coefficients(padded_table(summary), df, conf.int, conf.level, scale)
+  if (effect.sizes) new_tidy_table(c(table, coefficient_effects(x))) else table
 }
 
 #' @rdname lk_lm-tidiers

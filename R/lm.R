@@ -103,7 +103,7 @@ refit.lk_model <- function(model, formula) fit_model(submodel(model, formula))
 # An lk_lm fit of the same model and rows as any single-response lm.
 as_lk_lm <- function(fit, name = deparse(substitute(fit)), env = NULL) {
   if (inherits(fit, "lk_lm") && !is_edited(fit)) {
-    return(fit)
+    return(without_aov(fit))
   }
   if (!is_least_squares(fit)) {
     stop_user(c(
@@ -112,4 +112,10 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit)), env = NULL) {
     ))
   }
   fit_model(model_of(fit, env))
+}
+
+# The summary() of an analysis of variance is a table, and its coef() leaves the aliased ones out.
+without_aov <- function(fit) {
+  if (inherits(fit, "aov")) class(fit) <- setdiff(class(fit), c("lk_aov", "maov", "aov"))
+  fit
 }

@@ -2,9 +2,11 @@
 #'
 #' Lists each pair of groups with its raw and its adjusted p-value. It also says how many tests
 #' there are, the level that Bonferroni's correction asks of each, and which pairs differ only
-#' before the adjustment. A pair differs if its p-value is at most `alpha`.
+#' before the adjustment. A pair differs if its p-value is at most `alpha`. Last come the groups'
+#' letters, as in [plot()][plot.lk_pairwise].
 #'
-#' @param object A result of [lk_pairwise_wilcox_test()] or [lk_pairwise_t_test()].
+#' @param object A result of [lk_pairwise_wilcox_test()], [lk_pairwise_t_test()] or
+#'   [lk_dunn_test()].
 #' @param alpha A number between 0 and 1: the significance level.
 #' @param x A result of `summary()`.
 #' @param digits A whole number: the significant digits to print.
@@ -13,6 +15,8 @@
 #' \describe{
 #'   \item{pairs}{A data frame with a row for each pair: `group1` and `group2` (character),
 #'     `statistic`, `p.raw` and `p.adjusted` (numeric), `differs` and `changed` (logical).}
+#'   \item{letters}{A named character vector, or `NULL` if there are over 200 groups.}
+#'   \item{control}{The name of the control group, or `NULL`.}
 #'   \item{tests}{The number of tests.}
 #'   \item{alpha, bonferroni.level}{The level, and the level divided by the number of tests.}
 #'   \item{exact.tests}{For Wilcoxon's tests, how many of them are exact.}
@@ -27,24 +31,32 @@ summary.lk_pairwise <- function(object, alpha = 0.05, ...) {
   check_alpha(alpha)
   state <- test_state(object)
   labels <- names(state$samples)
-  pairs <- group_pairs(length(labels))
-  raw <- state$tests$p
-  adjusted <- table_p_values(object)
-  differs <- is_significant(adjusted, alpha)
-  table <- list2DF(list(
-    group1 = labels[pairs$later], group2 = labels[pairs$earlier],
-    statistic = state$tests$statistic, p.raw = raw, p.adjusted = adjusted,
-    differs = differs, changed = differs != is_significant(raw, alpha)
-  ))
-  tests <- sum(!is.na(raw))
+  tests <- sum(!is.na(state$tests$p))
   fields <- list(
-    pairs = table, tests = tests, alpha = alpha, bonferroni.level = alpha / tests,
+    pairs = pair_table(object, alpha), tests = tests, alpha = alpha,
+    bonferroni.level = alpha / tests,
+    letters = if (length(labels) <= 200L) pairwise_letters(object, alpha),
+    control = if (!is.null(state$options$control)) labels[[state$options$control]],
     exact.tests = if (state$kind == "pairwise_wilcox") sum(state$tests$exact)
   )
   structure(
     c(fields, object[c("method", "data.name", "p.adjust.method")]),
     class = "lk_pairwise_summary"
   )
+}
+
+pair_table <- function(result, alpha) {
+  state <- test_state(result)
+  labels <- names(state$samples)
+  pairs <- state_pairs(state)
+  raw <- state$tests$p
+  adjusted <- table_p_values(result)
+  differs <- is_significant(adjusted, alpha)
+  list2DF(list(
+    group1 = labels[pairs$later], group2 = labels[pairs$earlier],
+    statistic = state$tests$statistic, p.raw = raw, p.adjusted = adjusted,
+    differs = differs, changed = differs != is_significant(raw, alpha)
+  ))
 }
 
 check_alpha <- function(alpha) {
@@ -57,9 +69,6 @@ check_alpha <- function(alpha) {
   }
 }
 
-# An exact p-value such as 1/20 can equal the level, and its rounding must not decide.
-is_significant <- function(p, alpha) !is.na(p) & p <= alpha * (1 + 1e-12)
-
 #' @rdname summary.lk_pairwise
 #' @export
 print.lk_pairwise_summary <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
@@ -71,6 +80,11 @@ print.lk_pairwise_summary <- function(x, digits = max(3L, getOption("digits") - 
   dimnames(table) <- list(pair_labels(pairs), c(tr("raw p"), tr("adjusted p"), ""))
   print(table, quote = FALSE)
   writeLines(c("", strwrap(correction_sentences(x, digits), exdent = 2)))
+  if (!is.null(x$letters)) {
+    key <- letters_key(!is.null(x$control), x$alpha, x$p.adjust.method)
+    writeLines(c("", strwrap(paste0(key, ":"), exdent = 2)))
+    print(x$letters, quote = FALSE)
+  }
   invisible(x)
 }
 

@@ -3,32 +3,43 @@
 lk_pairwise_t_test <- function(x, ...) UseMethod("lk_pairwise_t_test")
 
 #' @rdname lk_pairwise_wilcox_test
+#' @section Adjustments for t tests:
+#' Besides [p.adjust.methods], `lk_pairwise_t_test()` has three that allow for the dependence
+#' between the tests, and so find more than Bonferroni's does.
+#'
+#' | `p.adjust.method` | Compares | Variances |
+#' |---|---|---|
+#' | `"tukey"` | All pairs, as [TukeyHSD()][TukeyHSD.lk_lm] | Equal |
+#' | `"games-howell"` | All pairs, by Welch's tests | May differ |
+#' | `"dunnett"` | Each group with the `control` | Equal |
+#'
+#' Dunnett's p-values are those of `multcomp::glht()`, without its simulation error. For a control
+#' and unequal variances, give `pool.sd = FALSE`: the default adjustment is then Holm's.
 #' @export
 lk_pairwise_t_test.default <- function(x, g, p.adjust.method = p.adjust.methods, pool.sd = !paired,
                                        paired = FALSE,
                                        alternative = c("two.sided", "less", "greater"), mu = 0,
-                                       var.equal = FALSE, ...) {
-  check_dots(..., .allow = interval_arguments, .instead = adjustment_slips)
-  adjustment <- match_choice(p.adjust.method, p.adjust.methods)
+                                       var.equal = FALSE, ..., control = NULL) {
+  check_dots(..., .allow = interval_arguments, .instead = c(adjustment_slips, ref = "control"))
   check_flag(paired)
   check_flags(pool.sd, var.equal)
   check_shift(mu)
-  if (paired && pool.sd) {
-    stop_user("Paired tests cannot pool the standard deviation: leave out {.arg pool.sd}.")
-  }
+  is_dunnett <- missing(p.adjust.method) && !is.null(control) && pool.sd
+  adjustment <- if (is_dunnett) "dunnett" else match_adjustment(p.adjust.method, largest_t_methods)
+  if (adjustment == "games-howell" && missing(pool.sd)) pool.sd <- FALSE
   options <- list(
     pool.sd = pool.sd, paired = paired, alternative = match_alternative(alternative), mu = mu,
     var.equal = var.equal
   )
+  check_t_adjustment(adjustment, options, control)
   groups <- pairwise_groups(x, g, paired)
-  method <- if (paired) {
-    "paired t tests"
-  } else {
-    if (pool.sd) "t tests with pooled SD" else "t tests with non-pooled SD"
-  }
+  if (adjustment == "dunnett") control <- control %||% names(groups)[[1L]]
+  if (!is.null(control)) options$control <- find_control(control, names(groups))
+  tests <- pairwise_t_tests(groups, options)
   new_pairwise(
-    "pairwise_t", method, groups, options, pairwise_t_tests(groups, options), adjustment,
-    c(expression_text(substitute(x)), expression_text(substitute(g)))
+    "pairwise_t", pairwise_t_method(options), groups, options, tests, adjustment,
+    c(expression_text(substitute(x)), expression_text(substitute(g))),
+    adjusted_t_tests(tests, adjustment, lengths(groups), options)
   )
 }
 
@@ -40,93 +51,92 @@ lk_pairwise_t_test.formula <- function(formula, data = NULL, subset, na.action =
   pairwise_on_frame(function(x, g) lk_pairwise_t_test.default(x = x, g = g, ...), frame)
 }
 
-pairwise_t_tests <- function(groups, options) {
-  largest <- max(vapply(groups, function(x) max(x, -min(x, na.rm = TRUE), na.rm = TRUE), 0))
-  if (is.infinite(largest)) {
+pairwise_t_method <- function(options) {
+  if (options$paired) {
+    return("paired t tests")
+  }
+  if (options$pool.sd) "t tests with pooled SD" else "t tests with non-pooled SD"
+}
+
+check_t_adjustment <- function(adjustment, options, control) {
+  if (options$paired && options$pool.sd) {
+    stop_user("Paired tests cannot pool the standard deviation: leave out {.arg pool.sd}.")
+  }
+  if (!adjustment %in% largest_t_methods) {
+    return(invisible())
+  }
+  is_welch <- !options$pool.sd && !options$var.equal
+  if (options$paired || !(if (adjustment == "games-howell") is_welch else options$pool.sd)) {
     stop_user(c(
-      "A t test cannot use infinite values.",
-      i = "Leave them out, or use {.fn lk_pairwise_wilcox_test}."
+      "The adjustment {.val {adjustment}} does not suit these t tests.",
+      i = "{.val tukey} and {.val dunnett} pool the variances, and {.val games-howell} does not.",
+      i = "Leave out {.arg pool.sd} and {.arg var.equal}. For paired tests, use {.val holm}."
     ))
   }
-  # Dividing by a power of 2 is exact, and keeps the squares within the range of doubles.
-  unit <- if (largest > 0 && abs(log2(largest)) > 100) 2^floor(log2(largest) - 1) else 1
-  scaled <- if (unit == 1) groups else lapply(groups, `/`, unit)
-  parts <- if (options$paired) test_each_pair(scaled, paired_t_parts) else t_parts(scaled, options)
-  t <- (parts$difference - options$mu / unit) / parts$error
-  t[untestable_pairs(parts, names(groups))] <- NaN
-  p <- switch(options$alternative,
-    two.sided = 2 * pt(-abs(t), parts$df),
-    less = pt(t, parts$df),
-    greater = pt(t, parts$df, lower.tail = FALSE)
-  )
-  list(statistic = t, df = rep_len(parts$df, length(t)), p = p)
+  if (adjustment != "dunnett" && (!is.null(control) || options$alternative != "two.sided")) {
+    stop_user(c(
+      "The adjustment {.val {adjustment}} is for two-sided tests of all pairs.",
+      i = "With a {.arg control}, use {.val dunnett}. {.val holm} suits any tests."
+    ))
+  }
 }
 
-# The parts of a t statistic are `difference`, its standard `error` and `df`. By the rank tests'
-# rule for ties, `is_constant` says that the error is only rounding, and `is_zero` that both are.
-paired_t_parts <- function(samples) {
-  samples <- complete_pairs(samples)
-  differences <- samples[[1L]] - samples[[2L]]
-  moments <- cpp_sample_moments(list(differences))
-  n <- length(differences)
-  size <- max(abs(samples[[1L]]), abs(samples[[2L]]))
-  ranks <- if (may_be_constant(moments$squares, n, size)) {
-    cpp_signed_midranks(samples[[1L]], samples[[2L]], 0)
+find_control <- function(control, labels) {
+  position <- if (is.atomic(control)) match(as.character(control), labels)
+  if (length(position) != 1L || is.na(position)) {
+    stop_user(c(
+      "{.arg control} must name one group that has values.", i = "There are {.val {labels}}."
+    ))
   }
-  is_constant <- length(unique(ranks)) == 1L
+  position
+}
+
+pairwise_t_parts <- function(groups, options) {
+  pairs <- group_pairs(length(groups), options$control)
+  if (options$paired) {
+    return(test_each_pair(groups, paired_t_parts, pairs))
+  }
+  t_parts(groups, pairs, options)
+}
+
+pairwise_t_tests <- function(groups, options) {
+  parts <- pairwise_t_parts(groups, options)
+  t <- (parts$difference - options$mu) / parts$error
+  t[untestable_pairs(parts, names(groups), options$control)] <- NaN
   list(
-    difference = moments$first + moments$offset, error = sqrt(moments$squares / (n - 1) / n),
-    df = n - 1, is_constant = is_constant, is_zero = is_constant && ranks[[1L]] == 0
+    statistic = t, df = rep_len(parts$df, length(t)),
+    p = t_p_values(t, parts$df, options$alternative)
   )
 }
 
-# Tied values agree to more digits than this, so other samples need not be sorted.
-may_be_constant <- function(squares, n, size) sqrt(squares / n) <= 1e-6 * size
-
-all_tied <- function(samples) cpp_kruskal_wallis(samples)$distinct == 1
-
-t_parts <- function(groups, options) {
-  moments <- cpp_sample_moments(groups)
-  squares <- moments$squares
-  n <- as.double(lengths(groups))
-  pairs <- group_pairs(length(groups))
-  i <- pairs$later
-  j <- pairs$earlier
-  if (options$pool.sd || options$var.equal) {
-    df <- if (options$pool.sd) sum(n - 1) else n[i] + n[j] - 2
-    pooled <- if (options$pool.sd) sum(squares) else squares[i] + squares[j]
-    variance <- pooled / df * (1 / n[i] + 1 / n[j])
-  } else {
-    of_mean <- squares / (n - 1) / n
-    variance <- of_mean[i] + of_mean[j]
-    df <- 1 / ((of_mean[i] / variance)^2 / (n[i] - 1) + (of_mean[j] / variance)^2 / (n[j] - 1))
-  }
-  first <- moments$first
-  is_flat <- may_be_constant(squares, n, abs(first))
-  is_flat[is_flat] <- vapply(which(is_flat), function(k) all_tied(groups[k]), NA)
-  is_constant <- is_flat[i] & is_flat[j] & (!options$pool.sd || all(is_flat))
-  is_zero <- is_constant
-  is_zero[is_zero] <- vapply(which(is_zero), function(k) all_tied(groups[c(i[k], j[k])]), NA)
-  list(
-    difference = (first[i] - first[j]) + (moments$offset[i] - moments$offset[j]),
-    error = sqrt(variance), df = df, is_constant = is_constant, is_zero = is_zero
+adjusted_t_tests <- function(tests, adjustment, sizes, options) {
+  switch(adjustment,
+    tukey = ,
+    `games-howell` = tukey_p_values(tests$statistic, tests$df, length(sizes)),
+    dunnett = dunnett_p_values(
+      tests$statistic, tests$df, sizes[-options$control] / sizes[[options$control]],
+      options$alternative
+    ),
+    p.adjust(tests$p, adjustment)
   )
 }
 
 # Groups with one and the same value, such as no counts at all, leave the other pairs valid.
-untestable_pairs <- function(parts, labels) {
+untestable_pairs <- function(parts, labels, control) {
   is_undefined <- is.na(parts$error) | (parts$is_constant & (!parts$is_zero | all(parts$is_zero)))
-  if (any(is_undefined)) stop_undefined_t(parts, is_undefined, labels)
+  if (any(is_undefined)) {
+    first <- which.max(is_undefined)
+    pair <- labels[rev(vapply(group_pairs(length(labels), control), `[[`, 0L, first))]
+    stop_undefined_t(pair, is.na(parts$error[[first]]))
+  }
   if (any(parts$is_zero)) {
     tell_user("In some pairs all values are equal, so they have no t test.", "lmkit_all_tied")
   }
   parts$is_zero
 }
 
-stop_undefined_t <- function(parts, is_undefined, labels) {
-  first <- which.max(is_undefined)
-  pair <- labels[rev(vapply(group_pairs(length(labels)), `[[`, 0L, first))]
-  if (is.na(parts$error[[first]])) {
+stop_undefined_t <- function(pair, has_too_few) {
+  if (has_too_few) {
     stop_user(c(
       "The groups {.val {pair}} have too few values to estimate a standard deviation.",
       i = "Give each group at least 2 values."

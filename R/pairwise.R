@@ -14,7 +14,8 @@
 #'
 #' @param x A numeric vector.
 #' @param g A vector or factor as long as `x`: the group of each value.
-#' @param p.adjust.method A string: one of [p.adjust.methods]. The default is `"holm"`.
+#' @param p.adjust.method A string: one of [p.adjust.methods]. The default is `"holm"`. The t tests
+#'   also have `"tukey"`, `"games-howell"` and `"dunnett"`: see below.
 #' @param paired A logical: whether the values of the groups are matched by their order. The groups
 #'   must then have the same size. It cannot be used with a formula.
 #' @param alternative A string: `"two.sided"`, or `"less"` or `"greater"` for the later level
@@ -25,6 +26,8 @@
 #' @param pool.sd A logical: whether all pairs use one standard deviation, pooled from all groups.
 #' @param var.equal A logical: without `pool.sd`, whether each pair pools its own two variances.
 #'   Otherwise the tests are Welch's.
+#' @param control `NULL` for all pairs, or a group's name: each other group is then compared with
+#'   that one alone, by default with Dunnett's adjustment. `"dunnett"` without it takes the first.
 #' @inheritParams lk_kruskal_test
 #' @param ... With a formula, the arguments from `p.adjust.method` on. Otherwise only `conf.int`,
 #'   `conf.level` and `tol.root`, which have no effect.
@@ -36,6 +39,8 @@
 #' bars <- stack(choco_big)
 #' lk_pairwise_wilcox_test(bars$values, bars$ind, p.adjust.method = "none")
 #' lk_pairwise_t_test(values ~ ind, data = bars, p.adjust.method = "bonferroni")
+#' lk_pairwise_t_test(count ~ spray, data = InsectSprays, p.adjust.method = "games-howell")
+#' lk_pairwise_t_test(weight ~ group, data = PlantGrowth, control = "ctrl")
 #' @export
 lk_pairwise_wilcox_test <- function(x, ...) UseMethod("lk_pairwise_wilcox_test")
 
@@ -47,7 +52,7 @@ lk_pairwise_wilcox_test.default <- function(x, g, p.adjust.method = p.adjust.met
                                             mu = 0, exact = NULL, correct = TRUE,
                                             digits.rank = Inf, ...) {
   check_dots(..., .allow = interval_arguments, .instead = adjustment_slips)
-  adjustment <- match_choice(p.adjust.method, p.adjust.methods)
+  adjustment <- match_adjustment(p.adjust.method)
   options <- wilcox_options(alternative, mu, paired, exact, correct, digits.rank)
   groups <- pairwise_groups(x, g, paired)
   tests <- pairwise_wilcox_tests(groups, options)
@@ -75,17 +80,33 @@ adjustment_slips <- c(
   method = "p.adjust.method", adjust = "p.adjust.method", correction = "p.adjust.method"
 )
 
+# `others` are known by names such as "Tukey" and "Games Howell" too.
+match_adjustment <- function(p.adjust.method, others = NULL) {
+  if (identical(p.adjust.method, p.adjust.methods)) {
+    return("holm")
+  }
+  if (rlang::is_string(p.adjust.method) && !p.adjust.method %in% p.adjust.methods) {
+    plain <- gsub("[ ._]", "-", tolower(check_encoding(p.adjust.method)))
+    if (plain %in% others) p.adjust.method <- plain
+  }
+  match_choice(p.adjust.method, c(p.adjust.methods, others))
+}
+
 max_groups <- 2000L
 
 pairwise_groups <- function(x, g, paired) {
   groups <- filled_groups(split_sample(x, g), keep_missing = paired)
-  if (length(groups) > max_groups) {
+  check_group_count(length(groups))
+  groups
+}
+
+check_group_count <- function(count) {
+  if (count > max_groups) {
     stop_user(c(
-      "There are {length(groups)} groups, but at most {max_groups} can be compared in pairs.",
+      "There are {count} groups, but at most {max_groups} can be compared in pairs.",
       i = "Check that the values come first and the groups second."
     ))
   }
-  groups
 }
 
 pairwise_on_frame <- function(test, frame) {
@@ -98,15 +119,20 @@ pairwise_on_frame <- function(test, frame) {
   result
 }
 
-# The pairs of k groups, in the order of the table's lower triangle.
-group_pairs <- function(k) {
+# The pairs of k groups, in the order of the table's lower triangle. A control counts as the
+# earlier one in each of its pairs.
+group_pairs <- function(k, control = NULL) {
+  if (!is.null(control)) {
+    return(list(later = seq_len(k)[-control], earlier = rep.int(control, k - 1L)))
+  }
   earlier <- seq_len(k - 1L)
   list(later = sequence(k - earlier, earlier + 1L), earlier = rep.int(earlier, k - earlier))
 }
 
+state_pairs <- function(state) group_pairs(length(state$samples), state$options$control)
+
 # Joins the lists that test(two groups) gives for each pair, field by field.
-test_each_pair <- function(groups, test) {
-  pairs <- group_pairs(length(groups))
+test_each_pair <- function(groups, test, pairs = group_pairs(length(groups))) {
   tests <- Map(function(i, j) test(groups[c(i, j)]), pairs$later, pairs$earlier)
   lapply(setNames(nm = names(tests[[1L]])), function(field) unlist(lapply(tests, `[[`, field)))
 }
@@ -131,10 +157,12 @@ pairwise_wilcox_tests <- function(groups, options) {
   tests
 }
 
-new_pairwise <- function(kind, method, groups, options, tests, adjustment, labels) {
-  k <- length(groups)
-  table <- matrix(NA_real_, k - 1L, k - 1L, dimnames = list(names(groups)[-1L], names(groups)[-k]))
-  table[lower.tri(table, diag = TRUE)] <- p.adjust(tests$p, adjustment)
+new_pairwise <- function(kind, method, groups, options, tests, adjustment, labels,
+                         adjusted = p.adjust(tests$p, adjustment)) {
+  control <- options$control
+  margins <- list(names(groups)[-(control %||% 1L)], names(groups)[control %||% -length(groups)])
+  table <- array(NA_real_, lengths(margins), margins)
+  table[lower.tri(table, diag = TRUE)] <- adjusted
   fields <- list(
     method = method, data.name = paste(labels, collapse = " and "), p.value = table,
     p.adjust.method = adjustment

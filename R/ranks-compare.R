@@ -21,26 +21,21 @@ lk_compare.lk_htest <- function(x, ...) {
 }
 
 #' @export
-lk_compare.lk_pairwise <- function(x, ...) {
+lk_compare.lk_friedman_test <- function(x, ...) {
   check_dots(...)
   state <- test_state(x)
-  is_t <- state$kind == "pairwise_t"
-  labels <- names(state$samples)
-  values <- unlist(state$samples, use.names = FALSE)
-  g <- rep.int(seq_along(labels), lengths(state$samples))
-  test <- if (is_t) pairwise.t.test else pairwise.wilcox.test
-  reference <- reference_or_nothing(do.call(
-    function(...) test(values, g, p.adjust.method = x$p.adjust.method, ...),
-    reference_options(state)
-  ))
-  quantities <- paste("p-value", pair_labels(summary(x)$pairs))
-  theirs <- if (is.null(reference)) NA_real_ else table_p_values(reference)
+  reference <- reference_or_nothing(friedman.test(do.call(cbind, unname(state$samples))))
+  reason <- if (state$tests$rank_squares == 0) "all_tied" else "rounding"
   new_comparison(
-    setNames(table_p_values(x), quantities),
-    setNames(rep_len(theirs, length(quantities)), quantities),
-    if (is_t) "pairwise.t.test()" else "pairwise.wilcox.test()",
-    if (is_t) pairwise_t_reasons(state) else wilcox_reasons(state)
+    htest_quantities(x), htest_quantities(reference), "friedman.test()",
+    ranks_differences()[reason]
   )
+}
+
+# The values `y`, and their groups `g` by number.
+stacked_samples <- function(samples) {
+  g <- factor(rep.int(seq_along(samples), lengths(samples)))
+  data.frame(y = unlist(samples, use.names = FALSE), g = g)
 }
 
 reference_options <- function(state) {

@@ -121,23 +121,26 @@ filled_groups <- function(groups, keep_missing = FALSE) {
   if (sum(!is_empty) < 2L) {
     stop_user("There must be at least 2 groups with values, not {sum(!is_empty)}.")
   }
-  if (any(is_empty)) {
-    empty <- names(groups)[is_empty]
-    tell_user("These groups have no values and are left out: {.val {empty}}.", "lmkit_empty_group")
-  }
+  if (any(is_empty)) tell_empty_groups(names(groups)[is_empty])
   (if (keep_missing) groups else present)[!is_empty]
 }
 
-# The variables of `response ~ group`, or of `response ~ 1` if `allow_single`. Unlike a model's,
-# they may be infinite. Missing values stay unless `na.action` is given.
-test_frame <- function(call, formula, data, na.action, allow_single = FALSE) {
+tell_empty_groups <- function(empty) {
+  tell_user("These groups have no values and are left out: {.val {empty}}.", "lmkit_empty_group")
+}
+
+# The variables of `response ~ group`, of `response ~ 1` if `allow_single`, or with more groupings
+# if `allow_several`. Unlike a model's, they may be infinite. Missing values stay unless `na.action`
+# is given.
+test_frame <- function(call, formula, data, na.action, allow_single = FALSE,
+                       allow_several = FALSE) {
   if (missing(formula)) stop_user("Give the formula first, without a name.")
   formula <- as_model_formula(formula, environment(formula))
   data <- if (is.matrix(data)) as.data.frame(data) else as_model_data(data)
   check_comma(sys.call(sys.parent()), data)
   frame <- read_frame(formula, data, call[["subset"]])
   is_single <- allow_single && identical(formula[[3L]], 1)
-  if (length(frame) != 2L - is_single) {
+  if (length(frame) != 2L - is_single && !(allow_several && length(frame) > 2L)) {
     stop_user(c(
       "{.arg formula} must have the form {.code response ~ group}.",
       i = "To cross two groupings, write {.code response ~ interaction(a, b)}."
@@ -174,7 +177,13 @@ apply_na_action <- function(frame, na.action) {
   if (is.na(action)) apply_own_action(frame, na.action) else frame
 }
 
-frame_groups <- function(frame) split_sample(.subset2(frame, 1L), .subset2(frame, 2L), names(frame))
+frame_groups <- function(frame) {
+  g <- .subset2(frame, 2L)
+  if (length(frame) > 2L) {
+    g <- interaction(Map(as_grouping, .subset(frame, -1L), names(frame)[-1L]), drop = TRUE)
+  }
+  split_sample(.subset2(frame, 1L), g, names(frame))
+}
 
 frame_data_name <- function(frame) paste(names(frame), collapse = " by ")
 
@@ -187,7 +196,7 @@ check_formula_is_unpaired <- function(paired = FALSE, ...) {
   if (paired) {
     stop_user(c(
       "{.arg paired} cannot be used with a formula, which does not say which rows are pairs.",
-      i = "Pass vectors instead, as in {.code lk_wilcox_test(after, before, paired = TRUE)}."
+      i = "Pass the two samples as vectors, or write {.code Pair(after, before) ~ 1}."
     ))
   }
 }

@@ -1,17 +1,21 @@
 # What a test keeps beyond the fields of an htest or a pairwise.htest: the attribute "lmkit".
 #
 #   version    see R/versions.R
-#   kind       "kruskal", "rank_sum", "signed_rank", "pairwise_wilcox" or "pairwise_t"
+#   kind       "kruskal", "rank_sum", "signed_rank", "friedman", "t", "oneway", "pairwise_wilcox",
+#              "pairwise_t", "dunn", or "tukey" for a term of TukeyHSD()
 #   samples    a named list of double vectors: the groups, x and y, or x alone. Only the groups of
 #              a paired pairwise test can have missing values.
-#   options    the arguments that the result depends on, as the reference names them
+#   options    the arguments that the result depends on, as the reference names them; `control`
+#              is the position of a group
 #   tests      a list. Kruskal-Wallis: statistic, rank_sums, and the count of distinct values.
 #              Wilcoxon: statistic, its null mean and variance, the flags ties, exact and
 #              too_large, an exact test's tails less and greater, and p.
-#              The t tests: statistic, df and p.
+#              Pairwise t tests: statistic, df and p. Dunn: statistic, error and p. The others:
+#              what their own files compute.
 #              A pairwise result has one element in each for each row of group_pairs(), and its
 #              `p` is not adjusted.
-#   labels     for a pairwise result, what the user calls the values and the groups
+#   labels     for a pairwise or one-way result, what the user calls the values and the groups;
+#              for a t test by formula, the two groups; for Friedman's, the first blocks
 
 # The copy keeps data.table, which changes vectors in place, from changing the result.
 new_test_result <- function(fields, class, ...) {

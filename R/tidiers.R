@@ -2,7 +2,7 @@
 #'
 #' Methods for broom's `tidy()`, `glance()` and `augment()`. Where broom has a method for the
 #' reference, they give its columns. The tidiers of a fit's coefficients are on the page of its
-#' methods, such as [lk_lm-tidiers], and broom's own serve the rank and pairwise tests.
+#' methods, such as [lk_lm-tidiers], and those of tests on [lmkit-effect-sizes].
 #'
 #' | Result of | `tidy()` has a row for each | `glance()` | `augment()` |
 #' |---|---|---|---|

@@ -71,8 +71,7 @@ lk_wilcox_test.default <- function(x, y = NULL, alternative = c("two.sided", "le
   check_flag(conf.int)
   check_level(conf.level)
   if (conf.int) options[c("conf.int", "conf.level")] <- list(TRUE, conf.level)
-  samples <- wilcox_samples(x, y, paired)
-  if (!paired && length(x) == length(y)) warn_if_group_codes(samples)
+  samples <- test_samples(x, y, paired, "lk_wilcox_test")
   name <- if (is.null(y)) {
     expression_text(substitute(x))
   } else {
@@ -85,49 +84,8 @@ lk_wilcox_test.default <- function(x, y = NULL, alternative = c("two.sided", "le
 #' @export
 lk_wilcox_test.formula <- function(formula, data = NULL, subset, na.action = NULL, ...) {
   frame <- test_frame(match.call(), formula, data, na.action, allow_single = TRUE)
-  response <- .subset2(frame, 1L)
-  result <- if (inherits(response, "Pair")) {
-    pair_test <- function(paired = TRUE, ...) {
-      if (!isTRUE(paired)) stop_user("With {.fn Pair}, the test is always paired.")
-      lk_wilcox_test.default(response[, 1L], response[, 2L], paired = TRUE, ...)
-    }
-    pair_test(...)
-  } else {
-    check_formula_is_unpaired(...)
-    samples <- if (length(frame) == 1L) {
-      list(as_sample(response, names(frame)), NULL)
-    } else {
-      two_groups(frame)
-    }
-    suppressWarnings(
-      lk_wilcox_test.default(x = samples[[1L]], y = samples[[2L]], ...),
-      classes = "lmkit_group_codes"
-    )
-  }
-  result$data.name <- frame_data_name(frame)
-  result
-}
-
-two_groups <- function(frame) {
-  # The error below says more than that warning.
-  groups <- filled_groups(suppressWarnings(frame_groups(frame), classes = "lmkit_many_groups"))
-  if (length(groups) > 2L) {
-    stop_user(c(
-      "{.var {names(frame)[[2L]]}} must have 2 groups, not {length(groups)}.",
-      i = "The values are on the left of {.code ~}, and the groups on its right.",
-      i = "For more groups, use {.fn lk_kruskal_test} and {.fn lk_pairwise_wilcox_test}."
-    ))
-  }
-  groups
-}
-
-match_alternative <- function(alternative) {
-  match_choice(alternative, c("two.sided", "less", "greater"))
-}
-
-check_shift <- function(mu) {
-  check_number(mu)
-  if (is.infinite(mu)) stop_user("{.arg mu} must be finite.")
+  samples <- frame_samples(frame, c("lk_kruskal_test", "lk_pairwise_wilcox_test"))
+  test_on_samples(lk_wilcox_test.default, samples, frame, ...)
 }
 
 wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = NULL, correct = TRUE,
@@ -143,47 +101,6 @@ wilcox_options <- function(alternative = NULL, mu = 0, paired = FALSE, exact = N
     alternative = match_alternative(alternative), mu = as.vector(mu), paired = as.logical(paired),
     exact = if (!is.null(exact)) as.logical(exact), correct = correct, digits.rank = digits.rank
   )
-}
-
-check_second_sample <- function(x, y, paired) {
-  if (paired && is.null(y)) stop_user("A paired test needs {.arg y}, the other value of each pair.")
-  is_condition <- is.logical(y) && is.numeric(x) && !all(is.na(y)) && !all(x %in% c(0, 1, NA))
-  if (is_condition || (is.factor(y) && !is.ordered(y))) {
-    stop_user(c(
-      if (is_condition) "{.arg y} must be the second sample, but it is logical.",
-      if (!is_condition) "{.arg y} must be the second sample, but it is a factor.",
-      i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
-    ))
-  }
-}
-
-warn_if_group_codes <- function(samples) {
-  ends <- c(min(samples$y), max(samples$y))
-  is_coded <- (all(ends == 0:1) || all(ends == 1:2)) && all(samples$y %in% ends)
-  if (is_coded && length(unique(samples$x)) >= 10L) {
-    warn_user(c(
-      "{.arg y} is taken as the second sample, but it has only the values {ends}.",
-      i = "If it gives the groups, write {.code lk_wilcox_test(x ~ y)}."
-    ), "lmkit_group_codes")
-  }
-}
-
-wilcox_samples <- function(x, y, paired) {
-  check_second_sample(x, y, paired)
-  samples <- if (is.null(y)) list(x = x) else list(x = x, y = y)
-  if (is.object(x) || is.object(y)) samples <- on_one_scale(samples)
-  samples$x <- present_sample(samples$x, "x", paired)
-  if (!is.null(y)) samples$y <- present_sample(samples$y, "y", paired)
-  if (paired) complete_pairs(samples) else samples
-}
-
-present_sample <- function(x, name, keep_missing) {
-  x <- as_sample(x, name)
-  if (length(x) > 0L && !anyNA(x)) {
-    return(x)
-  }
-  if (all(is.na(x))) stop_user("{.arg {name}} has no values that are not missing.")
-  if (keep_missing) x else drop_missing(x)
 }
 
 wilcox_result <- function(samples, options, data_name) {

@@ -29,10 +29,11 @@ lk_fwer(
 
 \item{alpha}{A number between 0 and 1: the significance level.}
 
-\item{p.adjust.method}{A string: the correction, one of \link{p.adjust.methods}.}
+\item{p.adjust.method}{A character vector: one or more corrections, from \link{p.adjust.methods} and
+\code{"tukey"}. They are tried on the same data.}
 
 \item{test}{A string: \code{"wilcox"} for the tests of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}, or \code{"t"} for
-Student's t test of each pair.}
+Student's t test of each pair. \code{"tukey"} needs \code{"t"}, which is then the default.}
 
 \item{...}{For \code{plot()}, graphical parameters. Otherwise it must be empty.}
 
@@ -50,8 +51,9 @@ Student's t test of each pair.}
 \value{
 A data frame of class \code{lk_fwer}, with a row for each number of groups and the numeric
 columns \code{groups}, \code{tests}, \code{uncorrected} and \code{corrected} (the simulated rates), and
-\code{independent} (the rate of that many independent tests, without a correction). The methods
-return \code{x}, invisibly.
+\code{independent} (the rate of that many independent tests, without a correction). Several
+corrections have a column each, by their names, in place of \code{corrected}. The methods return
+\code{x}, invisibly.
 }
 \description{
 Draws \code{k} groups from one normal distribution and tests all pairs, many times over. No group
@@ -62,10 +64,14 @@ a correction, and \code{plot()} draws it against the number of tests.
 \details{
 The data come from \code{\link[=rnorm]{rnorm()}}, so \code{\link[=set.seed]{set.seed()}} makes a result repeatable. Tests that share a
 group are not independent, which keeps the rate below \code{1 - (1 - alpha)^tests}.
+
+Tukey's rate is \code{alpha} exactly, and Bonferroni's is below it. Holm's equals Bonferroni's, since
+the two make their first rejection alike: Holm's method gains only once some groups differ.
 }
 \examples{
 set.seed(1)
 rates <- lk_fwer(k = 8, n = 20, experiments = 500)
 rates
 plot(rates)
+lk_fwer(k = 6, experiments = 500, p.adjust.method = c("bonferroni", "holm", "tukey"))
 }

@@ -34,7 +34,7 @@ data, for \code{\link[=lk_compare]{lk_compare()}}.
 }
 \description{
 Tests whether several groups come from the same distribution, as \code{\link[=kruskal.test]{kruskal.test()}} does. To find
-out which groups differ, go on with \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}.
+out which groups differ, go on with \code{\link[=lk_dunn_test]{lk_dunn_test()}} or \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}.
 }
 \details{
 Missing values are left out, and a group that has no other values is dropped with a message. If

@@ -18,7 +18,7 @@
 \alias{add1.lk_lm}
 \title{Summaries, tests and influence measures of a fit}
 \usage{
-\method{anova}{lk_lm}(object, ...)
+\method{anova}{lk_lm}(object, ..., type = 1)
 
 \method{hatvalues}{lk_lm}(model, infl = NULL, ...)
 
@@ -66,11 +66,11 @@
 \item{...}{For \code{anova()}, more fits to compare, and its arguments \code{test} and \code{scale}. Otherwise
 it must be empty.}
 
+\item{type}{A string: \code{"sd.1"} for standardised residuals, \code{"predictive"} for leave-one-out ones.}
+
 \item{infl}{A list as from \code{\link[=lm.influence]{lm.influence()}}. By default it is computed from the triangle.}
 
 \item{sd}{A number: the residual standard deviation.}
-
-\item{type}{A string: \code{"sd.1"} for standardised residuals, \code{"predictive"} for leave-one-out ones.}
 
 \item{res, hat}{Numeric vectors: the weighted residuals and the leverages.}
 
@@ -111,9 +111,25 @@ arguments and the results of base R's, and work from the triangular factor. The 
 inherited. If the fit's fields have been edited, as some packages do, \code{lm}'s own methods are
 used.
 }
+\section{Types of ANOVA table}{
+
+The types differ in what a term is tested after. For factors with equal cells they agree.\tabular{lll}{
+   \code{type} \tab A term's sum of squares is what it adds to \tab As in \cr
+   1 \tab The terms before it in the formula \tab \code{\link[=anova.lm]{anova.lm()}} \cr
+   2 \tab All the terms that do not contain it, as \code{a:b} does \code{a} \tab \code{car::Anova()} \cr
+   3 \tab All the other terms \tab \code{car::Anova(type = 3)} under \code{contr.sum} \cr
+}
+
+
+Type 3 tests a term's effect averaged over the factors that it interacts with, whatever contrasts
+the fit has. A covariate that it interacts with is at 0, so centre that first. Type 3 needs
+values in every cell.
+}
+
 \examples{
 fit <- lk_lm(mpg ~ wt + factor(cyl), data = mtcars)
 anova(fit)
+anova(fit, type = 2)
 anova(lk_lm(mpg ~ wt, data = mtcars), fit)
 drop1(fit, test = "F")
 add1(fit, ~ . + hp + qsec)

@@ -13,7 +13,8 @@
   conf.level = 0.95,
   exponentiate = FALSE,
   ...,
-  vcov = NULL
+  vcov = NULL,
+  effect.sizes = FALSE
 )
 
 \method{glance}{lk_lm}(x, ...)
@@ -33,6 +34,8 @@
 
 \item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"} or \code{~ id}: see \link{lmkit-vcov}.}
 
+\item{effect.sizes}{A logical: whether \code{tidy()} adds the three columns below.}
+
 \item{data}{A data frame: the rows that were fitted, with any further columns.}
 
 \item{newdata}{A data frame of new rows, or \code{NULL} for the rows that were fitted.}
@@ -44,8 +47,22 @@ coefficient, \code{glance()} one row, and \code{augment()} a row for each observ
 \description{
 Methods for broom's \code{tidy()}, \code{glance()} and \code{augment()}. They give what broom gives for \code{lm}.
 }
+\section{Effect sizes}{
+\tabular{ll}{
+   Column \tab Is \cr
+   \code{std.estimate} \tab The coefficient, in SDs of the response per SD of its column \cr
+   \code{partial.cor} \tab The correlation of the two, once the other columns are taken out of both \cr
+   \code{part.cor} \tab The same, taken out of the column alone. Its square is the gain in R-squared \cr
+}
+
+
+Each column of the model matrix counts by itself, be it a dummy or a product. Weights are used,
+and an offset is taken from the response. Without an intercept nothing is centred.
+}
+
 \examples{
 fit <- lk_lm(profit ~ advertisement + price, data = sale)
 generics::tidy(fit, conf.int = TRUE)
+generics::tidy(fit, effect.sizes = TRUE)
 generics::glance(fit)
 }

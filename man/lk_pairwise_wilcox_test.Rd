@@ -20,7 +20,8 @@ lk_pairwise_t_test(x, ...)
   alternative = c("two.sided", "less", "greater"),
   mu = 0,
   var.equal = FALSE,
-  ...
+  ...,
+  control = NULL
 )
 
 \method{lk_pairwise_t_test}{formula}(formula, data = NULL, subset, na.action = NULL, ...)
@@ -50,7 +51,8 @@ lk_pairwise_wilcox_test(x, ...)
 
 \item{g}{A vector or factor as long as \code{x}: the group of each value.}
 
-\item{p.adjust.method}{A string: one of \link{p.adjust.methods}. The default is \code{"holm"}.}
+\item{p.adjust.method}{A string: one of \link{p.adjust.methods}. The default is \code{"holm"}. The t tests
+also have \code{"tukey"}, \code{"games-howell"} and \code{"dunnett"}: see below.}
 
 \item{pool.sd}{A logical: whether all pairs use one standard deviation, pooled from all groups.}
 
@@ -64,6 +66,9 @@ against the earlier one.}
 
 \item{var.equal}{A logical: without \code{pool.sd}, whether each pair pools its own two variances.
 Otherwise the tests are Welch's.}
+
+\item{control}{\code{NULL} for all pairs, or a group's name: each other group is then compared with
+that one alone, by default with Dunnett's adjustment. \code{"dunnett"} without it takes the first.}
 
 \item{formula}{A formula, \code{response ~ group}.}
 
@@ -96,10 +101,27 @@ Missing values are left out, and a group that has no other values is dropped wit
 There can be up to 2,000 groups. Two groups with one constant value have no t test unless the
 standard deviation is pooled, and get \code{NaN}.
 }
+\section{Adjustments for t tests}{
+
+Besides \link{p.adjust.methods}, \code{lk_pairwise_t_test()} has three that allow for the dependence
+between the tests, and so find more than Bonferroni's does.\tabular{lll}{
+   \code{p.adjust.method} \tab Compares \tab Variances \cr
+   \code{"tukey"} \tab All pairs, as \link[=TukeyHSD.lk_lm]{TukeyHSD()} \tab Equal \cr
+   \code{"games-howell"} \tab All pairs, by Welch's tests \tab May differ \cr
+   \code{"dunnett"} \tab Each group with the \code{control} \tab Equal \cr
+}
+
+
+Dunnett's p-values are those of \code{multcomp::glht()}, without its simulation error. For a control
+and unequal variances, give \code{pool.sd = FALSE}: the default adjustment is then Holm's.
+}
+
 \examples{
 bars <- stack(choco_big)
 lk_pairwise_wilcox_test(bars$values, bars$ind, p.adjust.method = "none")
 lk_pairwise_t_test(values ~ ind, data = bars, p.adjust.method = "bonferroni")
+lk_pairwise_t_test(count ~ spray, data = InsectSprays, p.adjust.method = "games-howell")
+lk_pairwise_t_test(weight ~ group, data = PlantGrowth, control = "ctrl")
 }
 \seealso{
 \code{\link[=lk_fwer]{lk_fwer()}} for why the adjustment is needed, and \link{lmkit-differences}.

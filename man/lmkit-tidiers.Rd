@@ -29,7 +29,7 @@ A tibble, or a data frame if tibble is not installed.
 \description{
 Methods for broom's \code{tidy()}, \code{glance()} and \code{augment()}. Where broom has a method for the
 reference, they give its columns. The tidiers of a fit's coefficients are on the page of its
-methods, such as \link{lk_lm-tidiers}, and broom's own serve the rank and pairwise tests.
+methods, such as \link{lk_lm-tidiers}, and those of tests on \link{lmkit-effect-sizes}.
 }
 \details{
 \tabular{llll}{

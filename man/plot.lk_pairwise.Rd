@@ -15,7 +15,7 @@
 )
 }
 \arguments{
-\item{x}{A result of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}} or \code{\link[=lk_pairwise_t_test]{lk_pairwise_t_test()}}.}
+\item{x}{A result of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}, \code{\link[=lk_pairwise_t_test]{lk_pairwise_t_test()}} or \code{\link[=lk_dunn_test]{lk_dunn_test()}}.}
 
 \item{alpha}{A number between 0 and 1: the significance level.}
 
@@ -33,6 +33,7 @@ The letters of each group, as a named character vector, invisibly.
 \description{
 Draws a box plot of each group, with letters above it. Two groups share a letter exactly when
 their adjusted p-value is above \code{alpha}. The letters start from the group with the lowest median.
+In comparisons with a control, "b" marks the groups that differ from it, and "a" the rest.
 }
 \examples{
 bars <- stack(choco_big)

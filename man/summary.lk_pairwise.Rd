@@ -10,7 +10,8 @@
 \method{print}{lk_pairwise_summary}(x, digits = max(3L, getOption("digits") - 3L), ...)
 }
 \arguments{
-\item{object}{A result of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}} or \code{\link[=lk_pairwise_t_test]{lk_pairwise_t_test()}}.}
+\item{object}{A result of \code{\link[=lk_pairwise_wilcox_test]{lk_pairwise_wilcox_test()}}, \code{\link[=lk_pairwise_t_test]{lk_pairwise_t_test()}} or
+\code{\link[=lk_dunn_test]{lk_dunn_test()}}.}
 
 \item{alpha}{A number between 0 and 1: the significance level.}
 
@@ -25,6 +26,8 @@ A list of class \code{lk_pairwise_summary}:
 \describe{
 \item{pairs}{A data frame with a row for each pair: \code{group1} and \code{group2} (character),
 \code{statistic}, \code{p.raw} and \code{p.adjusted} (numeric), \code{differs} and \code{changed} (logical).}
+\item{letters}{A named character vector, or \code{NULL} if there are over 200 groups.}
+\item{control}{The name of the control group, or \code{NULL}.}
 \item{tests}{The number of tests.}
 \item{alpha, bonferroni.level}{The level, and the level divided by the number of tests.}
 \item{exact.tests}{For Wilcoxon's tests, how many of them are exact.}
@@ -34,7 +37,8 @@ A list of class \code{lk_pairwise_summary}:
 \description{
 Lists each pair of groups with its raw and its adjusted p-value. It also says how many tests
 there are, the level that Bonferroni's correction asks of each, and which pairs differ only
-before the adjustment. A pair differs if its p-value is at most \code{alpha}.
+before the adjustment. A pair differs if its p-value is at most \code{alpha}. Last come the groups'
+letters, as in \link[=plot.lk_pairwise]{plot()}.
 }
 \examples{
 bars <- stack(choco_big)

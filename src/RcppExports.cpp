@@ -486,6 +486,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tukey_tails
+Rcpp::NumericVector cpp_tukey_tails(const Rcpp::NumericVector& t, const Rcpp::NumericVector& df, int groups);
+RcppExport SEXP _lmkit_cpp_tukey_tails(SEXP tSEXP, SEXP dfSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type t(tSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tukey_tails(t, df, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tukey_critical_value
+double cpp_tukey_critical_value(double alpha, double df, int groups, double lower, double upper);
+RcppExport SEXP _lmkit_cpp_tukey_critical_value(SEXP alphaSEXP, SEXP dfSEXP, SEXP groupsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tukey_critical_value(alpha, df, groups, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dunnett_tails
+Rcpp::NumericVector cpp_dunnett_tails(const Rcpp::NumericVector& t, const Rcpp::NumericVector& df, const std::vector<double>& ratios, bool two_sided);
+RcppExport SEXP _lmkit_cpp_dunnett_tails(SEXP tSEXP, SEXP dfSEXP, SEXP ratiosSEXP, SEXP two_sidedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type t(tSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ratios(ratiosSEXP);
+    Rcpp::traits::input_parameter< bool >::type two_sided(two_sidedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dunnett_tails(t, df, ratios, two_sided));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_least_squares
 Rcpp::RObject cpp_least_squares(const Rcpp::List& design, SEXP y, SEXP weights, const Rcpp::List& shape);
 RcppExport SEXP _lmkit_cpp_least_squares(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP shapeSEXP) {
@@ -660,6 +699,16 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_kruskal_wallis(samples));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_friedman
+Rcpp::List cpp_friedman(const Rcpp::List& samples);
+RcppExport SEXP _lmkit_cpp_friedman(SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_friedman(samples));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1094,6 +1143,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_weighted_triangle", (DL_FUNC) &_lmkit_cpp_weighted_triangle, 3},
     {"_lmkit_cpp_linpack_qr", (DL_FUNC) &_lmkit_cpp_linpack_qr, 5},
     {"_lmkit_cpp_lts_rows", (DL_FUNC) &_lmkit_cpp_lts_rows, 6},
+    {"_lmkit_cpp_tukey_tails", (DL_FUNC) &_lmkit_cpp_tukey_tails, 3},
+    {"_lmkit_cpp_tukey_critical_value", (DL_FUNC) &_lmkit_cpp_tukey_critical_value, 5},
+    {"_lmkit_cpp_dunnett_tails", (DL_FUNC) &_lmkit_cpp_dunnett_tails, 4},
     {"_lmkit_cpp_least_squares", (DL_FUNC) &_lmkit_cpp_least_squares, 4},
     {"_lmkit_cpp_solve_triangle", (DL_FUNC) &_lmkit_cpp_solve_triangle, 3},
     {"_lmkit_cpp_solution_values", (DL_FUNC) &_lmkit_cpp_solution_values, 2},
@@ -1109,6 +1161,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_cross_validate", (DL_FUNC) &_lmkit_cpp_cross_validate, 3},
     {"_lmkit_cpp_ridge", (DL_FUNC) &_lmkit_cpp_ridge, 4},
     {"_lmkit_cpp_kruskal_wallis", (DL_FUNC) &_lmkit_cpp_kruskal_wallis, 1},
+    {"_lmkit_cpp_friedman", (DL_FUNC) &_lmkit_cpp_friedman, 1},
     {"_lmkit_cpp_rank_sum_tests", (DL_FUNC) &_lmkit_cpp_rank_sum_tests, 3},
     {"_lmkit_cpp_signed_rank_test", (DL_FUNC) &_lmkit_cpp_signed_rank_test, 4},
     {"_lmkit_cpp_midranks", (DL_FUNC) &_lmkit_cpp_midranks, 2},

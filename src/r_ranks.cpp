@@ -79,7 +79,18 @@ Rcpp::List cpp_kruskal_wallis(const Rcpp::List& samples) {
   const KruskalWallis test = kruskal_wallis(as_samples(samples), runtime);
   return Rcpp::List::create(Rcpp::Named("statistic") = test.statistic,
                             Rcpp::Named("rank_sums") = reals_to_r(test.rank_sums),
-                            Rcpp::Named("distinct") = static_cast<double>(test.distinct));
+                            Rcpp::Named("distinct") = static_cast<double>(test.distinct),
+                            Rcpp::Named("rank_variance") = test.rank_variance);
+}
+
+// The samples are equally long.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_friedman(const Rcpp::List& samples) {
+  RRuntime runtime;
+  const Friedman test = friedman(as_samples(samples), runtime);
+  return Rcpp::List::create(Rcpp::Named("statistic") = test.statistic,
+                            Rcpp::Named("rank_sums") = reals_to_r(test.rank_sums),
+                            Rcpp::Named("rank_squares") = test.rank_squares);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -35,6 +35,7 @@ limits <- function() {
     lk_step(lk_lm(y ~ 1), ~id), lk_regsubsets(wide, y[1:10]), lk_glmnet(data.frame(id), y),
     lk_glmnet(wide, y[1:10], nlambda = 1e9), lk_wilcox_test(y, y + 1, exact = TRUE),
     lk_wilcox_test(y - 0.5, exact = TRUE), lk_pairwise_t_test(y, gl(1e4, 10)),
+    lk_dunn_test(y, gl(1e4, 10)), lk_aov(y ~ id),
     lk_pairwise_wilcox_test(y, gl(1e4, 10)), lk_fwer(experiments = 1e12)
   )
   for (call in refused) {

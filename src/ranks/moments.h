@@ -12,11 +12,24 @@ struct Moments {
   double squares;  // of the deviations from the mean
 };
 
+// Summed by halves, so that the rounding error does not grow with the sample.
+template <typename Term>
+double pairwise_sum(Sample sample, const Term& term) {
+  constexpr Index kShortSum = 32;
+  if (sample.size > kShortSum) {
+    const Index half = sample.size / 2;
+    return pairwise_sum({sample.values, half}, term) +
+           pairwise_sum({sample.values + half, sample.size - half}, term);
+  }
+  return Eigen::Map<const Eigen::ArrayXd>(sample.values, sample.size).unaryExpr(term).sum();
+}
+
 inline Moments sample_moments(Sample sample) {
-  const Eigen::Map<const Eigen::ArrayXd> values(sample.values, sample.size);
-  const double first = values[0];
-  const double offset = (values - first).mean();
-  return {first, offset, (values - first - offset).square().sum()};
+  const double first = sample.values[0];
+  const double offset =
+      pairwise_sum(sample, [=](double x) { return x - first; }) / static_cast<double>(sample.size);
+  const auto square = [=](double x) { return (x - first - offset) * (x - first - offset); };
+  return {first, offset, pairwise_sum(sample, square)};
 }
 
 }  // namespace lmkit

@@ -103,7 +103,7 @@ KruskalWallis kruskal_wallis(const Samples& samples, Runtime& runtime) {
   const Ranking ranking = rank_samples(samples, runtime);
   const CentredRanks centred = centre_ranks(ranking, count(samples));
   const auto total = static_cast<double>(ranking.size());
-  KruskalWallis result{0, {}, count(ranking.run_ends)};
+  KruskalWallis result{0, {}, count(ranking.run_ends), centred.squares / (total - 1)};
   double between = 0;
   for (Index group = 0; group < count(samples); ++group) {
     const auto size = static_cast<double>(samples[group].size);
@@ -112,6 +112,34 @@ KruskalWallis kruskal_wallis(const Samples& samples, Runtime& runtime) {
   }
   if (centred.squares > 0) {
     result.statistic = (total - 1) * std::min(between / centred.squares, 1.0);
+  }
+  return result;
+}
+
+Friedman friedman(const Samples& samples, Runtime& runtime) {
+  const Index groups = count(samples);
+  const Index blocks = samples[0].size;
+  Friedman result{0, std::vector<double>(groups), 0};
+  Samples block(groups);
+  runtime.begin_stage(static_cast<double>(blocks));
+  for (Index i = 0; i < blocks; ++i) {
+    for (Index group = 0; group < groups; ++group) {
+      block[group] = {samples[group].values + i, 1};
+    }
+    const CentredRanks centred = centre_ranks(rank_samples(block, runtime), groups);
+    for (Index group = 0; group < groups; ++group) {
+      result.rank_sums[group] += centred.sums[group];
+    }
+    result.rank_squares += centred.squares;
+    runtime.advance(1);
+  }
+  double between = 0;
+  for (double& sum : result.rank_sums) {
+    between += sum * sum;
+    sum += static_cast<double>(blocks * (groups + 1)) / 2;
+  }
+  if (result.rank_squares > 0) {
+    result.statistic = static_cast<double>(groups - 1) * between / result.rank_squares;
   }
   return result;
 }

@@ -9,9 +9,19 @@ struct KruskalWallis {
   double statistic;  // 0 if all values are tied
   std::vector<double> rank_sums;
   Index distinct;
+  double rank_variance;  // N (N + 1) / 12 without ties
 };
 
 KruskalWallis kruskal_wallis(const Samples& samples, Runtime& runtime);
+
+struct Friedman {
+  double statistic;  // 0 if every block is all ties
+  std::vector<double> rank_sums;
+  double rank_squares;  // Of the ranks' deviations from their mean
+};
+
+// The samples have one value from each block, in the same order.
+Friedman friedman(const Samples& samples, Runtime& runtime);
 
 // kDefault is exact for small samples, and for a tiny one against a large one if that is quick.
 enum class Exactness { kNever, kDefault, kAlways };

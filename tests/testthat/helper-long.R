@@ -24,6 +24,7 @@ long_calls <- alist(
   boot = lk_boot(lk_step(lk_lm(y[1:200] ~ ., data.frame(candidates)), trace = 0), 1e5),
   cv = lk_cv(lk_lad(y ~ square[, 1:100]), folds = "loo"),
   simulate = lk_simulate(lk_lm(y ~ square[, 1:100]), 1e5),
+  games_howell = lk_pairwise_t_test(square[1:2e4], gl(2000, 10), "games-howell"),
   fwer = lk_fwer(k = 50, n = 40, experiments = 1e5)
 )
 

@@ -6,7 +6,7 @@ course_bars <- function() {
 # The fields of a result, as base R's function would return them.
 base_fields <- function(result) {
   attr(result, "lmkit") <- NULL
-  class(result) <- class(result)[-1L]
+  class(result) <- grep("^lk_", class(result), value = TRUE, invert = TRUE)
   result
 }
 

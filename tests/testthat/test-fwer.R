@@ -38,3 +38,19 @@ test_that("the result prints and plots, and bad input is refused", {
   expect_error(lk_fwer(experiments = Inf), "between")
   expect_error(lk_fwer(test = "z"), "must be .* or ")
 })
+
+test_that("Tukey's rate stands beside the others, and is that of TukeyHSD()", {
+  withr::local_pdf(NULL)
+  g <- gl(3, 4)
+  set.seed(3)
+  rates <- lk_fwer(3, 4, 30, alpha = 0.3, p.adjust.method = c("bonferroni", "holm", "Tukey"))
+  set.seed(3)
+  expected <- rowMeans(replicate(30, {
+    x <- rnorm(12)
+    vapply(c(8, 12), function(n) min(TukeyHSD(aov(x ~ g, subset = 1:n))$g[, 4]) <= 0.3, NA)
+  }))
+  expect_equal(rates$tukey, expected)
+  expect_identical(rates$holm, rates$bonferroni)
+  expect_output(print(plot(rates)), "t tests.*Correction: bonferroni, holm, tukey")
+  expect_error(lk_fwer(p.adjust.method = "tukey", test = "wilcox"), "compares means")
+})

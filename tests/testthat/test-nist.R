@@ -55,7 +55,13 @@ for (set in names(analyses)) {
       expect_gte(certified_digits(table$`F value`[[1]], set, "f"), ceiling[[1]] - 1)
       expect_gte(certified_digits(table$`Sum Sq`[[1]], set, "sum_sq", "between"), ceiling[[2]] - 1)
       expect_gte(certified_digits(summary(fit)$sigma, set, "sigma"), ceiling[[3]] - 1)
+      table <- summary(lk_aov(y ~ factor(group), data))[[1]]
+      expect_gte(certified_digits(table$`F value`[[1]], set, "f"), ceiling[[1]] - 1)
+      expect_gte(certified_digits(table$`Sum Sq`[[1]], set, "sum_sq", "between"), ceiling[[2]] - 1)
+      expect_gte(certified_digits(sqrt(table$`Mean Sq`[[2]]), set, "sigma"), ceiling[[3]] - 1)
     })
+    test <- lk_oneway_test(y ~ group, data, var.equal = TRUE)
+    expect_gte(certified_digits(test$statistic, set, "f"), ceiling[[1]] - 1)
   })
 }
 

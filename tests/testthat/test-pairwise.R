@@ -75,7 +75,7 @@ test_that("empty groups are dropped and bad input is refused", {
     expect_error(test(1:6, 1:2), "Lengths differ")
     expect_error(test(c(1, 5, 3, 9, 2), c(1, 1, 2, 2, 2), paired = TRUE), "Lengths differ")
     expect_error(test(1:6, gl(2, 3), method = "bonferroni"), "p.adjust.method")
-    expect_error(test(1:6, gl(2, 3), "tukey"), "must be .*, or ")
+    expect_error(test(1:6, gl(2, 3), "scheffe"), "must be .*, or ")
     expect_error(test(extra ~ group, sleep, paired = TRUE), "formula")
     expect_error(test(1:3000, factor(1:3000)), "at most 2000")
   }

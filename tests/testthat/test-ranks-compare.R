@@ -32,10 +32,11 @@ test_that("a deliberate difference is named", {
   expect_reason(lk_pairwise_t_test(x, gl(2, 6), mu = 1), "ignores it")
 })
 
-test_that("broom tidies the results as it does base R's", {
+test_that("broom tidies the results as it does base R's, and an effect size follows", {
   skip_if_not_installed("broom")
   for (result in course_results) {
-    expect_identical(expect_silent(broom::tidy(result)), broom::tidy(base_fields(result)))
+    ours <- c(expect_silent(broom::tidy(result)))
+    expect_identical(ours[-length(ours)], lapply(broom::tidy(base_fields(result)), unname))
   }
 })
 

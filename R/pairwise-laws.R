@@ -1,0 +1,21 @@
+# The adjustments that take the law of the largest t statistic: see src/means/largest.h.
+
+largest_t_methods <- c("tukey", "games-howell", "dunnett")
+
+tukey_p_values <- function(t, df, groups) cpp_tukey_tails(abs(t), rep_len(df, length(t)), groups)
+
+# On the scale of t. It lies between those of a single test and of Bonferroni's correction.
+tukey_critical_value <- function(alpha, df, groups) {
+  ends <- qt(alpha / c(2, groups * (groups - 1)), df, lower.tail = FALSE)
+  exact <- cpp_tukey_critical_value(alpha, df, groups, ends[[1L]], ends[[2L]])
+  # qtukey() stops its search early. Where that does no harm, its last digits are the ones that
+  # users hold ours against.
+  usual <- suppressWarnings(qtukey(1 - alpha, groups, df)) / sqrt(2)
+  if (isTRUE(abs(usual / exact - 1) < 1e-6)) usual else exact
+}
+
+# `ratios` are the sizes of the groups over that of the control.
+dunnett_p_values <- function(t, df, ratios, alternative) {
+  towards <- switch(alternative, two.sided = abs(t), less = -t, greater = t)
+  cpp_dunnett_tails(towards, rep_len(df, length(t)), ratios, alternative == "two.sided")
+}
