@@ -5,13 +5,35 @@ plot_colours <- c(
   data = "#0072B2", fit = "#D55E00", caution = "#E69F00", band = "#E3E3E3", guide = "#666666"
 )
 
+group_colours <- c(
+  "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"
+)
+
+group_styles <- function(count) {
+  list(col = rep_len(group_colours, count), pch = rep_len(c(16, 17, 15, 1, 2, 0, 4), count))
+}
+
+tint <- function(colour) grDevices::adjustcolor(colour, 0.17)
+
+paler <- function(colours) {
+  grDevices::adjustcolor(colours, 1, 0.4, 0.4, 0.4, offset = c(0.6, 0.6, 0.6, 0))
+}
+
 point_arguments <- c("col", "bg", "pch", "cex")
 
 # The user's `arguments` win over the `defaults`.
 open_panel <- function(x, y, arguments, defaults) {
-  arguments <- c(arguments, defaults, list(type = "n", las = 1, font.main = 1, cex.main = 1.1))
+  size <- title_size(c(arguments, defaults)[["main"]])
+  arguments <- c(arguments, defaults, list(type = "n", las = 1, font.main = 1, cex.main = size))
   arguments <- arguments[!duplicated(names(arguments))]
   do.call(function(...) graphics::plot.default(x, y, ...), arguments, quote = TRUE)
+}
+
+# A title shrinks to the width of its figure.
+title_size <- function(title) {
+  room <- graphics::par("pin")[[1L]] + 2 * min(graphics::par("mai")[c(2L, 4L)])
+  width <- if (is.character(title)) max(graphics::strwidth(title, "inches"), 0) else 0
+  max(min(1.1, 0.95 * room / width), 0.6)
 }
 
 # A panel whose axes cover x and y, with nothing in it yet.
@@ -68,55 +90,30 @@ draw_points <- function(x, y, arguments, fit, rows = NULL) {
   do.call(function(...) graphics::points(x[at], y[at], ...), style)
 }
 
-# Names the points with the highest scores, but for any whose name would cover another's.
-name_points <- function(x, y, scores, names_of, count) {
-  at <- highest_scores(scores, count)
-  labels <- names_of(at)
-  # As shares of the panel
-  across <- graphics::grconvertX(x[at], to = "npc")
-  up <- graphics::grconvertY(y[at], to = "npc")
-  panel <- graphics::par("pin")
-  widths <- graphics::strwidth(labels, "inches", 0.75) / panel[[1L]]
-  height <- graphics::strheight("X", "inches", 0.95) / panel[[2L]]
-  sides <- ifelse(across > 0.5, -1, 1)
-  centres <- across + sides * widths / 2
-  shown <- integer()
-  for (k in which(across >= 0 & across <= 1 & up >= 0 & up <= 1)) {
-    covers <- abs(centres[shown] - centres[[k]]) < (widths[shown] + widths[[k]]) / 2 &
-      abs(up[shown] - up[[k]]) < height
-    if (!any(covers)) shown <- c(shown, k)
-  }
-  if (length(shown) > 0L) {
-    graphics::text(x[at[shown]], y[at[shown]], labels[shown],
-      pos = 3 + sides[shown], offset = 0.35, cex = 0.75, xpd = NA
-    )
-  }
-}
-
-# The positions of the `count` highest scores above 0, without sorting them all.
-highest_scores <- function(scores, count) {
-  at <- integer()
-  while (length(at) + 1 <= count && max(scores, 0, na.rm = TRUE) > 0) {
-    at <- c(at, which.max(scores))
-    scores[[at[[length(at)]]]] <- 0
-  }
-  at
-}
-
-draw_band <- function(x, lower, upper) {
+draw_band <- function(x, lower, upper, colour = plot_colours[["band"]]) {
   known <- is.finite(lower) & is.finite(upper)
   graphics::polygon(
     c(x[known], rev(x[known])), c(lower[known], rev(upper[known])),
-    col = plot_colours[["band"]], border = NA
+    col = colour, border = NA
   )
+}
+
+# A tick at the bottom for each value, or for each place where there are any.
+draw_rug <- function(x) {
+  if (length(x) > max_plain_points) x <- x[visible_points(x, mean(graphics::par("usr")[3:4]))$at]
+  graphics::rug(unique(x), 0.02, col = plot_colours[["guide"]], quiet = TRUE)
 }
 
 draw_fitted_line <- function(x, y) graphics::lines(x, y, col = plot_colours[["fit"]], lwd = 2)
 
+shortened <- function(labels, most = 24L) {
+  is_long <- nchar(labels) > most
+  replace(labels, is_long, paste0(substr(labels[is_long], 1L, most - 3L), "..."))
+}
+
 # A panel with one named line for each label, from the top. `draw` gets their heights.
 draw_labelled <- function(labels, range, arguments, defaults, draw) {
-  is_long <- nchar(labels) > 24L
-  labels[is_long] <- paste0(substr(labels[is_long], 1L, 21L), "...")
+  labels <- shortened(labels)
   size <- min(graphics::par("cex.axis"), graphics::par("pin")[[2L]] / graphics::par("csi") /
     length(labels))
   size <- max(size, 0.5)

@@ -61,7 +61,9 @@ plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
   }
   graphics::lines(whole, lwd = 2)
   graphics::abline(h = 0, col = "grey60")
-  graphics::abline(v = test$statistic, lty = 2, col = col)
+  # A small p-value has too thin an area to be seen.
+  for (tail in tails) graphics::lines(range(tail$x), c(0, 0), col = col, lwd = 4, lend = 1)
+  graphics::abline(v = tail_edges(test)[is.finite(tail_edges(test))], lty = 2, col = col)
   graphics::mtext(test_plot_note(test, limits), line = 0.3, cex = 0.85 * graphics::par("cex"))
   invisible(tails)
 }

@@ -2,13 +2,7 @@
 
 residuals_panel <- function(fit, rows, options) {
   trend <- running_mean(rows$fitted, rows$plain)
-  label <- if (inherits(fit, "lk_gls")) {
-    tr("Normalised residual")
-  } else if (is.null(fit$weights)) {
-    tr("Residual")
-  } else {
-    tr("Weighted residual")
-  }
+  label <- residual_label(fit)
   function(arguments) {
     open_axes(rows$fitted, rows$plain, arguments, list(
       main = tr("Residuals against fitted values"), xlab = tr("Fitted value"), ylab = label, las = 0
@@ -17,6 +11,16 @@ residuals_panel <- function(fit, rows, options) {
     draw_points(rows$fitted, rows$plain, arguments, fit, rows$used)
     draw_fitted_line(trend$x, trend$y)
     name_points(rows$fitted, rows$plain, abs(rows$plain), rows$names, options$id.n)
+  }
+}
+
+residual_label <- function(fit) {
+  if (inherits(fit, "lk_gls")) {
+    tr("Normalised residual")
+  } else if (is.null(fit$weights)) {
+    tr("Residual")
+  } else {
+    tr("Weighted residual")
   }
 }
 
@@ -88,14 +92,11 @@ draw_cook_contours <- function(rank) {
       lty = c(2, 1)[[k]], col = plot_colours[[c("caution", "fit")[[k]]]]
     )
   }
-  is_visible <- heights[nrow(heights), ] < max(abs(limits[3:4]))
-  if (!any(is_visible)) {
-    return()
+  if (heights[nrow(heights), 1L] < max(abs(limits[3:4]))) {
+    graphics::mtext(with_decimal_mark(tr("Cook's distance: dashed 0.5, solid 1")),
+      adj = 1, cex = 0.7 * graphics::par("cex"), col = plot_colours[["guide"]]
+    )
   }
-  ends <- heights[nrow(heights), ] * if (limits[[4L]] > -limits[[3L]]) 1 else -1
-  size <- 0.7 * graphics::par("cex")
-  graphics::mtext(c("0.5", "1")[is_visible], 4L, 0.15, at = ends[is_visible], las = 1, cex = size)
-  graphics::mtext(tr("Lines: Cook's distance"), adj = 1, cex = size, col = plot_colours[["guide"]])
 }
 
 vif_panel <- function(fit, rows, options) {

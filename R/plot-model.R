@@ -3,10 +3,11 @@
 coefficients_panel <- function(fit, rows, options) {
   shown <- !is.na(fit$coefficients) & (fit$assign > 0L | fit$rank == 1L)
   if (!any(shown)) stop_user("The model has no coefficient to draw.")
-  estimate <- fit$coefficients[shown]
-  limits <- confint(fit, level = options$level)[shown, , drop = FALSE]
+  factors <- if (options$standardize) standardising_factors(fit)[shown] else 1
+  estimate <- factors * fit$coefficients[shown]
+  limits <- factors * confint(fit, level = options$level)[shown, , drop = FALSE]
   defaults <- list(
-    main = tr("Coefficients"),
+    main = if (options$standardize) tr("Standardised coefficients") else tr("Coefficients"),
     xlab = sprintf(tr("Estimate and %s%% interval"), format(100 * options$level))
   )
   function(arguments) {
@@ -21,95 +22,28 @@ coefficients_panel <- function(fit, rows, options) {
   }
 }
 
-# The fit with each predictor such as d$x turned into a name, so that it can take new values.
-with_named_predictors <- function(fit) {
-  rename <- function(part) {
-    if (rlang::is_call(part, c("$", "[[", "["))) {
-      return(as.name(deparse1(part)))
-    }
-    if (is.call(part)) as.call(lapply(part, rename)) else part
+# What makes each coefficient a change in standard deviations, for one of its column. Without an
+# intercept they are measured about 0.
+standardising_factors <- function(fit) {
+  state <- fit_state(if (inherits(fit, "lk_lm")) fit else fit_model(model_of(fit)))
+  root <- if (state$intercept) state$triangle$r[-1L, ] else cpp_unshifted(state$triangle)
+  spreads <- apply(matrix(root, ncol = ncol(state$triangle$r)), 2L, norm, "2")
+  response <- spreads[[length(spreads)]]
+  if (response == 0 || fit$rank == state$intercept) {
+    stop_user("To standardise the coefficients, the response and a predictor must vary.")
   }
-  for (name in intersect(c("variables", "predvars"), names(attributes(fit$terms)))) {
-    attr(fit$terms, name) <- rename(attr(fit$terms, name))
-  }
-  fit
-}
-
-plotted_predictors <- function(fit, count) {
-  predictors <- raw_predictors(fit)
-  if (any(vapply(predictors, is.null, NA))) {
-    stop_user(c(
-      "The data of the fit cannot be found as they were, and the plot needs them.",
-      i = "Fit the model again, with plain column names and {.arg data}."
-    ))
-  }
-  if (sum(vapply(predictors, NCOL, 0)) != count || length(predictors) != count) {
-    stop_user(c(
-      "The plot {.val fit} is for one predictor, and {.val plane} is for two.",
-      i = "This model has {sum(vapply(predictors, NCOL, 0))}. Try {.code which = \"coefficients\"}."
-    ))
-  }
-  predictors
-}
-
-# A number that the formula turns into a factor has only its own values.
-acts_as_factor <- function(fit, name, x) {
-  if (is.factor(x) || !typeof(x) %in% c("double", "integer")) {
-    return(TRUE)
-  }
-  any(vapply(setdiff(names(fit$xlevels), names(fit$model)[[1L]]), function(label) {
-    name %in% all.vars(attr(fit$terms, "variables")[[1L + match(label, names(fit$model))]])
-  }, NA))
-}
-
-# Of the same class as x, so that dates stay dates.
-even_steps <- function(x, count) {
-  steps <- seq(min(unclass(x)), max(unclass(x)), length.out = count)
-  if (is.numeric(x)) steps else `attributes<-`(steps, attributes(unname(x)))
-}
-
-fit_panel <- function(fit, rows, options) {
-  fit <- with_named_predictors(fit)
-  predictors <- plotted_predictors(fit, 1L)
-  x <- predictors[[1L]]
-  y <- frame_response(model.frame(fit))
-  has_levels <- acts_as_factor(fit, names(predictors), x)
-  grid <- if (has_levels) sort(unique(x)) else even_steps(x, 200L)
-  newdata <- list2DF(setNames(list(grid), names(predictors)))
-  curve <- suppressWarnings(predict(fit, newdata, interval = "confidence", level = options$level))
-  defaults <- list(
-    main = sprintf(tr("Fit and %s%% confidence band"), format(100 * options$level)),
-    xlab = names(predictors), ylab = names(model.frame(fit))[[1L]], las = 0,
-    xaxt = if (has_levels || is.object(x)) "n" else "s"
-  )
-  at <- if (has_levels) seq_along(grid) else as.numeric(grid)
-  # The golden ratio spreads the rows of a level evenly, without random numbers.
-  spread <- function() 0.3 * ((seq_along(x) * 0.618034) %% 1 - 0.5)
-  positions <- if (has_levels) match(x, grid) + spread() else as.numeric(x)
-  function(arguments) {
-    margin <- if (has_levels) c(0.5, length(grid) + 0.5)
-    open_axes(c(at, margin), c(finite_range(y), curve), arguments, defaults)
-    if (has_levels) {
-      graphics::axis(1L, at, as.character(grid))
-      graphics::rect(at - 0.3, curve[, "lwr"], at + 0.3, curve[, "upr"],
-        col = plot_colours[["band"]], border = NA
-      )
-    } else {
-      if (is.object(x)) graphics::Axis(grid, side = 1L)
-      draw_band(at, curve[, "lwr"], curve[, "upr"])
-    }
-    draw_points(positions, y, arguments, fit)
-    if (has_levels) {
-      draw_fitted_line(c(rbind(at - 0.3, at + 0.3, NA)), rep(curve[, "fit"], each = 3L))
-    } else {
-      draw_fitted_line(at, curve[, "fit"])
-    }
-  }
+  spreads[-length(spreads)] / response
 }
 
 plane_panel <- function(fit, rows, options) {
   fit <- with_named_predictors(fit)
-  predictors <- plotted_predictors(fit, 2L)
+  predictors <- plotted_predictors(fit)$values
+  if (length(predictors) != 2L || any(vapply(predictors, NCOL, 0) > 1L)) {
+    stop_user(c(
+      "The plot {.val plane} is for two predictors.",
+      i = "For this model, try {.code which = \"effects\"}."
+    ))
+  }
   for (name in names(predictors)) {
     x <- predictors[[name]]
     if (acts_as_factor(fit, name, x) || min(x) == max(x)) {

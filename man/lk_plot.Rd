@@ -4,22 +4,42 @@
 \alias{lk_plot}
 \title{Plot a model and its checks}
 \usage{
-lk_plot(fit, which = NULL, level = 0.95, id.n = 3, ..., language = NULL)
+lk_plot(
+  fit,
+  which = NULL,
+  level = 0.95,
+  id.n = 3,
+  ...,
+  terms = NULL,
+  interval = NULL,
+  standardize = FALSE,
+  language = NULL
+)
 }
 \arguments{
 \item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit. Fits from \code{\link[=lk_lad]{lk_lad()}} and \code{\link[=lk_gls]{lk_gls()}} have all the plots but
-\code{"influence"} and \code{"vif"}.}
+\code{"influence"}, \code{"vif"} and \code{"added"}.}
 
 \item{which}{A character vector of the plots to draw. The default is the first three, and
 \code{"vif"} if the model has several terms.}
 
 \item{level}{A number between 0 and 1: the level of the bands and intervals.}
 
-\item{id.n}{A number: how many of the most extreme rows to name.}
+\item{id.n}{A number: how many of the most extreme rows to name. A name for which there is no
+free place is left out.}
 
 \item{...}{Graphical arguments, such as \code{main}, \code{xlab}, \code{ylim}, \code{pch} and \code{cex}. \code{col}, \code{bg},
 \code{pch} and \code{cex} may have a value for each row. \code{"plane"} takes those of \code{\link[=persp]{persp()}}, such as
 \code{theta} and \code{phi}.}
+
+\item{terms}{A character vector: the predictors that get a panel. The default is all.}
+
+\item{interval}{A string, for \code{"fit"} and \code{"effects"}: \code{"confidence"} for the band of the mean,
+\code{"prediction"} for that of a new observation too, or \code{"none"}. The default is \code{"confidence"},
+but \code{"prediction"} for a \code{"fit"} by least squares without groups or weights.}
+
+\item{standardize}{A logical, for \code{"coefficients"}: whether to multiply each by the standard
+deviation of its column, and divide it by that of the response.}
 
 \item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
 \link{lmkit-language}.}
@@ -39,22 +59,60 @@ with colours that colour-blind readers can tell apart.
    \code{"influence"} \tab Standardised residuals against leverage, with Cook's distances 0.5 and 1 \cr
    \code{"vif"} \tab The values of \code{\link[=lk_vif]{lk_vif()}} and their bands \cr
    \code{"coefficients"} \tab The coefficients but the intercept, with confidence intervals \cr
-   \code{"fit"} \tab For one predictor: the data, the fitted line or curve and its confidence band \cr
+   \code{"fit"} \tab For one predictor and any groups: the data, the fitted curves and their bands \cr
    \code{"plane"} \tab For two numeric predictors: the fitted surface, the data and their residuals \cr
 }
 
 
+These have a panel for each predictor:\tabular{lll}{
+   \code{which} \tab Shows \tab To see \cr
+   \code{"effects"} \tab The fitted curve and its band, the others held fixed \tab What the model says \cr
+   \code{"added"} \tab The response and one column, each less its fit on the others \tab What makes a slope \cr
+   \code{"partial"} \tab The residuals added to the predictor's part of the fit \tab Whether it curves \cr
+   \code{"predictors"} \tab The residuals against the predictor \tab Curvature and unequal spread \cr
+}
+
+
+Several plots share one page, or several if there are over 12 panels. A single panel takes the
+next place in the current layout, and can be added to. Graphical parameters are not changed.
+}
+\section{Effects}{
+
+The curve runs along the predictor as it is in the data, however the formula transforms it. The
+other numeric predictors and any offset are at their means, and each other factor has its levels
+in their observed shares, as in the effects package. All panels have the same vertical scale.
+
+Where the predictor interacts with another, there is a line for each level of that, or for its
+10\%, 50\% and 90\% quantiles. Above 8 lines there are no bands or names, and a further interacting
+predictor is held fixed instead.
+}
+
+\section{Added variables and partial residuals}{
+
+The line of an added-variable plot has the column's coefficient as its slope. The rows that move
+that coefficient most are named.
+
+In a plot of partial residuals the solid line is the fit, and the dashed one a running mean. If
+they part, the predictor needs a transform or a square. All terms of one predictor, such as \code{x}
+and \code{I(x^2)}, share a panel. A predictor in an interaction has none.
+}
+
+\section{Many rows}{
+
 Above 5000 rows, points that would cover each other are drawn once, and darker. A point that
 stands apart is always drawn. Above 500 rows, the plane shows only the 50 largest residuals.
-
-Several plots share one page. A single plot takes the next place in the current layout, and can
-be added to. Graphical parameters are left as they were.
 }
+
 \examples{
 fit <- lk_lm(profit ~ advertisement + price, data = sale)
 lk_plot(fit)
 lk_plot(fit, "plane", theta = 50)
 lk_plot(lk_lm(dist ~ poly(speed, 2), data = cars), "fit", main = "Stopping distance")
+
+fuel <- lk_lm(mpg ~ wt * factor(am) + hp, data = mtcars)
+lk_plot(fuel, "effects")
+lk_plot(fuel, c("added", "partial"), terms = "hp")
+lk_plot(fuel, "coefficients", standardize = TRUE)
 }
 \seealso{
 \code{\link[=lk_diagnose]{lk_diagnose()}}

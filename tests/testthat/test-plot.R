@@ -1,16 +1,3 @@
-# The arguments of each call of a graphics primitive, from the device's display list.
-drawn <- function(code, primitive) {
-  withr::local_pdf(NULL)
-  grDevices::dev.control("enable")
-  force(code)
-  calls <- lapply(grDevices::recordPlot()[[1L]], function(entry) as.list(entry[[2L]]))
-  lapply(Filter(function(call) identical(call[[1L]]$name, primitive), calls), `[`, -1L)
-}
-
-drawn_points <- function(code) {
-  Filter(function(call) call[[2L]] == "p", drawn(code, "C_plotXY"))[[1L]][[1L]]
-}
-
 test_that("the checks share a page, and par() is left as it was", {
   fit <- lm(mpg ~ wt + hp, mtcars)
   expect_length(drawn(lk_plot(fit), "C_plot_new"), 4L)
@@ -67,8 +54,19 @@ test_that("every kind of fit and predictor draws without a word", {
 test_that("bad input is refused", {
   withr::local_pdf(NULL)
   fit <- lm(mpg ~ wt + factor(cyl), mtcars)
-  expect_error(lk_plot(fit, "fit"), "one predictor")
+  expect_error(lk_plot(lm(mpg ~ wt + hp, mtcars), "fit"), "one predictor")
   expect_error(lk_plot(fit, "plane"), "numeric")
   expect_error(lk_plot(fit, 1), "must be .* or ")
   expect_error(lk_plot(fit, conf.level = 0.9), "level")
+})
+
+test_that("the Q-Q line goes through the quartiles, and so through the bulk of heavy tails", {
+  y <- withr::with_seed(3, rt(100, 1))
+  fit <- lm(y ~ 1)
+  ours <- drawn(lk_plot(fit, "qq"), "C_abline")[[1L]]
+  theirs <- drawn({
+    qqnorm(rstandard(fit))
+    qqline(rstandard(fit))
+  }, "C_abline")[[1L]]
+  expect_equal(ours[1:2], theirs[1:2], ignore_attr = TRUE)
 })
