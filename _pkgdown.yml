@@ -39,7 +39,7 @@ reference:
 - title: Repeat the procedure
   contents: [lk_cv, lk_boot, lk_simulate]
 - title: Compare means
-  contents: [lk_aov, TukeyHSD.lk_lm, lk_t_test, lk_oneway_test, lmkit-effect-sizes]
+  contents: [lk_aov, TukeyHSD.lk_lm, plot.lk_two_way_explanation, lk_t_test, lk_oneway_test, lmkit-effect-sizes]
 - title: Rank tests and multiple testing
   contents:
   - lk_kruskal_test

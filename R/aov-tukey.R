@@ -148,7 +148,7 @@ tukey_table <- function(comparisons, sigma, df, conf.level) {
 }
 
 # One term as a pairwise test. Its `tests` also have the `difference` and `error`, and its `options`
-# the adjusted `means` and `sigma`.
+# the adjusted `means`, `sigma`, and the `interactions` that the term is part of.
 tukey_as_pairwise <- function(x, term = NULL) {
   state <- test_state(x)
   position <- if (is.null(term)) 1L else find_terms(term, names(x))
@@ -166,9 +166,11 @@ tukey_as_pairwise <- function(x, term = NULL) {
   kept <- is_compared[pairs$later] & is_compared[pairs$earlier]
   tests <- list(difference = own$difference[kept], error = state$sigma * own$spread[kept])
   t <- tests$difference / tests$error
+  labels <- attr(attr(state$frame, "terms"), "term.labels")
+  wider <- containing_terms(attr(state$frame, "terms"))[[match(name, labels)]]
   new_pairwise(
     "tukey", "t tests of adjusted means", groups[is_compared],
-    list(means = own$means[is_compared], sigma = state$sigma),
+    list(means = own$means[is_compared], sigma = state$sigma, interactions = labels[wider]),
     c(tests, list(statistic = t, df = state$df, p = t_p_values(t, state$df, "two.sided"))),
     "tukey", c(names(state$frame)[[1L]], name), x[[position]][kept, "p adj"]
   )

@@ -25,7 +25,8 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
     r_squared = explain_r_squared(facts),
     variance = explain_variance(facts),
     t_test = explain_t_test(facts, term, hypothesis, vcov),
-    f_test = explain_f_test(facts, level),
+    f_test = if (is.null(term)) explain_f_test(facts, level) else term_f_test(facts, term, level),
+    anova = explain_anova(facts, level),
     vif = explain_vif(facts, term),
     interval = explain_interval(facts, newdata, level),
     leverage = explain_leverage(facts, row),
@@ -49,12 +50,12 @@ lk_explain.lm <- function(x, what = NULL, ..., language = NULL) {
 
 linear_topics <- c(
   "overview", "equation", "coefficients", "normal_equations", "r_squared", "variance", "t_test",
-  "f_test", "vif", "interval", "leverage", "cook", "qq", "robust"
+  "f_test", "anova", "vif", "interval", "leverage", "cook", "qq", "robust"
 )
 
 # The topics that each argument belongs to. Where none is named, it is the first of them.
 argument_topics <- list(
-  newdata = "interval", term = c("t_test", "coefficients", "vif", "robust"),
+  newdata = "interval", term = c("t_test", "coefficients", "vif", "robust", "f_test"),
   alternative = "t_test", null = "t_test", row = c("cook", "leverage"), vcov = c("robust", "t_test")
 )
 
@@ -119,6 +120,9 @@ say_overview_tests <- function(facts, level) {
     return(NULL)
   }
   alpha <- 1 - level
+  if (is_one_way(facts)) {
+    return(say_one_way_overview(facts, alpha))
+  }
   slopes <- coefficient_numbers(facts) > 0L
   significant <- facts$labels[slopes & is_significant(facts$summary$coefficients[, 4L], alpha)]
   sentences(

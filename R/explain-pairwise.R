@@ -1,21 +1,37 @@
 #' @rdname lk_explain
 #' @order 6
 #' @export
-lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
-  check_dots(...)
+lk_explain.lk_pairwise <- function(x, what = NULL, level = 0.95, ..., pair = NULL,
+                                   language = NULL) {
+  check_dots(..., .instead = c(groups = "pair", term = "pair"))
   check_confidence_level(level)
-  match_topic(what, "correction")
-  alpha <- 1 - level
+  has_own_test <- test_state(x)$kind == "dunn" || x$p.adjust.method %in% largest_t_methods
+  what <- what %||% if (has_own_test || !is.null(pair)) "pair"
+  if (match_topic(what, c("correction", "pair")) == "pair") {
+    return(explain_pair(x, pair, level))
+  }
+  if (!is.null(pair)) stop_user("{.arg pair} goes with the topic {.val pair}.")
+  explain_correction(x, 1 - level)
+}
+
+explain_correction <- function(x, alpha) {
+  state <- test_state(x)
   pairs <- pair_table(x, alpha)
   pairs <- pairs[order(pairs$p.raw, na.last = NA), ]
-  values <- list(k = length(test_state(x)$samples), m = nrow(pairs), alpha = alpha)
+  values <- list(k = length(state$samples), m = nrow(pairs), alpha = alpha)
   new_explanation(
     heading(say("The correction for multiple testing")),
-    if (values$m == choose(values$k, 2)) {
+    if (!is.null(state$options$control)) {
+      say("Each group is tested against the control, which makes $m == count$ tests.",
+        count = values$m
+      )
+    } else if (values$m == choose(values$k, 2)) {
       blocks(
         say("Each pair of the $k$ groups is tested, which makes $m$ tests."),
         working("m", "k * (k - 1) / 2", values, values$m)
       )
+    } else if (state$kind == "tukey") {
+      say("The pairs whose difference can be estimated make $m$ tests.")
     } else {
       say("Pairs in which all values are equal have no test. The others make $m$ tests.")
     },
@@ -70,6 +86,11 @@ adjustment_workings <- function(method, pairs) {
       ),
       smallest("min(1, m * p)")
     ),
+    tukey = , `games-howell` = sentences(
+      say("The method {method} does the same by the studentised range.", method = method),
+      say("That allows for the tests' sharing groups, and so finds more.")
+    ),
+    dunnett = say_dunnett(),
     BH = , fdr = , BY = sentences(
       say(
         "The method {method} was used instead. It limits the false discovery rate.",

@@ -3,10 +3,15 @@
 #' @section A test:
 #' | Result | `what` | Shows |
 #' |---|---|---|
-#' | [lk_wilcox_test()], [lk_kruskal_test()] | `"overview"` | Both of the next two |
+#' | [lk_t_test()], [lk_oneway_test()] | `"overview"` | The means, the test and the effect size |
+#' | [lk_wilcox_test()], [lk_kruskal_test()], [lk_friedman_test()] | `"overview"` | The next two |
 #' | | `"ranks"` | How the values are ranked, and the sums of the ranks |
-#' | | `"statistic"` | The test statistic and its p-value |
+#' | | `"statistic"` | The test statistic, its p-value and the effect size |
 #' | [lk_pairwise_wilcox_test()], [lk_pairwise_t_test()] | `"correction"` | The adjusted p-values |
+#' | | `"pair"` | The test of one `pair`, and its adjustment |
+#' | [TukeyHSD()][TukeyHSD.lk_lm], [lk_dunn_test()] | `"pair"`, `"correction"` | The same |
+#'
+#' The pairwise t tests of Tukey, Games and Howell, and Dunnett also start with `"pair"`.
 #' @export
 lk_explain.lk_htest <- function(x, what = NULL, level = 0.95, ..., language = NULL) {
   check_dots(...)
@@ -18,17 +23,15 @@ lk_explain.lk_htest <- function(x, what = NULL, level = 0.95, ..., language = NU
   is_tied <- if (is_kruskal) state$tests$distinct == 1 else state$tests$variance == 0
   statistic <- function() {
     if (is_tied) {
-      return(say("All values are tied, so the ranks show no difference and the p-value is 1."))
+      return(say_all_tied())
     }
     workings <- switch(state$kind,
       kruskal = kruskal_workings, rank_sum = rank_sum_workings, signed_rank_workings
     )
     blocks(workings(state, ranks, x$p.value), sentences(
       say_decision(x$p.value, level),
-      if (is_kruskal && length(state$samples) > 2L) {
-        say("The test does not say which groups differ. Pairwise tests with a correction do.")
-      }
-    ))
+      if (is_kruskal && length(state$samples) > 2L) say_which_differ(length(state$samples))
+    ), rank_effect_workings(state))
   }
   new_explanation(
     rank_test_opening(state),
@@ -42,6 +45,10 @@ lk_explain.lk_htest <- function(x, what = NULL, level = 0.95, ..., language = NU
     if (what != "ranks") statistic(),
     test = if (is_kruskal && !is_tied) new_test_plot("chi2", x$parameter, x$statistic, x$p.value)
   )
+}
+
+say_all_tied <- function() {
+  say("All values are tied, so the ranks show no difference and the p-value is 1.")
 }
 
 rank_test_opening <- function(state) {

@@ -22,20 +22,13 @@ say_hypotheses <- function(hypothesis) {
 # the blocks that lead to those, and `after` those that end the explanation.
 t_test_explanation <- function(title, test, hypothesis, before, df_working, after) {
   test$t <- test[["t"]] %||% ((test$estimate - hypothesis$null) / test$SE)
-  p <- switch(hypothesis$alternative,
-    two.sided = 2 * pt(-abs(test$t), test$df),
-    less = pt(test$t, test$df),
-    greater = pt(test$t, test$df, lower.tail = FALSE)
-  )
-  tail <- switch(hypothesis$alternative,
-    two.sided = "2 * P(T[df] >= abs(t))", less = "P(T[df] <= t)", greater = "P(T[df] >= t)"
-  )
+  p <- t_p_values(test$t, test$df, hypothesis$alternative)
   has_estimate <- !is.null(test$estimate)
   new_explanation(
     heading(title), say_hypotheses(hypothesis), before,
     if (has_estimate) t_working(test, hypothesis$null) else equation("t", test$t),
     df_working,
-    p_working(tail, test[c("df", "t")], p),
+    t_p_working(test$t, test$df, hypothesis$alternative),
     sentences(say_t_tail(hypothesis$alternative), say_decision(p, hypothesis$level)),
     if (has_estimate) t_interval_workings(test, hypothesis),
     after,
@@ -56,6 +49,13 @@ t_working <- function(test, null) {
   )
 }
 
+t_p_working <- function(t, df, alternative) {
+  tail <- switch(alternative,
+    two.sided = "2 * P(T[df] >= abs(t))", less = "P(T[df] <= t)", greater = "P(T[df] >= t)"
+  )
+  p_working(tail, list(df = df, t = t), t_p_values(t, df, alternative))
+}
+
 say_t_tail <- function(alternative) {
   say(switch(alternative,
     two.sided =
@@ -65,12 +65,12 @@ say_t_tail <- function(alternative) {
   ))
 }
 
-t_interval_workings <- function(test, hypothesis) {
+t_interval_workings <- function(test, hypothesis, symbol = "beta_hat_j") {
   level <- hypothesis$level
-  values <- list(beta_hat_j = test$estimate, SE = test$SE)
+  values <- setNames(list(test$estimate, test$SE), c(symbol, "SE"))
   if (hypothesis$alternative == "two.sided") {
     values$t_crit <- t_quantile(test, level)
-    bounds <- bounds_workings("beta_hat_j", "t_crit * SE", values)
+    bounds <- bounds_workings(symbol, "t_crit * SE", values)
     return(blocks(say_t_quantile(test, level), bounds))
   }
   values$t_crit <- qt(level, test$df)
@@ -83,7 +83,7 @@ t_interval_workings <- function(test, hypothesis) {
     ),
     working(
       call("(", if (is_lower) tr("lower") else tr("upper")),
-      if (is_lower) "beta_hat_j - t_crit * SE" else "beta_hat_j + t_crit * SE", values,
+      paste(symbol, if (is_lower) "-" else "+", "t_crit * SE"), values,
       test$estimate + if (is_lower) -margin else margin, interval_digits(test$estimate, margin)
     )
   )

@@ -23,7 +23,8 @@
 #' | `"r_squared"` | SST, SSE, R-squared and adjusted R-squared |
 #' | `"variance"` | The error variance and the residual standard error |
 #' | `"t_test"` | The standard error, t test and confidence interval of the coefficient `term` |
-#' | `"f_test"` | The F test of the whole model |
+#' | `"f_test"` | The F test of the whole model, or of one or more terms in `term` |
+#' | `"anova"` | The analysis of variance: see below |
 #' | `"vif"` | The variance inflation factor of `term` |
 #' | `"interval"` | The confidence and prediction intervals at `newdata` |
 #' | `"leverage"` | The leverage of `row`, and the rows that have most |
@@ -40,9 +41,10 @@
 #' @param language `"en"` for English, `"fi"` for Finnish, or `NULL` for R's own setting. See
 #'   [lmkit-language].
 #' @param term A string: the name of a coefficient or a term. The default is the first predictor.
+#' @param pair Two strings: the groups of one comparison. The default has the smallest p-value.
 #' @param newdata A data frame with the values of the predictors, in at most 10 rows.
 #' @param level A number from 0.5 to below 1: the confidence level. Tests are judged at the
-#'   significance level `1 - level`.
+#'   significance level `1 - level`. Where it is `NULL`, it is the result's own `conf.level`.
 #' @param alternative A string: `"two.sided"`, or `"less"` or `"greater"` for a one-sided t test.
 #' @param null A number: the value of the coefficient under the null hypothesis.
 #' @param row A string: the name of a row, as the plots show it. Or a number: that name or, where
@@ -75,11 +77,12 @@ lk_explain <- function(x, what = NULL, ..., language = NULL) {
 lk_explain.default <- function(x, what = NULL, ..., language = NULL) {
   stop_user(c(
     "There is no explanation for an object of class {.cls {class(x)}}.",
-    i = if (inherits(x, "summary.lm")) "Pass the fit itself, not its summary.",
+    i = if (inherits(x, c("summary.lm", "summary.aov"))) "Pass the fit itself, not its summary.",
     i = if (inherits(x, "lk_vif")) "Pass the fit itself, as in {.code lk_explain(fit, \"vif\")}.",
     i = if (inherits(x, c("htest", "pairwise.htest"))) {
       "Run the test with lmkit's function, such as {.fn lk_wilcox_test}, which keeps the data."
     },
+    i = if (inherits(x, "TukeyHSD")) "Fit the model with {.fn lk_aov}, which keeps the data.",
     i = if (inherits(x, "formula")) "Fit the model first, with {.fn lk_lm}.",
     i = "{.code ?lk_explain} lists the results that can be explained."
   ))

@@ -152,10 +152,10 @@ test_that("degenerate fits are explained without tests on nothing", {
 
 test_that("a slip gets an error that names the way out", {
   fit <- sale_fit()
-  expect_error(lk_explain(fit, "anova"), "must be one of")
+  expect_error(lk_explain(fit, "manova"), "must be one of")
   expect_error(lk_explain(fit, term = "cost"), "no coefficient")
   expect_error(lk_explain(fit, term = 2), "one name")
-  expect_error(lk_explain(fit, "f_test", term = "price"), "no part")
+  expect_error(lk_explain(fit, "variance", term = "price"), "no part")
   expect_error(lk_explain(fit, "interval"), "newdata")
   expect_error(lk_explain(fit, "interval", data = sale), "Did you mean `newdata`")
   expect_error(lk_explain(fit, newdata = rbind(sale, sale)), "1 to 10 rows")
