@@ -106,9 +106,12 @@ draw_rug <- function(x) {
 
 draw_fitted_line <- function(x, y) graphics::lines(x, y, col = plot_colours[["fit"]], lwd = 2)
 
+# The middle goes, for names often differ only at the end.
 shortened <- function(labels, most = 24L) {
-  is_long <- nchar(labels) > most
-  replace(labels, is_long, paste0(substr(labels[is_long], 1L, most - 3L), "..."))
+  long <- labels[nchar(labels) > most]
+  last <- most %/% 3L
+  ends <- substring(long, nchar(long) - last + 1L)
+  replace(labels, nchar(labels) > most, paste0(substr(long, 1L, most - last - 3L), "...", ends))
 }
 
 # A panel with one named line for each label, from the top. `draw` gets their heights.

@@ -41,7 +41,7 @@ bare_names <- function(names) gsub("`", "", check_encoding(names), fixed = TRUE)
 
 # A formula in which `df` is written out and, in a weighted fit, `w_i` or `W` is kept.
 linear_formula <- function(facts, formula) {
-  if (!facts$weighted) formula <- gsub("w_i \\* |W %\\*% ", "", formula)
+  if (!facts$weighted) formula <- gsub("w_i \\* |W %\\*% | %\\*% W$", "", formula)
   formula_of(formula, df = facts$df_formula)
 }
 

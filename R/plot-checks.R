@@ -5,22 +5,12 @@ residuals_panel <- function(fit, rows, options) {
   label <- residual_label(fit)
   function(arguments) {
     open_axes(rows$fitted, rows$plain, arguments, list(
-      main = tr("Residuals against fitted values"), xlab = tr("Fitted value"), ylab = label, las = 0
+      main = tr("Residuals against fitted values"), xlab = fitted_label(fit), ylab = label, las = 0
     ))
     graphics::abline(h = 0, lty = 2, col = plot_colours[["guide"]])
     draw_points(rows$fitted, rows$plain, arguments, fit, rows$used)
     draw_fitted_line(trend$x, trend$y)
     name_points(rows$fitted, rows$plain, abs(rows$plain), rows$names, options$id.n)
-  }
-}
-
-residual_label <- function(fit) {
-  if (inherits(fit, "lk_gls")) {
-    tr("Normalised residual")
-  } else if (is.null(fit$weights)) {
-    tr("Residual")
-  } else {
-    tr("Weighted residual")
   }
 }
 

@@ -99,26 +99,19 @@ held_offset <- function(fit, frame, is_held) {
 # prediction interval from `low` to `high`. Rows that cannot be estimated are NA.
 fitted_curve <- function(fit, rows, level, interval) {
   parts <- predict_response(fit, rows, wants_se = FALSE)
-  parts$se <- with_all_rows(curve_errors(fit, rows$design), rows)
+  errors <- curve_errors(fit, rows$design)
+  parts$se <- with_all_rows(errors$se, rows)
   limits <- function(kind) {
-    with_limits(parts, kind, level, curve_df(fit), residual_sd(fit)^2)[c("lwr", "upr")]
+    with_limits(parts, kind, level, errors$df, residual_sd(fit)^2)[c("lwr", "upr")]
   }
   curve <- data.frame(fit = parts$fit, lwr = NA_real_, upr = NA_real_, row.names = NULL)
-  if (interval != "none" && curve_df(fit) > 0) curve[c("lwr", "upr")] <- limits("confidence")
-  if (interval == "prediction" && curve_df(fit) > 0) curve[c("low", "high")] <- limits(interval)
+  if (interval != "none" && errors$df > 0) curve[c("lwr", "upr")] <- limits("confidence")
+  if (interval == "prediction" && errors$df > 0) curve[c("low", "high")] <- limits(interval)
+  curve[] <- lapply(curve, on_response_scale, fit = fit)
   state <- fit_state(fit)
   if (length(state$basis$aliased) > 0L) curve[inestimable_rows(state, rows, 1e-6), ] <- NA
   curve
 }
-
-curve_errors <- function(fit, design) {
-  if (inherits(fit, "lk_remedy")) {
-    return(remedy_fit_errors(fit, design, NULL))
-  }
-  residual_sd(fit) * sqrt(row_variances(design, fit_state(fit)$basis))
-}
-
-curve_df <- function(fit) fit$df.residual
 
 # A fitted_curve() with the column `x` for each of the `grids` of `focal`. `groups` has a row for
 # each of them, or no column if there is just one.

@@ -84,10 +84,6 @@ group_point_style <- function(codes) {
   c(lapply(style, `[`, codes), cex = if (length(codes) <= 500L) 0.9)
 }
 
-plotted_response <- function(fit) frame_response(model.frame(fit))
-
-has_prediction_band <- function(fit) inherits(fit, "lk_lm") && is.null(fit$weights)
-
 fit_title <- function(curve, level) {
   if (all(is.na(curve$lwr))) {
     return(tr("Data and fit"))

@@ -1,11 +1,11 @@
 # The plots that show a model. See plot_makers().
 
 coefficients_panel <- function(fit, rows, options) {
-  shown <- !is.na(fit$coefficients) & (fit$assign > 0L | fit$rank == 1L)
+  shown <- !is.na(fit$coefficients) & (terms_of_columns(fit) > 0L | fit$rank == 1L)
   if (!any(shown)) stop_user("The model has no coefficient to draw.")
   factors <- if (options$standardize) standardising_factors(fit)[shown] else 1
   estimate <- factors * fit$coefficients[shown]
-  limits <- factors * confint(fit, level = options$level)[shown, , drop = FALSE]
+  limits <- factors * matrix(confint(fit, level = options$level), ncol = 2L)[shown, , drop = FALSE]
   defaults <- list(
     main = if (options$standardize) tr("Standardised coefficients") else tr("Coefficients"),
     xlab = sprintf(tr("Estimate and %s%% interval"), format(100 * options$level))
@@ -14,6 +14,9 @@ coefficients_panel <- function(fit, rows, options) {
     draw_labelled(names(estimate), c(0, estimate, limits), arguments, defaults, function(heights) {
       colour <- arguments[["col"]] %||% plot_colours[["data"]]
       graphics::abline(v = 0, lty = 2, col = plot_colours[["guide"]])
+      # Under separation an interval has no end.
+      edges <- graphics::grconvertX(0:1, "npc")
+      limits[is.infinite(limits)] <- edges[(limits[is.infinite(limits)] > 0) + 1L]
       graphics::segments(limits[, 1L], heights, limits[, 2L], col = colour, lwd = 2)
       graphics::points(estimate, heights,
         col = colour, pch = arguments[["pch"]] %||% 16, cex = arguments[["cex"]] %||% 1.2
@@ -25,11 +28,19 @@ coefficients_panel <- function(fit, rows, options) {
 # What makes each coefficient a change in standard deviations, for one of its column. Without an
 # intercept they are measured about 0.
 standardising_factors <- function(fit) {
-  state <- fit_state(if (inherits(fit, "lk_lm")) fit else fit_model(model_of(fit)))
-  root <- if (state$intercept) state$triangle$r[-1L, ] else cpp_unshifted(state$triangle)
-  spreads <- apply(matrix(root, ncol = ncol(state$triangle$r)), 2L, norm, "2")
+  triangle <- fit_state(fit)$triangle
+  if (is_glm(fit)) {
+    triangle <- cpp_fold(fitted_design(fit), fit$linear.predictors, as.double(fit$prior.weights))
+  } else if (inherits(fit, "lk_remedy")) {
+    triangle <- model_triangle(model_of(fit))
+  }
+  intercept <- fit_state(fit)$intercept
+  root <- if (intercept) triangle$r[-1L, , drop = FALSE] else cpp_unshifted(triangle)
+  spreads <- apply(root, 2L, norm, "2")
   response <- spreads[[length(spreads)]]
-  if (response == 0 || fit$rank == state$intercept) {
+  # The response of a GLM has no scale that goes with the link's.
+  if (is_glm(fit)) response <- sqrt(sum(fit$prior.weights) * (1 - 1 / triangle$rows))
+  if (response == 0 || fit$rank == intercept) {
     stop_user("To standardise the coefficients, the response and a predictor must vary.")
   }
   spreads[-length(spreads)] / response
@@ -51,12 +62,12 @@ plane_panel <- function(fit, rows, options) {
     }
   }
   steps <- lapply(predictors, even_steps, 13L)
-  surface <- matrix(predict(fit, expand.grid(steps)), 13L)
-  y <- frame_response(model.frame(fit))
+  surface <- matrix(on_response_scale(fit, predict(fit, expand.grid(steps))), 13L)
+  y <- plotted_response(fit)
   heights <- range(finite_range(y), surface, finite = TRUE)
   defaults <- list(
     main = tr("Fitted surface and residuals"), xlab = names(steps)[[1L]], ylab = names(steps)[[2L]],
-    zlab = names(model.frame(fit))[[1L]], zlim = heights + c(-1, 1) * (diff(heights) == 0),
+    zlab = response_label(fit), zlim = heights + c(-1, 1) * (diff(heights) == 0),
     theta = open_view(surface), phi = 18, expand = 0.75, ticktype = "detailed", nticks = 4,
     border = "#B5B5B5", col = NA, cex.axis = 0.7, font.main = 1, cex.main = 1.1, d = 2
   )
@@ -70,7 +81,7 @@ plane_panel <- function(fit, rows, options) {
     project <- function(z, at = TRUE) {
       grDevices::trans3d(unclass(predictors[[1L]])[at], unclass(predictors[[2L]])[at], z[at], view)
     }
-    sizes <- abs(as.vector(fit$residuals))
+    sizes <- abs(y - as.vector(fit$fitted.values))
     longest <- if (length(y) <= 500L) seq_along(y) else order(sizes, decreasing = TRUE)[1:50]
     from <- project(as.vector(fit$fitted.values), longest)
     points <- project(y)

@@ -5,7 +5,7 @@
 added_panels <- function(fit, rows, options) {
   basis <- fit_state(fit)$basis
   names <- names(fit$coefficients)[basis$kept]
-  term <- c("", attr(fit$terms, "term.labels"))[fit$assign[basis$kept] + 1L]
+  term <- c("", attr(fit$terms, "term.labels"))[terms_of_columns(fit)[basis$kept] + 1L]
   check_has_terms(fit)
   # A term stands for all its columns.
   asked <- unlist(lapply(options$terms, function(name) {
@@ -24,7 +24,7 @@ added_panels <- function(fit, rows, options) {
       given_others <- function(name) sprintf(tr("%s | others"), shortened(bare_names(name)))
       open_axes(x, y, arguments, list(
         main = panel_title(tr("Added variable: %s"), names[[j]]), xlab = given_others(names[[j]]),
-        ylab = given_others(working_label(fit)), las = 0
+        ylab = given_others(linear_label(fit)), las = 0
       ))
       draw_points(x, y, arguments, fit, rows$used)
       draw_fitted_line(range(x), slope * range(x))
@@ -35,8 +35,6 @@ added_panels <- function(fit, rows, options) {
     }
   })
 }
-
-working_label <- function(fit) response_label(fit)
 
 # The residuals added to the part of the fit that one predictor makes.
 partial_panels <- function(fit, rows, options) {
@@ -78,7 +76,8 @@ additive_parts <- function(fit, asked) {
   owner[is_of_one] <- as.character(predictors$of_terms[is_of_one])
   interacting <- unique(unlist(predictors$of_terms[attr(fit$terms, "order") > 1L]))
   is_additive <- !vapply(predictors$of_terms, function(names) any(names %in% interacting), NA)
-  is_additive <- is_additive & seq_along(labels) %in% fit$assign[!is.na(fit$coefficients)]
+  estimated <- terms_of_columns(fit)[!is.na(fit$coefficients)]
+  is_additive <- is_additive & seq_along(labels) %in% estimated
   if (!any(is_additive) || any(asked %in% interacting)) {
     stop_user(c(
       "A predictor in an interaction has no part of the fit to itself, so no partial residuals.",
@@ -97,7 +96,7 @@ additive_parts <- function(fit, asked) {
 
 # The sum of some terms in each row, centred as by predict(type = "terms").
 term_component <- function(fit, design, terms) {
-  columns <- which(fit$assign %in% terms & !is.na(fit$coefficients))
+  columns <- which(terms_of_columns(fit) %in% terms & !is.na(fit$coefficients))
   zeros <- numeric(length(columns))
   sums <- cpp_predict(select_columns(design, columns), fit$coefficients[columns], zeros, zeros)
   if (design$intercept) sums - mean(sums) else sums
@@ -105,7 +104,7 @@ term_component <- function(fit, design, terms) {
 
 # A single column goes across as it is, so that the fit is a line. A curve needs the predictor.
 component_axis <- function(fit, design, part, component) {
-  columns <- which(fit$assign %in% part$terms)
+  columns <- which(terms_of_columns(fit) %in% part$terms)
   is_vector <- !is.null(part$values) && NCOL(part$values) == 1L
   has_levels <- is_vector && acts_as_factor(fit, part$name, part$values)
   is_column <- length(columns) == 1L && !(is_vector && !is.numeric(part$values))

@@ -8,10 +8,29 @@ with_named_predictors <- function(fit) {
     }
     if (is.call(part)) as.call(lapply(part, rename)) else part
   }
-  for (name in intersect(c("variables", "predvars"), names(attributes(fit$terms)))) {
-    attr(fit$terms, name) <- rename(attr(fit$terms, name))
+  variables <- rename(attr(fit$terms, "variables"))
+  predvars <- rename(attr(fit$terms, "predvars") %||% variables)
+  labels <- names(model.frame(fit))
+  for (j in opaque_variables(fit, variables, predvars, labels)) {
+    variables[[j + 1L]] <- predvars[[j + 1L]] <- as.name(labels[[j]])
   }
+  attr(fit$terms, "variables") <- variables
+  attr(fit$terms, "predvars") <- predvars
   fit
+}
+
+# A variable such as log(d$x) or rank(x) cannot be computed for new values. It is a predictor
+# itself, unless another variable would have to move with it.
+opaque_variables <- function(fit, variables, predvars, labels) {
+  inputs <- lapply(as.list(variables)[-1L], all.vars)
+  fields <- setdiff(unlist(inputs), all.vars(attr(fit$terms, "variables")))
+  others <- seq_along(inputs)[-1L]
+  Filter(function(j) {
+    own <- inputs[[j]]
+    is_lost <- length(own) == 0L || any(own %in% setdiff(fields, labels)) ||
+      needs_whole_data(predvars[[j + 1L]])
+    is_lost && !any(own %in% unlist(inputs[setdiff(others, j)]))
+  }, others)
 }
 
 # `values` has the predictors, and the variables of an offset. `names` are those that are in terms,
@@ -30,7 +49,7 @@ plotted_predictors <- function(fit) {
 }
 
 check_has_terms <- function(fit) {
-  if (!any(fit$assign[!is.na(fit$coefficients)] > 0L)) {
+  if (!any(terms_of_columns(fit)[!is.na(fit$coefficients)] > 0L)) {
     stop_user("The model has no predictors to draw.")
   }
 }
@@ -129,5 +148,3 @@ draw_level_axis <- function(labels) {
 }
 
 panel_title <- function(template, name) sprintf(template, shortened(bare_names(name)))
-
-response_label <- function(fit) bare_names(names(model.frame(fit))[[1L]])

@@ -1,7 +1,7 @@
 #' Plot a model and its checks
 #'
-#' `lk_plot()` draws the plots by which a linear model is checked and shown, in base graphics and
-#' with colours that colour-blind readers can tell apart.
+#' `lk_plot()` draws the plots by which a regression model is checked and shown, in base graphics
+#' and with colours that colour-blind readers can tell apart.
 #'
 #' @details
 #' | `which` | Shows |
@@ -43,12 +43,19 @@
 #' they part, the predictor needs a transform or a square. All terms of one predictor, such as `x`
 #' and `I(x^2)`, share a panel. A predictor in an interaction has none.
 #'
+#' @section Generalised linear models:
+#' `"effects"`, `"fit"` and `"plane"` are on the scale of the response, such as a probability. The
+#' other predictors are held fixed, and the bands computed, on that of the link. Residuals are
+#' Pearson's, but `"added"` and `"partial"` show the working residuals of the last iteration.
+#' Standardised coefficients are not divided by the spread of the response.
+#'
 #' @section Many rows:
 #' Above 5000 rows, points that would cover each other are drawn once, and darker. A point that
 #' stands apart is always drawn. Above 500 rows, the plane shows only the 50 largest residuals.
 #'
-#' @param fit An [lk_lm()] or [lm()] fit. Fits from [lk_lad()] and [lk_gls()] have all the plots but
-#'   `"influence"`, `"vif"` and `"added"`.
+#' @param fit An [lk_lm()] or [lm()] fit. Fits from [lk_glm()] and [glm()] have all the plots but
+#'   `"qq"`, and those from [lk_lad()], [lk_lts()] and [lk_gls()] all but `"influence"`, `"vif"` and
+#'   `"added"`.
 #' @param which A character vector of the plots to draw. The default is the first three, and
 #'   `"vif"` if the model has several terms.
 #' @param level A number between 0 and 1: the level of the bands and intervals.
@@ -76,12 +83,13 @@
 #' lk_plot(fuel, "effects")
 #' lk_plot(fuel, c("added", "partial"), terms = "hp")
 #' lk_plot(fuel, "coefficients", standardize = TRUE)
+#' lk_plot(lk_glm(am ~ wt, binomial, data = mtcars), "fit")
 #' @export
 lk_plot <- function(fit, which = NULL, level = 0.95, id.n = 3, ..., terms = NULL, interval = NULL,
                     standardize = FALSE, language = NULL) {
   local_language(language)
   arguments <- check_graphical(list(...))
-  model <- if (inherits(fit, "lk_remedy")) fit else as_lk_lm(fit, env = parent.frame())
+  model <- plotted_fit(fit, parent.frame())
   which <- chosen_plots(model, which)
   check_quoted(terms)
   options <- plot_options(model, which, level, id.n, terms, interval, standardize)
@@ -136,8 +144,7 @@ plot_makers <- function() {
 residual_plots <- c("residuals", "qq", "influence", "added", "partial", "predictors")
 
 chosen_plots <- function(fit, which) {
-  is_remedy <- inherits(fit, "lk_remedy")
-  choices <- setdiff(names(plot_makers()), if (is_remedy) c("influence", "vif", "added"))
+  choices <- setdiff(names(plot_makers()), unavailable_plots(fit))
   if (is.null(which)) {
     has_several <- length(attr(fit$terms, "term.labels")) > 1L
     return(intersect(c("residuals", "qq", "influence", if (has_several) "vif"), choices))
@@ -190,24 +197,6 @@ check_graphical <- function(arguments) {
     )
   }
   arguments[is_known]
-}
-
-plotted_rows <- function(fit) {
-  if (inherits(fit, "lk_lm")) {
-    rows <- observation_measures(fit)
-    rows$plain <- rows$residuals * fit_state(fit)$solutions[[1L]]$residual_norm
-  } else {
-    used <- which(rep_len(fit$weights %||% 1, length(fit$residuals)) > 0)
-    plain <- as.vector(fit$normalized %||% (fit$residuals * (fit$weights %||% 1)))[used]
-    # A LAD fit's own spread is the median residual, apart from those that are 0 by construction.
-    spread <- if (inherits(fit, "lk_lad")) mad(plain[plain != 0], center = 0) else 1
-    rows <- list(
-      used = used, observed = function(values) values[used], plain = plain,
-      standard = plain / spread, names = function(positions) names(fit$residuals)[used[positions]]
-    )
-  }
-  rows$fitted <- as.vector(rows$observed(fit$fitted.values))
-  rows
 }
 
 #' @export

@@ -17,8 +17,9 @@ lk_plot(
 )
 }
 \arguments{
-\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit. Fits from \code{\link[=lk_lad]{lk_lad()}} and \code{\link[=lk_gls]{lk_gls()}} have all the plots but
-\code{"influence"}, \code{"vif"} and \code{"added"}.}
+\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit. Fits from \code{\link[=lk_glm]{lk_glm()}} and \code{\link[=glm]{glm()}} have all the plots but
+\code{"qq"}, and those from \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_lts]{lk_lts()}} and \code{\link[=lk_gls]{lk_gls()}} all but \code{"influence"}, \code{"vif"} and
+\code{"added"}.}
 
 \item{which}{A character vector of the plots to draw. The default is the first three, and
 \code{"vif"} if the model has several terms.}
@@ -48,8 +49,8 @@ deviation of its column, and divide it by that of the response.}
 \code{fit}, invisibly.
 }
 \description{
-\code{lk_plot()} draws the plots by which a linear model is checked and shown, in base graphics and
-with colours that colour-blind readers can tell apart.
+\code{lk_plot()} draws the plots by which a regression model is checked and shown, in base graphics
+and with colours that colour-blind readers can tell apart.
 }
 \details{
 \tabular{ll}{
@@ -97,6 +98,14 @@ they part, the predictor needs a transform or a square. All terms of one predict
 and \code{I(x^2)}, share a panel. A predictor in an interaction has none.
 }
 
+\section{Generalised linear models}{
+
+\code{"effects"}, \code{"fit"} and \code{"plane"} are on the scale of the response, such as a probability. The
+other predictors are held fixed, and the bands computed, on that of the link. Residuals are
+Pearson's, but \code{"added"} and \code{"partial"} show the working residuals of the last iteration.
+Standardised coefficients are not divided by the spread of the response.
+}
+
 \section{Many rows}{
 
 Above 5000 rows, points that would cover each other are drawn once, and darker. A point that
@@ -113,6 +122,7 @@ fuel <- lk_lm(mpg ~ wt * factor(am) + hp, data = mtcars)
 lk_plot(fuel, "effects")
 lk_plot(fuel, c("added", "partial"), terms = "hp")
 lk_plot(fuel, "coefficients", standardize = TRUE)
+lk_plot(lk_glm(am ~ wt, binomial, data = mtcars), "fit")
 }
 \seealso{
 \code{\link[=lk_diagnose]{lk_diagnose()}}

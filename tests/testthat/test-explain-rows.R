@@ -51,6 +51,7 @@ test_that("robust standard errors are sandwich's", {
       expect_equal(results_of(lk_explain(fit, "t_test", vcov = type), "t"), coef(fit)[["a"]] / se)
     }
   }
+  expect_no_match(explained(lm(y ~ a, d), "robust"), "\\bW\\b")
   # With three rows every term of the sum is written out.
   three <- lm(y ~ a, d[1:3, ], weights = w)
   for (type in hc_types) expect_arithmetic(lk_explain(three, vcov = type), 2)

@@ -50,6 +50,15 @@ test_that("in an additive model an effect is the mean prediction, however a fact
   }
 })
 
+test_that("a variable that cannot be computed anew is a predictor itself", {
+  d <- transform(mtcars, logged = log(hp), place = rank(wt))
+  plain <- lm(mpg ~ logged + place, d)
+  fit <- lk_lm(d$mpg ~ log(d$hp) + rank(wt), d)
+  expect_equal(drawn_effect(fit, "log(d$hp)"), drawn_effect(plain, "logged"))
+  expect_equal(drawn_effect(fit, "rank(wt)"), drawn_effect(plain, "place"))
+  expect_error(lk_plot(lk_lm(d$mpg ~ log(d$hp) + sqrt(d$hp)), "effects"), "cannot be found")
+})
+
 test_that("what cannot be estimated is not drawn", {
   fit <- suppressMessages(lk_lm(mpg ~ wt + hp + twice, transform(mtcars, twice = 2 * wt)))
   expect_true(all(is.na(drawn_effect(fit, "wt")$fit)))
@@ -160,4 +169,51 @@ test_that("options are checked, but what another package forwards is passed over
   titles <- drawn(forward(lk_lad(fit)), "C_title")
   expect_identical(titles[[1]][[1]], "Theirs")
   expect_error(plot(lk_lad(fit), ask = FALSE), "no argument")
+})
+
+test_that("the effects of a GLM are those of the effects package, on the response's scale", {
+  skip_if_not_installed("effects")
+  d <- simulated_glm_data()
+  models <- list(
+    list(yes ~ x * g + z, binomial()), list(cbind(hits, w - hits) ~ x + g, binomial("probit")),
+    list(count ~ x + z + g, poisson(), offset = quote(log(w))), list(count ~ x + g, quasipoisson()),
+    list(I(count + 1) ~ x + z, Gamma())
+  )
+  for (model in models) {
+    fit <- do.call(glm, c(model, list(data = d, control = list(epsilon = 1e-13))))
+    ours <- drawn_effect(fit, "x")
+    focal <- c("x", if ("x:g" %in% labels(terms(fit))) "g")
+    theirs <- effects::Effect(focal, fit, xlevels = list(x = ours$x))
+    expect_equal(ours$fit, c(fit$family$linkinv(theirs$fit)), tolerance = 1e-6)
+    expect_equal(ours$lower, c(fit$family$linkinv(theirs$lower)), tolerance = 1e-6)
+  }
+})
+
+test_that("the points of a GLM are its own", {
+  d <- simulated_glm_data()
+  fit <- glm(cbind(hits, w - hits) ~ x + g, binomial, d, epsilon = 1e-13)
+  points <- function(...) unname(drawn_points(lk_plot(fit, ...))[1:2])
+  expect_equal(points("fit"), list(d$x, d$hits / d$w))
+  expect_equal(points("residuals"), list(predict(fit), resid(fit, "pearson")), ignore_attr = TRUE)
+  expect_equal(
+    points("influence"), list(hatvalues(fit), rstandard(fit, type = "pearson")),
+    ignore_attr = TRUE, tolerance = 1e-6
+  )
+  expect_equal(points("partial", terms = "x")[[2]], unname(resid(fit, "partial")[, "x"]))
+  added <- points("added", terms = "x")
+  expect_equal(added[[1]], unname(resid(lm(x ~ g, d, weights = fit$weights))), tolerance = 1e-6)
+  fit <- lk_glm(yes ~ x + z, binomial, d)
+  expect_equal(
+    points("coefficients", standardize = TRUE)[[1]],
+    unname(coef(glm(yes ~ scale(x) + scale(z), binomial, d))[-1])
+  )
+  withr::local_pdf(NULL)
+  expect_silent(lk_plot(fit))
+  expect_silent(lk_plot(fit, c("plane", "predictors")))
+  expect_error(lk_plot(fit, "effects", interval = "prediction"), "least squares")
+})
+
+test_that("a trimmed fit shows the rows that it set aside, on its own scale", {
+  fit <- lk_lts(stack.loss ~ ., stackloss)
+  expect_equal(drawn_points(lk_plot(fit, "qq"))$y, unname(sort(fit$resid)))
 })
