@@ -18,9 +18,15 @@ lk_compare.lk_boot <- function(x, ...) {
       )
     }
   }
+  tested <- which(!is.na(x[["p.value"]]))
+  p_values <- function(values) labelled("p-value", values, names(tested))
   new_comparison(
-    quantities(if (is_search) x$selected else x$t),
-    quantities(if (is_search) colMeans(reference) else reference), "boot::boot()",
+    c(quantities(if (is_search) x$selected else x$t), p_values(x[["p.value"]][tested])),
+    c(
+      quantities(if (is_search) colMeans(reference) else reference),
+      p_values(vapply(tested, reference_wild_test, 0, x))
+    ),
+    "boot::boot()",
     c(if (x$incomplete > 0L) boot_differences(), if (is_search) search_differences()["ties"])
   )
 }
@@ -35,10 +41,40 @@ reference_boot <- function(x, refit) {
   switch(x$method,
     case = boot::boot(rows$y, function(y, i) refit(i, y), x$R),
     residual = boot::boot(x$data, function(errors, i) with_errors(errors[i]), x$R),
-    wild = boot::boot(x$data, with_errors, x$R, "parametric", ran.gen = function(errors, mle) {
-      errors * sample(c(-1, 1), length(errors), replace = TRUE)
-    })
+    wild = reference_wild(x, x$data, with_errors)
   )
+}
+
+reference_wild <- function(x, residuals, statistic) {
+  state <- fit_state(x)
+  groups <- state[["groups"]]
+  boot::boot(residuals, statistic, x$R, "parametric", ran.gen = function(errors, mle) {
+    errors * if (is.null(groups)) {
+      sample(c(-1, 1), length(errors), replace = TRUE)
+    } else {
+      wild_multipliers(groups$count, 1L)[observed_codes(groups, state$task)]
+    }
+  })
+}
+
+# The p-value of coefficient j, with each sample made and fitted in full.
+reference_wild_test <- function(j, x) {
+  state <- fit_state(x)
+  task <- state$task
+  weighted <- function(values) scaled_by_weight(values, task)
+  kept <- which(!is.na(x$t0))
+  design <- apply(design_matrix(select_columns(task$rows$x, kept)), 2L, weighted)
+  j <- match(j, kept)
+  whole <- qr(design)
+  influence <- drop(design %*% chol2inv(qr.R(whole))[, j])
+  restricted <- lm.fit(design[, -j, drop = FALSE], weighted(task$rows$y))
+  codes <- observed_codes(state$groups, task)
+  statistic <- function(errors) {
+    y <- restricted$fitted.values + errors
+    qr.coef(whole, y)[[j]] / sqrt(sum(rowsum(influence * qr.resid(whole, y), codes)^2))
+  }
+  result <- with_random_state(x$seed, reference_wild(x, restricted$residuals, statistic))
+  mean(abs(c(result$t0, result$t)) >= abs(result$t0) * (1 - 1e-7))
 }
 
 reference_fit <- function(task) {

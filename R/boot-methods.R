@@ -7,6 +7,7 @@ as.data.frame.lk_boot <- function(x, row.names = NULL, optional = FALSE, ...) {
     std.error = column_spreads(x$t)
   )
   if (!is.null(x[["selected"]])) table$selected <- column_means(x$t != 0)
+  table$p.value <- x[["p.value"]]
   plain_table(lapply(table, unname))
 }
 
@@ -20,17 +21,29 @@ vcov.lk_boot <- function(object, ...) stats::cov(object$t, use = "pairwise.compl
 #' @param object,x A result of `lk_boot()`.
 #' @param parm A vector of the names or positions of coefficients. The default is all of them.
 #' @param level A number between 0 and 1: the confidence level.
-#' @param type A string: `"percentile"`, or `"bca"` to correct it for bias and skewness.
+#' @param type A string: `"percentile"`, or `"bca"` to correct it for bias and skewness. For
+#'   least squares with `cluster` there is also `"inverted"`, which is then the default.
 #' @export
-confint.lk_boot <- function(object, parm, level = 0.95, type = c("percentile", "bca"), ...) {
+confint.lk_boot <- function(object, parm, level = 0.95, type = NULL, ...) {
   check_dots(..., .instead = c(conf = "level", method = "type", index = "parm"))
   check_level(level)
   # car::Confint() passes all of its own choices.
   if (is.character(type)) type <- tolower(type[1L])
-  type <- match_choice(type, c("percentile", "bca"))
+  tests <- fit_state(object)[["tests"]]
+  type <- match_choice(type, c(if (!is.null(tests)) "inverted", "percentile", "bca"))
   columns <- seq_along(object$t0)
   if (!missing(parm)) columns <- coefficient_positions(parm, names(object$t0))
   tails <- (1 + c(-level, level)) / 2
+  limits <- if (type == "inverted") {
+    mapply(inverted_limits, tests[columns], object$t0[columns], level)
+  } else {
+    percentile_limits(object, columns, tails, type)
+  }
+  `dimnames<-`(t(limits), list(names(object$t0)[columns], tail_labels(tails)))
+}
+
+# A column for each coefficient.
+percentile_limits <- function(object, columns, tails, type) {
   levels <- matrix(tails, length(object$t0), 2L, byrow = TRUE)
   if (type == "bca") levels <- bca_levels(object, tails)
   counts <- colSums(!is.na(object$t))
@@ -41,9 +54,7 @@ confint.lk_boot <- function(object, parm, level = 0.95, type = c("percentile", "
       i = "Raise {.arg R}."
     ), class = "lmkit_few_replicates")
   }
-  limits <- vapply(columns, function(j) replicate_quantiles(object$t[, j], levels[j, ]), c(0, 0))
-  percents <- paste(format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3), "%")
-  `dimnames<-`(t(limits), list(names(object$t0)[columns], percents))
+  vapply(columns, function(j) replicate_quantiles(object$t[, j], levels[j, ]), c(0, 0))
 }
 
 coefficient_positions <- function(chosen, names, name = deparse(substitute(chosen))) {

@@ -28,11 +28,25 @@
 #' takes it as 0 for the wild method, so its BCa limits differ a little. After a search, neither
 #' kind of interval is sure to cover at its level: see [lk_selective()].
 #'
+#' @section Clusters:
+#' `cluster = ~ firm` gives the wild cluster bootstrap, for errors that are correlated within firms.
+#' All the residuals of a cluster, as they are, get the same random sign. With 12 clusters or fewer
+#' they are multiplied by one of Webb's six values instead, which give more different samples. The
+#' variable is found as in [lmkit-vcov], which also shows how the tests do with few clusters.
+#'
+#' For least squares each coefficient gets a p-value, from the restricted bootstrap: the samples
+#' come from the fit in which that coefficient is 0, and the p-value is the share of them, with the
+#' data itself, whose clustered t statistic is at least as far from 0 as the data's. `confint()`
+#' gives the values that this test does not reject. With few clusters, trust these and not the
+#' spread of the replicates, which is too small. A coefficient that rests on one cluster, such as
+#' that of the cluster's own dummy, has neither.
+#'
 #' @inheritSection lk_cv What is repeated
 #' @param fit A result: see the table below.
 #' @param R A whole number from 2 to a million: how many replicates.
 #' @param method A string: `"case"`, `"residual"` or `"wild"`.
 #' @inheritParams lk_cv
+#' @param cluster A formula such as `~ firm`, or `NULL` for independent rows.
 #' @param ... For `plot()`, graphical parameters such as `main`. `tidy()` ignores it, and otherwise
 #'   it must be empty.
 #' @return A list of class `c("lk_boot", "boot")`.
@@ -41,6 +55,7 @@
 #'   * `incomplete` is the number of replicates that lack a coefficient.
 #'   * For a search or a lasso, `selected` has the share of the replicates that chose each term,
 #'     and `models` is a data frame of the `model`s that were chosen, by their `share`.
+#'   * With `cluster`, `clusters` is their number, and for least squares `p.value` has the tests.
 #'   * For a penalised fit, `lambda` has that of each replicate.
 #'   * `as.data.frame()` and `tidy()` have `term`, `estimate`, `bias` and `std.error`, and for a
 #'     search or a lasso the share of the replicates in which the coefficient is not 0, `selected`.
@@ -53,6 +68,9 @@
 #' confint(resampled, type = "bca")
 #' plot(resampled, term = "hp")
 #'
+#' # The same tree was measured seven times
+#' lk_boot(lk_lm(circumference ~ age, data = Orange), cluster = ~Tree)
+#'
 #' # Other cars would have given another model
 #' searched <- lk_boot(lk_step(lk_lm(mpg ~ ., data = mtcars), trace = 0))
 #' searched
@@ -61,25 +79,41 @@
 #' @export
 lk_boot <- function(fit, R = 999, # nolint: object_name_linter.
                     method = c("case", "residual", "wild"), ...,
-                    lambda = c("lambda.1se", "lambda.min")) {
-  check_dots(...)
+                    lambda = c("lambda.1se", "lambda.min"), cluster = NULL) {
+  check_dots(..., .instead = c(vcov = "cluster"))
+  if (!is.null(cluster) && missing(method)) method <- "wild"
   method <- match_choice(method, c("case", "residual", "wild"))
+  if (!is.null(cluster) && method != "wild") {
+    stop_user("With {.arg cluster}, the {.arg method} must be {.val wild}.")
+  }
   task <- task_of(fit, lambda, "fit", parent.frame())
   check_repetitions(R, task)
   if (method != "wild") check_resample_size(R, length(task$rows$y))
+  clusters <- if (!is.null(cluster)) task_clusters(cluster, task, fit)
   own <- own_estimate(task)
   seed <- random_state()
   if (method == "case") {
     data <- task$frame %||% task$response
     replicates <- cpp_repeat_on_resamples(task$rows, task$procedure, R)
-  } else {
+  } else if (is.null(clusters)) {
     data <- resampled_residuals(own, task, method)
     draw <- if (method == "wild") sign_flipper(data) else resampler(data, R)
-    respond <- function(numbers) new_responses(own$predictions, draw(numbers), task$rows$weights)
-    replicates <- cpp_repeat_on_responses(task$rows, list(task$procedure), R, respond)[[1L]]
+    replicates <- repeat_with_errors(own, task, R, draw)
+  } else {
+    data <- scaled_by_weight(own$residuals, task)
+    replicates <- if (task$procedure$kind == "least_squares") {
+      wild_least_squares(own, task, clusters[[1L]], R)
+    } else {
+      repeat_with_errors(own, task, R, cluster_flipper(data, clusters[[1L]], task))
+    }
   }
   source <- list(R = R, data = data, seed = seed, call = match.call(), method = method)
-  new_boot(own, replicates, task, source)
+  new_boot(own, replicates, task, source, clusters)
+}
+
+repeat_with_errors <- function(own, task, times, draw) {
+  respond <- function(numbers) new_responses(own$predictions, draw(numbers), task$rows$weights)
+  cpp_repeat_on_responses(task$rows, list(task$procedure), times, respond)[[1L]]
 }
 
 max_resampled_rows <- 1e9
@@ -132,7 +166,7 @@ sign_flipper <- function(residuals) {
   function(numbers) residuals * matrix(sample(c(-1, 1), rows * length(numbers), TRUE), rows)
 }
 
-new_boot <- function(own, replicates, task, source) {
+new_boot <- function(own, replicates, task, source, clusters) {
   t <- coefficient_matrix(replicates, task, own)
   incomplete <- count_incomplete(t, own)
   rows <- NROW(source$data)
@@ -149,10 +183,14 @@ new_boot <- function(own, replicates, task, source) {
     result$models <- model_shares(chosen, chosen_matrix(own, task))
   }
   if (is_penalised(task)) result$lambda <- replicates$lambda
-  structure(result,
-    class = c("lk_boot", "boot"), boot_type = "boot",
-    lmkit = list(version = format_version, task = task, own = own)
-  )
+  state <- list(version = format_version, task = task, own = own)
+  if (!is.null(clusters)) {
+    result$clusters <- cluster_counts(clusters)
+    state$groups <- clusters[[1L]]
+    state$tests <- replicates[["tests"]]
+  }
+  if (!is.null(state$tests)) result$p.value <- wild_p_values(state$tests, own$coefficients)
+  structure(result, class = c("lk_boot", "boot"), boot_type = "boot", lmkit = state)
 }
 
 # The distinct rows of `chosen`, the commonest first. `is_own` marks the model of the data itself.

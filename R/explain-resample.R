@@ -66,6 +66,9 @@ lk_explain.lk_boot <- function(x, what = NULL, ..., term = NULL, level = 0.95, l
   check_quoted(term)
   check_confidence_level(level)
   position <- term_position(term, x$t0)
+  if (!is.null(x[["p.value"]])) {
+    return(explain_wild_test(x, position, level))
+  }
   values <- known_values(x$t, position)
   row <- as.data.frame(x)[position, ]
   limits <- confint(x, position, level)
@@ -75,7 +78,7 @@ lk_explain.lk_boot <- function(x, what = NULL, ..., term = NULL, level = 0.95, l
       switch(x$method,
         case = say("Each sample has as many rows as the data, drawn from them with replacement."),
         residual = say("Each sample adds to the fitted values residuals drawn with replacement."),
-        wild = say("Each sample adds to each fitted value its own residual, with a random sign.")
+        wild = say_wild_samples(x[["clusters"]])
       ),
       say_procedure(procedure_name(fit_state(x)$task)),
       say("The samples differ from the data much as the data differ from the population.")

@@ -77,6 +77,12 @@ print.lk_cv <- function(x, ...) {
 knit_print.lk_cv <- function(x, ...) knit_blocks(x, cv_blocks(x))
 
 say_resampling <- function(x) {
+  if (!is.null(x[["clusters"]])) {
+    return(say(
+      "Wild cluster bootstrap of {count} clusters by {name}, {R} replicates",
+      count = unname(x$clusters), name = names(x$clusters), R = x$R
+    ))
+  }
   switch(x$method,
     case = say("Bootstrap of the rows, {R} replicates", R = x$R),
     residual = say("Bootstrap of the residuals, {R} replicates", R = x$R),
@@ -108,7 +114,25 @@ model_blocks <- function(models) {
   )
 }
 
+# The spread of the replicates is left out, since few clusters make it too small.
+wild_test_blocks <- function(x) {
+  shown <- shown_terms(length(x$t0), as.double(!is.na(x$p.value)))
+  limits <- confint(x, shown)
+  blocks(
+    heading(say_resampling(x)),
+    named_table(tr("term"), rownames(limits), setNames(
+      list(x$t0[shown], limits[, 1L], limits[, 2L], x$p.value[shown]),
+      c(tr("estimate"), colnames(limits), tr("p-value"))
+    )),
+    say_shown_terms(length(shown), length(x$t0)),
+    say("Each test draws its samples under its own null hypothesis, and the interval inverts it.")
+  )
+}
+
 boot_blocks <- function(x) {
+  if (!is.null(x[["p.value"]])) {
+    return(wild_test_blocks(x))
+  }
   table <- as.data.frame(x)
   shown <- table[shown_terms(nrow(table), table[["selected"]]), ]
   blocks(

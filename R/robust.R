@@ -62,12 +62,15 @@ requested_covariance <- function(fit, request) UseMethod("requested_covariance")
 
 #' @export
 requested_covariance.lk_lm <- function(fit, request) {
-  state <- fit_state(fit)
-  scores <- new_scores(
-    fitted_design(fit), state$basis, weighted_residuals(fit, root = FALSE), fit$weights,
-    unit = state$solutions[[1L]]$residual_norm
-  )
+  scores <- least_squares_scores(fit)
   covariance_of_rows(fit, request, scores, fit$weights, linear_factor(fit, request$type))
+}
+
+least_squares_scores <- function(fit, design = fitted_design(fit)) {
+  force(design)
+  state <- fit_state(fit)
+  values <- weighted_residuals(fit, root = FALSE)
+  new_scores(design, state$basis, values, fit$weights, state$solutions[[1L]]$residual_norm)
 }
 
 # The small-sample factors of sandwich and Stata, but for that of the number of clusters.

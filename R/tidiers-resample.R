@@ -16,7 +16,7 @@ glance.lk_cv <- function(x, ...) {
 #' @param conf.int A logical: whether `tidy()` adds the limits of `confint()`.
 #' @param conf.level,conf.method A number and a string: its `level` and `type`.
 #' @export
-tidy.lk_boot <- function(x, conf.int = FALSE, conf.level = 0.95, conf.method = "percentile", ...) {
+tidy.lk_boot <- function(x, conf.int = FALSE, conf.level = 0.95, conf.method = NULL, ...) {
   check_flag(conf.int)
   limits <- if (conf.int) confint(x, level = conf.level, type = conf.method)
   new_tidy_table(c(

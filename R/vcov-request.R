@@ -153,7 +153,7 @@ check_moves_with_data <- function(request, data, sizes) {
   if (length(outside) > 0L) {
     stop_user(c(
       "The rows of the data have moved since the fit, and {.var {outside}} is not a column of it.",
-      i = "In {.arg vcov}, name a column of the data, or fit the model again."
+      i = "Name a column of the data, or fit the model again."
     ), class = "lmkit_data_lost")
   }
 }
@@ -181,7 +181,7 @@ observed_groups <- function(values, row_names, weights) {
 
 stop_missing_cluster <- function(label, rows) {
   stop_user(c(
-    "{.var {label}} in {.arg vcov} is missing in these rows of the fit: {rows}.",
+    "{.var {label}} is missing in these rows of the fit: {rows}.",
     i = "Fill it in, or fit the model without them: {.code subset = !is.na({label})}."
   ), class = "lmkit_missing_cluster")
 }
@@ -206,7 +206,8 @@ note_few_clusters <- function(clusters) {
     name <- names(which.min(counts))
     tell_user(c(
       "{.var {name}} has only {min(counts)} clusters, so the standard errors may be far too small.",
-      i = "The jackknife is safer: {.code vcov = CR3 ~ {name}}."
+      i = "The jackknife is safer: {.code vcov = CR3 ~ {name}}.",
+      i = "For least squares, so is the wild bootstrap: {.code lk_boot(fit, cluster = ~ {name})}."
     ), class = "lmkit_few_clusters")
   }
 }

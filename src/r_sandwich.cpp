@@ -3,6 +3,7 @@
 #include "r_runtime.h"
 #include "sandwich/jackknife.h"
 #include "sandwich/newey_west.h"
+#include "sandwich/wild.h"
 
 using namespace lmkit;
 using Rcpp::Named;
@@ -124,4 +125,23 @@ Rcpp::List cpp_newey_west(const Rcpp::List& scores, const Rcpp::IntegerVector& o
   RRuntime runtime;
   const NeweyWest result = newey_west(as_scores(scores, x), as_indices(order), options, runtime);
   return Rcpp::List::create(Named("meat") = matrix_to_r(result.meat), Named("lag") = result.lag);
+}
+
+// `tested` are positions among the kept columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_wild_replicates(const Rcpp::List& scores, const Rcpp::List& clusters,
+                               SEXP multipliers, const Rcpp::IntegerVector& tested) {
+  const Design x = as_design(scores["design"]);
+  RRuntime runtime;
+  const WildReplicates result =
+      wild_replicates(as_scores(scores, x), as_clusters(clusters, x.rows()),
+                      matrix_view(multipliers), as_indices(tested), runtime);
+  Rcpp::NumericVector errors(tested.size());
+  Rcpp::List terms(tested.size());
+  for (Index k = 0; k < tested.size(); ++k) {
+    errors[k] = result.tests[k].standard_error;
+    terms[k] = matrix_to_r(result.tests[k].terms);
+  }
+  return Rcpp::List::create(Named("changes") = matrix_to_r(result.changes),
+                            Named("standard_errors") = errors, Named("terms") = terms);
 }

@@ -72,7 +72,7 @@ test_that("what cannot be a cluster or a time is an error that names it", {
   d <- transform(panel_data(), gappy = replace(firm, c(5, 9), NA), one = 1, text = paste(time))
   fit <- lk_lm(y ~ x, d)
   fails <- function(vcov, message) expect_error(summary(fit, vcov = vcov), message)
-  fails(~ firm + gappy, "`gappy` in `vcov` is missing in these rows of the fit: 5 and 9")
+  fails(~ firm + gappy, "`gappy` is missing in these rows of the fit: 5 and 9")
   expect_silent(summary(lk_lm(y ~ x, d, -c(5, 9)), vcov = ~gappy))
   fails(~one, "one cluster")
   fails(~frim, "Did you mean `firm`")
