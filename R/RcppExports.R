@@ -5,6 +5,10 @@ cpp_copy <- function(values, if_finite = FALSE) {
     .Call(`_lmkit_cpp_copy`, values, if_finite)
 }
 
+cpp_are_copies <- function(parts, wholes, positions) {
+    .Call(`_lmkit_cpp_are_copies`, parts, wholes, positions)
+}
+
 cpp_checksums <- function(vectors, most) {
     .Call(`_lmkit_cpp_checksums`, vectors, most)
 }
@@ -321,12 +325,20 @@ cpp_meat <- function(sums) {
     .Call(`_lmkit_cpp_meat`, sums)
 }
 
-cpp_jackknife <- function(scores, clusters, sums) {
-    .Call(`_lmkit_cpp_jackknife`, scores, clusters, sums)
+cpp_jackknife <- function(scores, clusters, sums, shift) {
+    .Call(`_lmkit_cpp_jackknife`, scores, clusters, sums, shift)
+}
+
+cpp_stand_in_rows <- function(scores, clusters) {
+    .Call(`_lmkit_cpp_stand_in_rows`, scores, clusters)
 }
 
 cpp_newey_west <- function(scores, order, lag, prewhite) {
     .Call(`_lmkit_cpp_newey_west`, scores, order, lag, prewhite)
+}
+
+cpp_wild_replicates <- function(scores, clusters, multipliers, tested) {
+    .Call(`_lmkit_cpp_wild_replicates`, scores, clusters, multipliers, tested)
 }
 
 cpp_stepwise <- function(space, settings) {

@@ -104,3 +104,7 @@ recall_generic <- function(fit) {
   call[[1L]] <- get(method$.Generic, method$.GenericDefEnv, mode = "function")
   eval(call, caller)
 }
+
+lm_method <- function(package, generic) {
+  utils::getS3method(generic, "lm", envir = asNamespace(package))
+}

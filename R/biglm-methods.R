@@ -26,7 +26,7 @@ summary.lk_biglm <- function(object, ...) {
 print.summary.lk_biglm <- function(x, ...) {
   shown <- x
   shown$residuals <- 0
-  class(shown) <- "summary.lm"
+  class(shown) <- class(x)[-1L]
   lines <- utils::capture.output(print(shown, ...))
   first <- match("Residuals:", lines)
   writeLines(c(lines[-(first:(first + match("", lines[-seq_len(first)])))], x$pieces))

@@ -5,10 +5,21 @@ holds_frames <- function(data) {
   is.data.frame(data) || (is.list(data) && all(vapply(data, is.data.frame, NA)))
 }
 
-fold_pieces <- function(total, data, read) {
+# `code` is the expression that gave `data`.
+fold_pieces <- function(total, data, code, read) {
+  for_each_piece(data, read, function() total$model, function(part, label) {
+    total <<- add_piece(total, part, label)
+  })
+  total$origins <- c(total$origins, list(new_origin(data, code, read)))
+  merge_pending(total)
+}
+
+# Calls `take` with each result of reduce_piece() and its label. `plan()` gives the plan of
+# R/biglm-plan.R as it is known so far.
+for_each_piece <- function(data, read, plan, take) {
   if (is.data.frame(data)) data <- list(data)
   if (is_source(data)) {
-    source <- open_source(data, variable_names(plan_code(total$model)))
+    source <- open_source(data, variable_names(plan_code(plan())))
     on.exit(source$close())
     data <- source$next_piece
   }
@@ -16,24 +27,23 @@ fold_pieces <- function(total, data, read) {
   progress <- piece_progress(if (is.function(data)) NA else length(data))
   on.exit(progress$close(), add = TRUE)
   add <- function(part, position) {
-    total <<- add_piece(total, part, piece_label(data, position))
+    take(part, piece_label(data, position))
     progress$tick(position)
   }
 
   if (is.function(data)) {
     for (position in seq_len(.Machine$integer.max)) {
-      part <- reduce_piece(total$model, function(element) data(), NULL, may_end = TRUE)
+      part <- reduce_piece(plan(), function(element) data(), NULL, may_end = TRUE)
       if (is.null(part)) break
       add(part, position)
     }
   } else if (!is.null(read) && has_workers()) {
-    fold_on_workers(data, read, function() total$model, add)
+    fold_on_workers(data, read, plan, add)
   } else {
     for (position in seq_along(data)) {
-      add(reduce_piece(total$model, read %||% identity, data[[position]]), position)
+      add(reduce_piece(plan(), read %||% identity, data[[position]]), position)
     }
   }
-  merge_pending(total)
 }
 
 check_pieces <- function(data, read) {

@@ -3,6 +3,7 @@
 #   formula, weights, subset   the last two as expressions, or NULL
 #   options    those of R's options that the model depends on
 #   workspace  what the expressions take from outside the pieces: see take_from_workspace()
+#   fit, request   in a second pass: see scoring_plan()
 #
 # Some of that depends on the columns, so the plan `is_open` until a piece has shown them. Until
 # then, `named_weights` may hold the column that the weights argument names in the workspace.
@@ -36,7 +37,10 @@ plan_for_columns <- function(plan, columns) {
 }
 
 plan_code <- function(plan) {
-  as.call(c(quote(list), as.list(plan$formula)[-1L], plan$weights, plan$named_weights, plan$subset))
+  as.call(c(
+    quote(list), as.list(plan$formula)[-1L], plan$weights, plan$named_weights, plan$subset,
+    unname(plan$request$variables)
+  ))
 }
 
 with_workspace <- function(plan, columns) {

@@ -2,11 +2,12 @@
 
 # `model` is the plan of R/biglm-plan.R, and `lost` is as from count_lost_rows().
 # `kinds` are the types of the columns, `keys` name the triangle's columns but for the response,
-# `counts` has the rows of each level, and `examples` is as in piece_examples().
+# `counts` has the rows of each level, and `examples` is as in piece_examples(). `origins` are
+# as from new_origin(), and `margins` as from piece_margins().
 new_piece_total <- function(plan) {
   list(
     model = plan, pieces = 0, omitted = 0, log_weights = 0, triangle = NULL, keys = NULL,
-    kinds = NULL, prototype = NULL, counts = list(), examples = list()
+    kinds = NULL, prototype = NULL, counts = list(), examples = list(), margins = list()
   )
 }
 
@@ -34,6 +35,7 @@ add_piece <- function(total, part, label) {
   for (name in names(part$counts)) {
     total$counts[[name]] <- merge_counts(total$counts[[name]], part$counts[[name]])
   }
+  total$margins <- merge_margins(total$margins, part$margins)
   total$log_weights <- total$log_weights + part$log_weights
   total$prototype <- total$prototype %||% part$prototype
   merge_keyed(total, part)
@@ -50,12 +52,16 @@ merge_kinds <- function(total, kinds, label) {
     stop_piece(c(label, total$first_label)[[k]], format_text("It has no column {.var {names}}."))
   }
   kinds <- kinds[names(known)]
+  check_same_kinds(kinds, known, label, stop_piece)
+  ifelse(is.na(known), kinds, known)
+}
+
+check_same_kinds <- function(kinds, known, label, stop_at) {
   for (name in names(which(kinds != known))) {
-    stop_piece(label, format_text(
+    stop_at(label, format_text(
       "{.var {name}} is {.cls {kinds[[name]]}} here, but {.cls {known[[name]]}} in earlier pieces."
     ))
   }
-  ifelse(is.na(known), kinds, known)
 }
 
 merge_counts <- function(counts, more) {

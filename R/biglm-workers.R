@@ -3,7 +3,6 @@
 # Setting a plan loads future.
 has_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
 
-# `plan()` gives the plan of R/biglm-plan.R as it is known so far.
 fold_on_workers <- function(data, read, plan, add) {
   pending <- list()
   done <- 0L

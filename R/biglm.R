@@ -18,6 +18,24 @@
 #' The rows are gone when the triangle is solved, so the coefficients are not refined as
 #' [lk_lm()]'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 #'
+#' @section Robust and clustered standard errors:
+#' `summary(fit, vcov = "HC3")`, `vcov = ~ id` and the rest of [lmkit-vcov] but Newey-West read the
+#' pieces a second time, on the workers if there are any. A cluster is a column of the pieces, and
+#' may be spread over them. Memory grows with the number of clusters, or of their combinations if
+#' there are several kinds. To read them only once more, keep `vcov(fit, vcov = ~ id)`, or the
+#' summary.
+#'
+#' The fit keeps a vector of paths or the like. Any other `data` is evaluated again, so its name
+#' must still stand for the pieces. A function, a `RecordBatchReader` or the result of a query
+#' cannot be read again. If the values of the model's variables have changed, that is an error.
+#'
+#' @section Other packages:
+#' | Package | Takes the fit |
+#' |---|---|
+#' | car | `Anova()` without aliased coefficients, `linearHypothesis()`, `deltaMethod()` |
+#' | emmeans | With its default grid, or `at`. Weights of cells, offsets and `cut()` need `data` |
+#' | marginaleffects | With `newdata`, from which it also takes the levels and ranges |
+#'
 #' @section Arrow and databases:
 #' These sources are read in the calling session, in batches of at most 50,000 rows.
 #'
@@ -77,7 +95,7 @@ lk_biglm <- function(formula, data, read = NULL, weights = NULL, ..., subset = N
   if (missing(data)) stop_user("{.arg data} is missing. Give a list of data frames, for example.")
   formula <- as_model_formula(formula, parent.frame())
   plan <- new_piece_plan(formula, substitute(weights), substitute(subset), parent.frame())
-  total <- fold_pieces(new_piece_total(plan), data, read)
+  total <- fold_pieces(new_piece_total(plan), data, substitute(data), read)
   finish_biglm(total, match.call(), read)
 }
 
@@ -94,7 +112,7 @@ update.lk_biglm <- function(object, moredata, read = NULL, ...) {
   state <- fit_state(object)
   reads_itself <- is.function(moredata) || is_source(moredata) || holds_frames(moredata)
   if (is.null(read) && !reads_itself) read <- state$read
-  total <- fold_pieces(state$total, moredata, read)
+  total <- fold_pieces(state$total, moredata, substitute(moredata), read)
   finish_biglm(total, object$call, state$read %||% read, formula(object))
 }
 

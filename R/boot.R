@@ -32,7 +32,7 @@
 #' `cluster = ~ firm` gives the wild cluster bootstrap, for errors that are correlated within firms.
 #' All the residuals of a cluster, as they are, get the same random sign. With 12 clusters or fewer
 #' they are multiplied by one of Webb's six values instead, which give more different samples. The
-#' variable is found as in [lmkit-vcov], which also shows how the tests do with few clusters.
+#' variable is found as in [lmkit-vcov].
 #'
 #' For least squares each coefficient gets a p-value, from the restricted bootstrap: the samples
 #' come from the fit in which that coefficient is 0, and the p-value is the share of them, with the

@@ -10,7 +10,7 @@ say_wild_samples <- function(clusters) {
       say("Each sample adds the residuals to the fitted values, with one random sign per cluster.")
     } else {
       sentences(
-        say("Each sample adds the residuals to the fitted values, with one multiplier per cluster."),
+        say("Each sample adds the residuals to the fitted values, times one number per cluster."),
         say("It is drawn from $sqrt(1 / 2)$, 1, $sqrt(3 / 2)$ and their negatives.")
       )
     },
@@ -46,7 +46,7 @@ explain_wild_test <- function(x, position, level) {
       ),
       say_wild_samples(count)
     ),
-    say("The whole model is fitted to each of the $R$ samples. In $k$ of them, $t$ is as far from 0."),
+    say("The whole model is fitted to $R$ samples. In $k$ of them, $t$ is at least as far from 0."),
     say("The data count as one more sample:"),
     working("p", "(k + 1) / (R + 1)", list(k = extreme, R = x$R), x$p.value[[position]]),
     say_decision(x$p.value[[position]], level),

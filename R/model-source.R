@@ -55,33 +55,53 @@ find_data <- function(frame, call, env = NULL) {
       data <- as_model_data(eval(call[["data"]], place))
       list(data = data, found = evaluate_frame(terms, data, frame_extras(call)))
     })
-    positions <- if (!is.null(source)) matching_rows(frame, source$found$frame)
-    if (!is.null(positions)) {
-      is_whole <- identical(positions, seq_len(row_count(source$found$frame)))
-      return(c(source, if (!is_whole) list(positions = positions)))
+    if (is.null(source)) next
+    source$positions <- row_positions(frame, source$found$frame)
+    if (has_rows_of(frame, source$found$frame, source$positions)) {
+      return(source)
     }
   }
 }
 
-# Where the rows of `frame` stand in `whole`, or NULL if it does not have them as they were.
-matching_rows <- function(frame, whole) {
-  rows <- attr(frame, "row.names")
-  positions <- match(rows, attr(whole, "row.names"))
-  # A row that `subset` repeats has a number after its name.
-  again <- which(is.na(positions))
-  if (length(again) > 0L) {
-    positions[again] <- match(sub("[.][0-9]+$", "", rows[again]), row.names(whole))
+# Where the names of the rows of `frame` stand in `whole`, or NULL if they are the same.
+row_positions <- function(frame, whole) {
+  count <- row_count(whole)
+  if (has_row_numbers(frame) && has_row_numbers(whole) && row_count(frame) == count) {
+    return(NULL)
   }
-  is_all <- identical(positions, seq_len(row_count(whole)))
-  is_same <- function(name) {
-    values <- .subset2(whole, name)
-    same_values(.subset2(frame, name), if (is_all) values else take_rows(values, positions))
+  rows <- attr(frame, "row.names")
+  if (has_row_numbers(whole) && is.integer(rows) && min(rows) > 0L && max(rows) <= count) {
+    positions <- rows
+  } else {
+    positions <- match(rows, attr(whole, "row.names"))
+    # A row that `subset` repeats has a number after its name.
+    again <- which(is.na(positions))
+    if (length(again) > 0L) {
+      positions[again] <- match(sub("[.][0-9]+$", "", rows[again]), row.names(whole))
+    }
+  }
+  if (!identical(positions, seq_len(count))) positions
+}
+
+# R stores the names 1, 2, ... as NA and their count.
+has_row_numbers <- function(frame) anyNA(.row_names_info(frame, 0L))
+
+# Whether `whole` has the rows of `frame` as they were, at `positions`.
+has_rows_of <- function(frame, whole, positions) {
+  if (anyNA(positions)) {
+    return(FALSE)
   }
   # A variable that needs all the rows may be random, as jitter(x) is.
   frozen <- as.list(attr(attr(frame, "terms"), "predvars"))[-1L]
   is_random <- vapply(frozen, needs_whole_data, NA)
   shared <- setdiff(intersect(names(frame), names(whole)), names(frame)[which(is_random)])
-  if (!anyNA(positions) && all(vapply(shared, is_same, NA))) positions
+  is_same <- function(name) {
+    values <- .subset2(whole, name)
+    if (!is.null(positions)) values <- take_rows(values, positions)
+    same_values(.subset2(frame, name), values)
+  }
+  is_copy <- cpp_are_copies(.subset(frame, shared), .subset(whole, shared), positions)
+  all(vapply(shared[!is_copy], is_same, NA))
 }
 
 stop_data_changed <- function() {

@@ -33,7 +33,9 @@
 #' With few clusters, or very unequal ones, `~ firm` gives standard errors that are too small. Below
 #' 30 clusters a message says so. `CR3 ~ firm` is the jackknife: the sum of the squared changes in
 #' the coefficients when each cluster is left out. A coefficient that rests on one cluster, such as
-#' that of the cluster's own dummy, has none.
+#' that of the cluster's own dummy, has none. The other remedy is the wild cluster bootstrap,
+#' `lk_boot(fit, cluster = ~ firm)`: see [lk_boot()]. With few unequal clusters both keep much
+#' closer to the level of a test, and the jackknife is the more cautious.
 #'
 #' @section Series:
 #' `NW(lag = 4, prewhite = FALSE) ~ year` sets the options, and `~ 1` stands for the order of the

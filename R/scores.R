@@ -55,8 +55,9 @@ jackknife_covariance <- function(scores, clusters) {
   })
 }
 
-left_out_covariance <- function(scores, groups, sums) {
-  jackknife <- cpp_jackknife(scores, groups, sums)
+# `groups` are those of `rows`, which may stand in for the scores' own.
+left_out_covariance <- function(scores, groups, sums, rows = scores) {
+  jackknife <- cpp_jackknife(rows, groups, sums, scores$basis$shift)
   covariance <- meat_covariance(scores, jackknife$meat)
   undefined <- jackknife$undefined
   covariance$matrix[undefined, ] <- covariance$matrix[, undefined] <- NaN

@@ -54,6 +54,28 @@ A term must also be computable from any one piece. So to choose a baseline or la
 The rows are gone when the triangle is solved, so the coefficients are not refined as
 \code{\link[=lk_lm]{lk_lm()}}'s are. The two agree to about ten digits, and to seven on ill-conditioned data.
 }
+\section{Robust and clustered standard errors}{
+
+\code{summary(fit, vcov = "HC3")}, \code{vcov = ~ id} and the rest of \link{lmkit-vcov} but Newey-West read the
+pieces a second time, on the workers if there are any. A cluster is a column of the pieces, and
+may be spread over them. Memory grows with the number of clusters, or of their combinations if
+there are several kinds. To read them only once more, keep \code{vcov(fit, vcov = ~ id)}, or the
+summary.
+
+The fit keeps a vector of paths or the like. Any other \code{data} is evaluated again, so its name
+must still stand for the pieces. A function, a \code{RecordBatchReader} or the result of a query
+cannot be read again. If the values of the model's variables have changed, that is an error.
+}
+
+\section{Other packages}{
+\tabular{ll}{
+   Package \tab Takes the fit \cr
+   car \tab \code{Anova()} without aliased coefficients, \code{linearHypothesis()}, \code{deltaMethod()} \cr
+   emmeans \tab With its default grid, or \code{at}. Weights of cells, offsets and \code{cut()} need \code{data} \cr
+   marginaleffects \tab With \code{newdata}, from which it also takes the levels and ranges \cr
+}
+}
+
 \section{Arrow and databases}{
 
 These sources are read in the calling session, in batches of at most 50,000 rows.\tabular{lll}{

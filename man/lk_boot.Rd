@@ -13,14 +13,15 @@ lk_boot(
   R = 999,
   method = c("case", "residual", "wild"),
   ...,
-  lambda = c("lambda.1se", "lambda.min")
+  lambda = c("lambda.1se", "lambda.min"),
+  cluster = NULL
 )
 
-\method{confint}{lk_boot}(object, parm, level = 0.95, type = c("percentile", "bca"), ...)
+\method{confint}{lk_boot}(object, parm, level = 0.95, type = NULL, ...)
 
 \method{plot}{lk_boot}(x, which = NULL, term = NULL, ..., language = NULL)
 
-\method{tidy}{lk_boot}(x, conf.int = FALSE, conf.level = 0.95, conf.method = "percentile", ...)
+\method{tidy}{lk_boot}(x, conf.int = FALSE, conf.level = 0.95, conf.method = NULL, ...)
 }
 \arguments{
 \item{fit}{A result: see the table below.}
@@ -34,13 +35,16 @@ it must be empty.}
 
 \item{lambda}{A string: whether \code{\link[=lk_cv_glmnet]{lk_cv_glmnet()}} takes \code{"lambda.1se"} or \code{"lambda.min"}.}
 
+\item{cluster}{A formula such as \code{~ firm}, or \code{NULL} for independent rows.}
+
 \item{object, x}{A result of \code{lk_boot()}.}
 
 \item{parm}{A vector of the names or positions of coefficients. The default is all of them.}
 
 \item{level}{A number between 0 and 1: the confidence level.}
 
-\item{type}{A string: \code{"percentile"}, or \code{"bca"} to correct it for bias and skewness.}
+\item{type}{A string: \code{"percentile"}, or \code{"bca"} to correct it for bias and skewness. For
+least squares with \code{cluster} there is also \code{"inverted"}, which is then the default.}
 
 \item{which}{A string: \code{"chosen"} plots how often each term was chosen, for at most 30 terms, and
 \code{"distribution"} the replicates of \code{term}. The default is the first if it applies and no \code{term}
@@ -63,6 +67,7 @@ A list of class \code{c("lk_boot", "boot")}.
 \item \code{incomplete} is the number of replicates that lack a coefficient.
 \item For a search or a lasso, \code{selected} has the share of the replicates that chose each term,
 and \code{models} is a data frame of the \code{model}s that were chosen, by their \code{share}.
+\item With \code{cluster}, \code{clusters} is their number, and for least squares \code{p.value} has the tests.
 \item For a penalised fit, \code{lambda} has that of each replicate.
 \item \code{as.data.frame()} and \code{tidy()} have \code{term}, \code{estimate}, \code{bias} and \code{std.error}, and for a
 search or a lasso the share of the replicates in which the coefficient is not 0, \code{selected}.
@@ -100,6 +105,21 @@ replicates. \code{boot.ci()} estimates it by a regression that needs more replic
 takes it as 0 for the wild method, so its BCa limits differ a little. After a search, neither
 kind of interval is sure to cover at its level: see \code{\link[=lk_selective]{lk_selective()}}.
 }
+\section{Clusters}{
+
+\code{cluster = ~ firm} gives the wild cluster bootstrap, for errors that are correlated within firms.
+All the residuals of a cluster, as they are, get the same random sign. With 12 clusters or fewer
+they are multiplied by one of Webb's six values instead, which give more different samples. The
+variable is found as in \link{lmkit-vcov}.
+
+For least squares each coefficient gets a p-value, from the restricted bootstrap: the samples
+come from the fit in which that coefficient is 0, and the p-value is the share of them, with the
+data itself, whose clustered t statistic is at least as far from 0 as the data's. \code{confint()}
+gives the values that this test does not reject. With few clusters, trust these and not the
+spread of the replicates, which is too small. A coefficient that rests on one cluster, such as
+that of the cluster's own dummy, has neither.
+}
+
 \section{What is repeated}{
 
 \code{\link[=lk_cv]{lk_cv()}}, \code{\link[=lk_boot]{lk_boot()}} and \code{\link[=lk_simulate]{lk_simulate()}} repeat the whole procedure behind a result, with
@@ -130,6 +150,9 @@ resampled <- lk_boot(lk_lm(mpg ~ wt + hp, data = mtcars))
 resampled
 confint(resampled, type = "bca")
 plot(resampled, term = "hp")
+
+# The same tree was measured seven times
+lk_boot(lk_lm(circumference ~ age, data = Orange), cluster = ~Tree)
 
 # Other cars would have given another model
 searched <- lk_boot(lk_step(lk_lm(mpg ~ ., data = mtcars), trace = 0))

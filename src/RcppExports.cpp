@@ -21,6 +21,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_are_copies
+Rcpp::LogicalVector cpp_are_copies(const Rcpp::List& parts, const Rcpp::List& wholes, SEXP positions);
+RcppExport SEXP _lmkit_cpp_are_copies(SEXP partsSEXP, SEXP wholesSEXP, SEXP positionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type wholes(wholesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_are_copies(parts, wholes, positions));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_checksums
 std::vector<double> cpp_checksums(const Rcpp::List& vectors, const std::vector<double>& most);
 RcppExport SEXP _lmkit_cpp_checksums(SEXP vectorsSEXP, SEXP mostSEXP) {
@@ -952,14 +964,26 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_jackknife
-Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP sums);
-RcppExport SEXP _lmkit_cpp_jackknife(SEXP scoresSEXP, SEXP clustersSEXP, SEXP sumsSEXP) {
+Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP sums, SEXP shift);
+RcppExport SEXP _lmkit_cpp_jackknife(SEXP scoresSEXP, SEXP clustersSEXP, SEXP sumsSEXP, SEXP shiftSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
     Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_jackknife(scores, clusters, sums));
+    Rcpp::traits::input_parameter< SEXP >::type shift(shiftSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_jackknife(scores, clusters, sums, shift));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stand_in_rows
+Rcpp::List cpp_stand_in_rows(const Rcpp::List& scores, const Rcpp::List& clusters);
+RcppExport SEXP _lmkit_cpp_stand_in_rows(SEXP scoresSEXP, SEXP clustersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stand_in_rows(scores, clusters));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -973,6 +997,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type lag(lagSEXP);
     Rcpp::traits::input_parameter< bool >::type prewhite(prewhiteSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_newey_west(scores, order, lag, prewhite));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_wild_replicates
+Rcpp::List cpp_wild_replicates(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP multipliers, const Rcpp::IntegerVector& tested);
+RcppExport SEXP _lmkit_cpp_wild_replicates(SEXP scoresSEXP, SEXP clustersSEXP, SEXP multipliersSEXP, SEXP testedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type multipliers(multipliersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type tested(testedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_wild_replicates(scores, clusters, multipliers, tested));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1103,6 +1140,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
+    {"_lmkit_cpp_are_copies", (DL_FUNC) &_lmkit_cpp_are_copies, 3},
     {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},
     {"_lmkit_cpp_design_terms", (DL_FUNC) &_lmkit_cpp_design_terms, 4},
     {"_lmkit_cpp_link", (DL_FUNC) &_lmkit_cpp_link, 2},
@@ -1182,8 +1220,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_cross_groups", (DL_FUNC) &_lmkit_cpp_cross_groups, 2},
     {"_lmkit_cpp_sum_scores", (DL_FUNC) &_lmkit_cpp_sum_scores, 2},
     {"_lmkit_cpp_meat", (DL_FUNC) &_lmkit_cpp_meat, 1},
-    {"_lmkit_cpp_jackknife", (DL_FUNC) &_lmkit_cpp_jackknife, 3},
+    {"_lmkit_cpp_jackknife", (DL_FUNC) &_lmkit_cpp_jackknife, 4},
+    {"_lmkit_cpp_stand_in_rows", (DL_FUNC) &_lmkit_cpp_stand_in_rows, 2},
     {"_lmkit_cpp_newey_west", (DL_FUNC) &_lmkit_cpp_newey_west, 4},
+    {"_lmkit_cpp_wild_replicates", (DL_FUNC) &_lmkit_cpp_wild_replicates, 4},
     {"_lmkit_cpp_stepwise", (DL_FUNC) &_lmkit_cpp_stepwise, 2},
     {"_lmkit_cpp_subset_fits", (DL_FUNC) &_lmkit_cpp_subset_fits, 2},
     {"_lmkit_cpp_best_subsets", (DL_FUNC) &_lmkit_cpp_best_subsets, 2},

@@ -1,4 +1,4 @@
-// Copies of the user's vectors, which a result owns, and checksums that show a change in them.
+// Copies of the user's vectors, which a result owns, and checks that show a change in them.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -67,6 +67,32 @@ void add_stretches(SEXP x, SEXP copy, std::vector<Stretch>& stretches) {
         {bytes.substr(at, kStretchBytes), static_cast<char*>(target) + at, has_doubles});
   }
 }
+
+// A vector of numbers, and the one that it may have been taken from.
+struct Excerpt {
+  std::string_view part;
+  std::string_view whole;
+  bool has_doubles = false;
+
+  bool is_copy(const int* rows) const {
+    if (part.empty() || rows == nullptr) {
+      return !part.empty() && part == whole;
+    }
+    return has_doubles ? has_rows<sizeof(double)>(rows) : has_rows<sizeof(int)>(rows);
+  }
+
+  template <std::size_t kWidth>
+  bool has_rows(const int* rows) const {
+    for (std::size_t i = 0; i < part.size() / kWidth; ++i) {
+      const std::size_t row = static_cast<std::size_t>(rows[i]) - 1;
+      if (row >= whole.size() / kWidth ||
+          std::memcmp(&part[i * kWidth], &whole[row * kWidth], kWidth) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+};
 
 bool has_missing_text(SEXP x) {
   if (TYPEOF(x) != STRSXP) {
@@ -171,6 +197,35 @@ Rcpp::RObject cpp_copy(const Rcpp::List& values, bool if_finite = false) {
     runtime.advance();
   });
   return is_wanted ? Rcpp::RObject(copies) : Rcpp::RObject();
+}
+
+// Whether each of `parts` is plain numbers with the very bits of its `whole` at `positions`, which
+// are from 1, or NULL for all.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector cpp_are_copies(const Rcpp::List& parts, const Rcpp::List& wholes,
+                                   SEXP positions) {
+  const int* const rows = Rf_isNull(positions) ? nullptr : INTEGER_RO(positions);
+  std::vector<Excerpt> excerpts;
+  double size = 0;
+  for (Index k = 0; k < parts.size(); ++k) {
+    SEXP part = parts[k];
+    SEXP whole = wholes.at(k);
+    const bool is_comparable = TYPEOF(part) == TYPEOF(whole) && Rf_isObject(part) == 0 &&
+                               Rf_isObject(whole) == 0 &&
+                               Rf_xlength(part) == Rf_xlength(rows == nullptr ? whole : positions);
+    excerpts.push_back(
+        is_comparable ? Excerpt{stored_bytes(part), stored_bytes(whole), TYPEOF(part) == REALSXP}
+                      : Excerpt{});
+    size += static_cast<double>(Rf_xlength(part));
+  }
+  Rcpp::LogicalVector are_copies(parts.size());
+  int* const answers = are_copies.begin();
+  RRuntime runtime;
+  runtime.for_each(parts.size(), 4 * size, [&](Index k) {
+    answers[k] = static_cast<int>(excerpts[k].is_copy(rows));
+    runtime.advance();
+  });
+  return are_copies;
 }
 
 // Of about most[k] values of the vector k, and NA for NULL.

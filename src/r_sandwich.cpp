@@ -3,6 +3,7 @@
 #include "r_runtime.h"
 #include "sandwich/jackknife.h"
 #include "sandwich/newey_west.h"
+#include "sandwich/stand_ins.h"
 #include "sandwich/wild.h"
 
 using namespace lmkit;
@@ -105,13 +106,24 @@ Rcpp::NumericMatrix cpp_meat(SEXP sums) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP sums) {
+Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, SEXP sums,
+                         SEXP shift) {
   const Design x = as_design(scores["design"]);
   RRuntime runtime;
-  const Jackknife result =
-      jackknife(as_scores(scores, x), as_clusters(clusters, x.rows()), matrix_view(sums), runtime);
+  const Jackknife result = jackknife(as_scores(scores, x), as_clusters(clusters, x.rows()),
+                                     matrix_view(sums), vector_view(shift), runtime);
   return Rcpp::List::create(Named("meat") = matrix_to_r(result.meat),
                             Named("undefined") = indices_to_r(result.undefined));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_stand_in_rows(const Rcpp::List& scores, const Rcpp::List& clusters) {
+  const Design x = as_design(scores["design"]);
+  RRuntime runtime;
+  const StandIns result =
+      stand_in_rows(as_scores(scores, x), as_clusters(clusters, x.rows()), runtime);
+  return Rcpp::List::create(Named("rows") = matrix_to_r(result.rows),
+                            Named("codes") = indices_to_r(result.groups));
 }
 
 // A `lag` of NULL is chosen from the data.

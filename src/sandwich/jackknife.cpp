@@ -3,12 +3,9 @@
 #include "sandwich/jackknife.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/row_subset.h"
 #include "kernels/products.h"
 #include "kernels/substitution.h"
-#include "kernels/vectors.h"
 #include "linalg/solve.h"
 #include "sandwich/semidefinite.h"
 
@@ -34,22 +31,13 @@ class LeaveOut {
 
  private:
   Matrix orthonormal_rows(const Index* rows, Index size) const {
-    const Indices chosen(rows, rows + size);
-    const RowSubset x(scores_.x, chosen);
-    Vector roots = Vector::Ones(size);
-    for (Index i = 0; scores_.weights != nullptr && i < size; ++i) {
-      roots[i] = std::sqrt(scores_.weights[rows[i]]);
-    }
-    Block block(size, x.cols());
-    for (Index j = 0; j < x.cols(); ++j) {
-      double* const column = block.column(j);
-      shift_and_scale(size, x.read(j, {0, size}, column), scores_.shift[j], 1, roots.data(),
-                      column);
-    }
+    Block block(size, scores_.x.cols());
+    Eigen::Map<Matrix, 0, Eigen::OuterStride<>> values(block.column(0), size, scores_.x.cols(),
+                                                       Eigen::OuterStride<>(block.stride()));
+    read_weighted_rows(scores_, rows, values);
     triangle_.solve_block(block);
     runtime_.advance(static_cast<double>(size));
-    return Eigen::Map<const Matrix, 0, Eigen::OuterStride<>>(block.column(0), size, x.cols(),
-                                                             Eigen::OuterStride<>(block.stride()));
+    return values;
   }
 
   static Matrix cross(const Matrix& a) {
@@ -91,10 +79,10 @@ class LeaveOut {
 }  // namespace
 
 Jackknife jackknife(const Scores& scores, GroupCodes groups, const MatrixView& sums,
-                    Runtime& runtime) {
+                    const VectorView& shift, Runtime& runtime) {
   const Index cols = scores.x.cols();
   const GroupRows members(groups, scores.x.rows());
-  const Matrix inverse = inverse_triangle(scores.r, scores.shift, runtime);
+  const Matrix inverse = inverse_triangle(scores.r, shift, runtime);
   const LeaveOut leave_out(scores, runtime);
   const Index tasks = std::min<Index>(groups.count, 64);
   Matrix steps(groups.count, cols);

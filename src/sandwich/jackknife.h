@@ -13,8 +13,9 @@ struct Jackknife {
 };
 
 // `sums` are those of sum_scores(). The scores' values are not read, so any rows with the same
-// cross products as a cluster's may stand for them.
+// cross products as a cluster's may stand for them. Those may have been shifted already, so
+// the fit's own `shift` is given apart.
 Jackknife jackknife(const Scores& scores, GroupCodes groups, const MatrixView& sums,
-                    Runtime& runtime);
+                    const VectorView& shift, Runtime& runtime);
 
 }  // namespace lmkit

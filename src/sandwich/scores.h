@@ -21,6 +21,9 @@ struct Scores {
 // The scores of each group added up, as the rows of `sums`.
 void sum_scores(const Scores& scores, GroupCodes groups, Eigen::Ref<Matrix> sums, Runtime& runtime);
 
+// Fills `out` with the rows of W^1/2 (x - shift) that start at `rows`, which must not decrease.
+void read_weighted_rows(const Scores& scores, const Index* rows, Eigen::Ref<Matrix> out);
+
 // A matrix M of few rows, with M'M = rows' rows.
 Matrix meat_of(const MatrixView& rows, Runtime& runtime);
 

@@ -22,6 +22,7 @@ long_calls <- alist(
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
   wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
   boot = lk_boot(lk_step(lk_lm(y[1:200] ~ ., data.frame(candidates)), trace = 0), 1e5),
+  wild = lk_boot(lk_lm(y ~ square[, 1:300]), 1e4, cluster = ~ I(seq_along(y) %% 1000)),
   cv = lk_cv(lk_lad(y ~ square[, 1:100]), folds = "loo"),
   simulate = lk_simulate(lk_lm(y ~ square[, 1:100]), 1e5),
   games_howell = lk_pairwise_t_test(square[1:2e4], gl(2000, 10), "games-howell"),

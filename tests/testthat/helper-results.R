@@ -47,6 +47,7 @@ example_calls <- alist(
   cv = lk_cv(lm = lm, step = step, ridge = ridge, folds = 4),
   boot = lk_boot(fit = step, R = 50),
   simulate = lk_simulate(fit = lm, experiments = 20),
+  wild = lk_boot(fit = lm, R = 50, cluster = ~ round(qsec)),
   compare = lk_compare(x = lm),
   explain = lk_explain(x = lm)
 )
@@ -64,6 +65,8 @@ method_calls <- alist(
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
   summary(object = lts), drop1(object = gls, test = "F"), anova(object = gls, lm),
   confint(object = boot, level = 0.5),
+  confint(object = boot, level = 0.5), confint(object = wild, level = 0.8),
+  vcov(object = lm, vcov = CR3 ~ qsec),
   lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)
 )
 

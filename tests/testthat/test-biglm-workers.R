@@ -33,6 +33,22 @@ test_that("workers compute what the session would", {
   expect_identical(output, "TRUE -1.069")
 })
 
+test_that("workers make the second pass too", {
+  output <- in_new_session({
+    future::plan("multisession", workers = 2)
+    width <- 2
+    read <- function(j) ChickWeight[seq(j, 578, 2), ]
+    fit <- lk_biglm(weight ~ Time + Diet, 1:2, read)
+    covariances <- function() {
+      lapply(c("HC3", CR3 ~ Chick + I(Time %/% width)), function(kind) vcov(fit, vcov = kind))
+    }
+    parallel <- covariances()
+    future::plan("sequential")
+    cat(identical(parallel, covariances()))
+  })
+  expect_identical(output, "TRUE")
+})
+
 test_that("an error leaves no progress handler holding back the output", {
   skip_if_not_installed("progressr")
   output <- in_new_session({

@@ -43,7 +43,7 @@ test_that("lk_compare() finds the replicates and p-values of boot::boot()", {
 
 test_that("other procedures are run again on samples of whole clusters", {
   d <- panel_data(80L, 14L)
-  boot <- function(fit) withr::with_seed(1, lk_boot(fit, 30, cluster = ~firm))
+  boot <- function(fit) withr::with_seed(1, lk_boot(fit, 40, cluster = ~firm))
   plain <- boot(lk_lm(y ~ x + z, d))
   searched <- boot(lk_step(lk_lm(y ~ x + z, d), list(lower = ~ x + z), trace = 0))
   expect_equal(searched$t, plain$t)

@@ -61,7 +61,8 @@ views_of <- function(result, newdata) {
   views <- alist(
     result, summary(result), coef(result, s = 0.3), residuals(result), hatvalues(result),
     model.frame(result), model.matrix(result), result$qr$qr, result$effects, result$foldid,
-    summary(result, vcov = "HC3"), drop1(result), predict(result, newx %||% newdata),
+    if (has_rows(result)) summary(result, vcov = "HC3"), drop1(result),
+    predict(result, newx %||% newdata),
     predict(result, newdata, original = "median"), lk_step(result), lk_best(result),
     lk_compare(result), lk_explain(result), lk_diagnose(result), lk_diagnose(result, newdata),
     lk_plot(result, "fit"), summary(result$fit), saveRDS(result, path), readRDS(path)
