@@ -12,7 +12,7 @@
 #'
 #' A factor that is nested in another is averaged within it. A difference that the data cannot
 #' give, as with an empty cell, is `NA`, and only the groups that are compared count in the
-#' adjustment. A term can have up to 2,000 groups.
+#' adjustment, where emmeans counts them all. A term can have up to 2,000 groups.
 #'
 #' @param x For `TukeyHSD()`, a fit from [lk_aov()] or [lk_lm()]. For `plot()`, its result.
 #' @param which The names of terms, or their positions in the model. The default is all that consist

@@ -36,9 +36,10 @@
 #' plot(lk_explain(looms))
 #' @export
 lk_aov <- function(formula, data = NULL, projections = FALSE, qr = TRUE, contrasts = NULL, ...) {
-  check_dots(..., .allow = c(names(formals(lk_lm)), "tol"))
+  check_dots(..., .allow = "tol", .passed = names(formals(lk_lm)))
   check_flags(projections, qr)
   if (!missing(formula)) check_no_strata(formula)
+  if (!missing(formula) && is.data.frame(formula) && is.null(data)) note_wide_table(formula)
   call <- match.call()
   fit <- aov_fit(call, parent.frame(), formula, data, contrasts, qr = qr || projections, ...)
   class(fit) <- c("lk_aov", if (inherits(fit, "mlm")) "maov", "aov", class(fit))
@@ -73,6 +74,16 @@ check_no_strata <- function(formula) {
   }
 }
 
+# lk_kruskal_test() takes the same table for a column of values from each group.
+note_wide_table <- function(table) {
+  if (length(table) > 1L && all(vapply(table, is.numeric, NA))) {
+    tell_user(c(
+      "The first column is taken as the response, and the others as its predictors.",
+      i = "If each column is a group, write {.code values ~ ind, data = stack(table)}."
+    ))
+  }
+}
+
 # Levels that the data never had, or that `subset` leaves out, are no surprise to the user.
 note_empty_groups <- function(model, data) {
   omitted <- names(attr(model$frame, "na.action"))
@@ -89,7 +100,7 @@ note_empty_groups <- function(model, data) {
 #' @rdname lk_aov
 #' @export
 summary.lk_aov <- function(object, ...) {
-  check_dots(..., .allow = c("intercept", "split", "expand.split", "keep.zero.df"))
+  check_dots(..., .passed = c("intercept", "split", "expand.split", "keep.zero.df"))
   summary.aov(condensed_aov(object), ...)
 }
 
@@ -157,4 +168,23 @@ proj.lk_lm <- function(object, onedf = FALSE, unweighted.scale = FALSE, ...) {
 }
 
 #' @export
-model.tables.lk_lm <- function(x, ...) model.tables(`class<-`(x, c("aov", class(x))), ...)
+model.tables.lk_lm <- function(x, ...) {
+  check_has_rows(x)
+  class(x) <- union("aov", setdiff(class(x), c("lk_step", "lk_aov")))
+  frame <- frame_for_tables(stored_frame(x), x$terms)
+  if (!identical(frame, stored_frame(x))) x$model <- frame
+  model.tables(x, ...)
+}
+
+#' @export
+model.tables.lk_aov <- model.tables.lk_lm
+
+# Base R's method does not count a logical as a factor, and looks odd names up with their backticks.
+frame_for_tables <- function(frame, terms) {
+  written <- rownames(attr(terms, "factors"))
+  for (j in seq_along(written)[-1L]) {
+    if (is.logical(frame[[j]])) frame[[j]] <- factor(frame[[j]])
+    if (written[[j]] != names(frame)[[j]]) frame[[written[[j]]]] <- frame[[j]]
+  }
+  frame
+}

@@ -1,17 +1,18 @@
 # Checks of arguments that many functions share. They cost next to nothing on good input.
 
 # Refuses whatever the user left in the caller's `...`, except the names in `.allow`. `.instead`
-# maps a usual slip to the argument that was meant, where spelling alone would not find it.
-check_dots <- function(..., .allow = NULL, .instead = NULL) {
+# maps a usual slip to the argument that was meant, where spelling alone would not find it. The
+# names in `.passed` are allowed and offered too: the caller hands them on.
+check_dots <- function(..., .allow = NULL, .instead = NULL, .passed = NULL) {
   if (...length() == 0L) {
     return(invisible())
   }
   given <- ...names() %||% character(...length())
-  unknown <- given[!given %in% .allow]
+  unknown <- given[!given %in% c(.allow, .passed)]
   if (length(unknown) == 0L || is_forwarded()) {
     return(invisible())
   }
-  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  known <- setdiff(c(names(formals(sys.function(sys.parent()))), .passed), "...")
   stop_unknown_argument(unknown[[1L]], known, .instead)
 }
 

@@ -56,7 +56,9 @@ extractAIC.lk_biglm <- function(fit, scale = 0, k = 2, ...) {
 formula.lk_biglm <- function(x, ...) formula(x$terms)
 
 #' @export
-anova.lk_biglm <- function(object, ...) compare_fits(list(object, ...), check_comparable_totals)
+anova.lk_biglm <- function(object, ..., type = 1) {
+  anova_of(list(object, ...), anova_type(type), check_comparable_totals)
+}
 
 # Without the rows, the same observations show in their number and the length of the response.
 check_comparable_totals <- function(fits, pair) {

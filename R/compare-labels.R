@@ -7,7 +7,9 @@ quantity_templates <- function() {
   tr(c(
     "residual df at step %s", "adjusted R-squared size %s", "std. error at min",
     "std. error at 1se", "error at %s", "nonzero at %s", "estimate %s", "std. error %s",
-    "p-value %s", "log-likelihood at %s", "has %s", "%s at step %s", "%s size %s",
+    "p-value %s", "lower limit %s", "upper limit %s", "statistic %s", "Sum Sq %s",
+    "Friedman chi-squared",
+    "log-likelihood at %s", "has %s", "%s at step %s", "%s size %s",
     "R-squared", "adjusted R-squared", "F statistic", "residual df", "p-value", "estimate",
     "lower limit", "upper limit", "confidence level", "absolute residuals", "log-likelihood",
     "power", "path length", "mean of %s", "share with %s", "Kruskal-Wallis chi-squared",

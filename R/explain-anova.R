@@ -9,11 +9,15 @@
 #' | `anova(fit)`, of any `type` | The F test of each term |
 #' | `anova(small, big)` | The F test of nested models |
 #'
-#' A fit from `lk_aov()` also has the topics of a linear fit, and `term` alone asks for `"f_test"`.
+#' A fit from `lk_aov()` also has the topics of a linear fit, and a `term` alone gets its F test.
 #' @export
 lk_explain.lk_aov <- function(x, what = NULL, term = NULL, ..., language = NULL) {
   check_quoted(term)
-  if (all(...names() == "level")) what <- what %||% if (is.null(term)) "anova" else "f_test"
+  coefficients <- setdiff(names(x$coefficients), attr(x$terms, "term.labels"))
+  is_coefficient <- rlang::is_string(term) && term %in% coefficients
+  if (all(...names() == "level") && !is_coefficient) {
+    what <- what %||% if (is.null(term)) "anova" else "f_test"
+  }
   lk_explain(as_lk_lm(x, env = parent.frame()), what, term, ...)
 }
 
@@ -34,7 +38,7 @@ explain_anova <- function(facts, level) {
     heading(say("The analysis of variance of {y}", y = facts$response)),
     sentences(
       if (!facts$intercept) say("The model has no intercept, so variation is measured about 0."),
-      say_weights(facts), say_offset(facts)
+      say_weights(facts), say_offset(facts), say_covariates(facts$fit)
     )
   )
   if (!is.null(say_untestable(facts))) {
@@ -46,6 +50,16 @@ explain_anova <- function(facts, level) {
     sentences(say_assumptions(facts), say_not_cause()),
     test = last_term_plot(table)
   )
+}
+
+say_covariates <- function(fit) {
+  labels <- attr(fit$terms, "term.labels")[attr(fit$terms, "order") == 1L]
+  numeric <- setdiff(bare_names(labels), bare_names(as.character(names(fit$contrasts))))
+  if (length(numeric) > 0L) {
+    say("These are numeric, so they get slopes and make no groups: {names}.",
+      names = c(utils::head(numeric, 10L), if (length(numeric) > 10L) "...")
+    )
+  }
 }
 
 # The response `y`, the `factors` and the `labels` of all, if plain means describe the model and

@@ -7,8 +7,10 @@ lk_explain.lk_tukey <- function(x, what = NULL, term = NULL, pair = NULL, level 
                                 language = NULL) {
   check_dots(..., .instead = c(which = "term"))
   check_quoted(term)
-  holds_pair <- function(own) is.character(pair) && all(pair %in% own$labels)
-  term <- term %||% Position(holds_pair, test_state(x)$terms, nomatch = 1L)
+  holds_pair <- function(k) {
+    is.character(pair) && all(pair %in% c(test_state(x)$terms[[k]]$labels, rownames(x[[k]])))
+  }
+  term <- term %||% Position(holds_pair, seq_along(x), nomatch = 1L)
   level <- level %||% if (attr(x, "conf.level") >= 0.5) attr(x, "conf.level") else 0.95
   lk_explain(tukey_as_pairwise(x, term), what, level, pair = pair)
 }
@@ -43,7 +45,7 @@ explain_pair <- function(x, pair, level) {
         hint(say("For another, give its two groups as {pair}.", pair = "pair"))
       )
     },
-    test = steps$plot
+    test = if (uses_range) range_plot(steps$test, length(state$samples), p) else steps$plot
   )
 }
 
@@ -96,7 +98,7 @@ pair_t_steps <- function(state, tested, k, with_p) {
   t <- state$tests$statistic[[k]]
   c(t_steps(state$samples, tested, parts, options, with_p), list(
     test = list(D = parts$difference, SE = parts$error, t = t, df = parts$df),
-    plot = if (with_p) new_test_plot("t", parts$df, t, state$tests$p[[k]], options$alternative)
+    plot = new_test_plot("t", parts$df, t, state$tests$p[[k]], options$alternative)
   ))
 }
 
@@ -216,6 +218,10 @@ range_workings <- function(test, groups, p) {
     working("q", "sqrt(2) * abs(t)", values, values$q),
     p_working("P(Q[k, df] >= q)", values, p)
   )
+}
+
+range_plot <- function(test, groups, p) {
+  new_test_plot("Q", c(groups, test$df), sqrt(2) * abs(test$t), p)
 }
 
 range_interval_workings <- function(test, groups, level) {

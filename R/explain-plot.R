@@ -1,4 +1,4 @@
-# `law` is "t", "Z", "F" or "chi2", with the degrees of freedom `df`. The last two have one tail.
+# `law` is "t", "Z", "F", "chi2" or "Q", with its parameters `df`. The last three have one tail.
 new_test_plot <- function(law, df, statistic, p, alternative = "two.sided") {
   list(
     law = law, df = unname(df), statistic = unname(statistic), p = unname(p),
@@ -22,7 +22,8 @@ tail_edges <- function(test) {
 #' Draws the density that the test statistic has if the null hypothesis is true, and shades the
 #' area that is the p-value.
 #'
-#' @param x A result of [lk_explain()] that holds a t, F or Kruskal-Wallis test.
+#' @param x A result of [lk_explain()] that holds a test with a t, F, normal or chi-squared
+#'   statistic, or one of Tukey's comparisons.
 #' @param col A colour for the shaded area.
 #' @param language `"en"`, `"fi"`, or `NULL` for the language of `x`.
 #' @param ... Graphical parameters for [plot.default()], such as `main` and `xlim`.
@@ -69,7 +70,10 @@ plot.lk_explanation <- function(x, col = "#D55E00", ..., language = NULL) {
 }
 
 test_law <- function(test) {
-  laws <- list(t = c(dt, qt), Z = c(dnorm, qnorm), F = c(df, qf), chi2 = c(dchisq, qchisq))
+  laws <- list(
+    t = c(dt, qt), Z = c(dnorm, qnorm), F = c(df, qf), chi2 = c(dchisq, qchisq),
+    Q = c(drange, qrange)
+  )
   functions <- laws[[test$law]]
   with_df <- function(f) function(x) do.call(f, c(list(x), as.list(test$df)))
   list(density = with_df(functions[[1L]]), quantile = with_df(functions[[2L]]))
@@ -85,7 +89,8 @@ test_plot_settings <- function(test, law) {
     t = sprintf(tr("t distribution, df = %s"), df),
     Z = tr("Standard normal distribution"),
     F = sprintf(tr("F distribution, df = %s"), df),
-    chi2 = sprintf(tr("Chi-squared distribution, df = %s"), df)
+    chi2 = sprintf(tr("Chi-squared distribution, df = %s"), df),
+    Q = sprintf(tr("Studentised range: groups and df = %s"), df)
   )
   list(
     xlim = c(if (is_symmetric_law(test)) -reach else 0, reach), main = with_decimal_mark(title),

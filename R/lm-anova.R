@@ -18,13 +18,26 @@ anova.lk_lm <- function(object, ..., type = 1) {
   if (any(vapply(list(object, ...), leaves_to_lm, NA, own = type > 1L))) {
     return(NextMethod())
   }
-  if (...length() == 0L) {
-    return(switch(type, sequential_anova(object), type_2_anova(object), type_3_anova(object)))
+  anova_of(list(object, ...), type, check_comparable)
+}
+
+#' @export
+anova.lk_mlm <- function(object, ...) {
+  if ("type" %in% ...names()) {
+    stop_user("{.arg type} is for a fit with one response. For several, use {.fn car::Anova}.")
+  }
+  NextMethod()
+}
+
+# The table of one fit, or compare_fits() of several.
+anova_of <- function(arguments, type, check) {
+  if (length(arguments) == 1L) {
+    return(switch(type, sequential_anova, type_2_anova, type_3_anova)(arguments[[1L]]))
   }
   if (type > 1L) {
     stop_user("{.arg type} is for the table of one fit, and takes no other arguments with it.")
   }
-  compare_fits(list(object, ...), check_comparable)
+  compare_fits(arguments, check)
 }
 
 # `arguments` are the fits, `test` and `scale`. `check(fits, pair)` sees each pair of neighbours.

@@ -23,6 +23,12 @@
 lk_oneway_test <- function(formula, data = NULL, subset, na.action = NULL, var.equal = FALSE, ...) {
   check_dots(...)
   check_flag(var.equal)
+  if (!missing(formula) && is.list(formula)) {
+    stop_user(c(
+      "{.arg formula} must have the form {.code response ~ group}.",
+      i = "If each column is a group, write {.code values ~ ind, data = stack(table)}."
+    ))
+  }
   frame <- test_frame(match.call(), formula, data, na.action, allow_several = TRUE)
   groups <- filled_groups(frame_groups(frame))
   moments <- group_moments(groups)

@@ -19,3 +19,17 @@ dunnett_p_values <- function(t, df, ratios, alternative) {
   towards <- switch(alternative, two.sided = abs(t), less = -t, greater = t)
   cpp_dunnett_tails(towards, rep_len(df, length(t)), ratios, alternative == "two.sided")
 }
+
+# The studentised range of `groups` means, in the manner of R's own p, q and d functions.
+prange <- function(q, groups, df, lower.tail = TRUE) {
+  tail <- tukey_p_values(q / sqrt(2), df, groups)
+  if (lower.tail) 1 - tail else tail
+}
+
+qrange <- function(p, groups, df) sqrt(2) * tukey_critical_value(1 - p, df, groups)
+
+# Only as exact as a plot needs.
+drange <- function(q, groups, df) {
+  step <- 1e-4
+  (prange(pmax(q, 0) + step, groups, df) - prange(pmax(q, 0), groups, df)) / step * (q >= 0)
+}

@@ -32,7 +32,7 @@ evaluate_formula <- function(formula, digits) {
   }
   event <- formula[[2L]]
   law <- as.list(if (is.call(event[[2L]])) event[[2L]][-1L] else event[[2L]])
-  cdf <- list(T = pt, F = pf, chi2 = pchisq, Z = pnorm, Q = ptukey)[[as.character(law[[1L]])]]
+  cdf <- list(T = pt, F = pf, chi2 = pchisq, Z = pnorm, Q = prange)[[as.character(law[[1L]])]]
   do.call(cdf, c(value(c(event[[3L]], law[-1L])), lower.tail = rlang::is_call(event, "<=")))
 }
 

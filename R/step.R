@@ -77,6 +77,7 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
   report_step_rows(fit, start)
   report_steps(search)
   report_fit(fit, names(rows$frame)[[1L]])
+  if (inherits(object, "aov")) class(fit) <- append(class(fit), c("lk_aov", "aov"), 1L)
   fit
 }
 

@@ -52,7 +52,7 @@ R's. Elsewhere base R misleads: see \link{lmkit-differences}.
 
 A factor that is nested in another is averaged within it. A difference that the data cannot
 give, as with an empty cell, is \code{NA}, and only the groups that are compared count in the
-adjustment. A term can have up to 2,000 groups.
+adjustment, where emmeans counts them all. A term can have up to 2,000 groups.
 }
 \examples{
 pairs <- TukeyHSD(lk_aov(weight ~ feed, data = chickwts))

@@ -200,7 +200,7 @@ besides the intercept. A plain \code{lm} is fitted again from its own rows.\tabu
 }
 
 
-A fit from \code{lk_aov()} also has the topics of a linear fit, and \code{term} alone asks for \code{"f_test"}.
+A fit from \code{lk_aov()} also has the topics of a linear fit, and a \code{term} alone gets its F test.
 }
 
 \section{A remedy}{

@@ -7,7 +7,8 @@
 \method{plot}{lk_explanation}(x, col = "#D55E00", ..., language = NULL)
 }
 \arguments{
-\item{x}{A result of \code{\link[=lk_explain]{lk_explain()}} that holds a t, F or Kruskal-Wallis test.}
+\item{x}{A result of \code{\link[=lk_explain]{lk_explain()}} that holds a test with a t, F, normal or chi-squared
+statistic, or one of Tukey's comparisons.}
 
 \item{col}{A colour for the shaded area.}
 

@@ -10,7 +10,7 @@ written_equations <- function(explanation) {
 
 # What a reader gets from a printed side that has only numbers; NA for any other.
 written_value <- function(text) {
-  laws <- c(T = "pt", F = "pf", chi2 = "pchisq", Z = "pnorm", Q = "ptukey")
+  laws <- c(T = "pt", F = "pf", chi2 = "pchisq", Z = "pnorm", Q = "lmkit:::prange")
   text <- gsub("chi^2", "chi2", text, fixed = TRUE)
   for (law in names(laws)) {
     event <- sprintf("P\\(%s(?:\\[([^]]*)\\])? (>=|<=) ((?:[^()]|\\([^()]*\\))*)\\)", law)

@@ -151,6 +151,9 @@ test_that("lk_compare() agrees with base R, or says why not", {
 test_that("errors name their cause", {
   expect_error(lk_aov(yield ~ N + Error(block), npk), "use `aov()`", fixed = TRUE)
   expect_error(lk_aov(weight ~ group, PlantGrowth[1:10, ]), "only the level")
+  expect_error(lk_aov(weight ~ group, PlantGrowth, wieghts = 1), "mean `weights`")
+  expect_message(lk_aov(choco_big), "each column is a group")
+  expect_error(anova(lk_lm(cbind(mpg, hp) ~ wt, mtcars), type = 2), "one response")
   lost <- transform(PlantGrowth, weight = replace(weight, 1:10, NA))
   expect_message(lk_aov(weight ~ group, lost), '"ctrl"', class = "lmkit_empty_group")
   expect_error(TukeyHSD(lk_aov(len ~ dose, ToothGrowth)), "factor(dose)", fixed = TRUE)
@@ -162,4 +165,25 @@ test_that("errors name their cause", {
   holed <- suppressMessages(lk_lm(breaks ~ wool * tension, warpbreaks[-(1:9), ]))
   expect_error(anova(holed, type = 3), "has no values")
   expect_error(anova(holed, type = 4), "1, 2 or 3")
+})
+
+test_that("text, logicals and odd names give the tables of plain factors", {
+  plain <- model.tables(aov(breaks ~ wool * tension, warpbreaks), "means")
+  data <- with(warpbreaks, data.frame(breaks, wool == "B", as.character(as.integer(tension))))
+  names(data) <- c("y", "is B", "a:b")
+  ours <- expect_silent(model.tables(lk_aov(y ~ `is B` * `a:b`, data), "means"))
+  expect_equal(unlist(ours, use.names = FALSE), unlist(plain, use.names = FALSE))
+})
+
+test_that("a search keeps an analysis of variance, as step() does", {
+  ours <- lk_step(suppressMessages(lk_aov(yield ~ block + N * P * K, npk)), trace = 0)
+  reference <- step(aov(yield ~ block + N * P * K, npk), trace = 0)
+  expect_equal(summary(ours), summary(reference))
+  expect_gt(min(lk_compare(ours)$digits), 7)
+})
+
+test_that("a fit from pieces has a table of type II", {
+  pieces <- lk_biglm(breaks ~ wool * tension, split(uneven_looms, 1:2))
+  whole <- lk_lm(breaks ~ wool * tension, uneven_looms)
+  expect_equal(anova(pieces, type = 2), anova(whole, type = 2))
 })

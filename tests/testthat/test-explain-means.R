@@ -50,6 +50,11 @@ test_that("one of Tukey's comparisons arrives at its row of the table", {
   }
   expect_match(explained(pairs), "Because of `tension:wool`")
   expect_match(explained(pairs, pair = c("A", "B")), "comparison of `B` and `A`")
+  expect_match(explained(pairs, pair = "M:B-L:A"), "comparison of `M:B` and `L:A`")
+  withr::local_pdf(NULL)
+  close <- lk_explain(pairs, pair = c("H", "M"))
+  area <- with(plot(close, xlim = c(0, 9))[[1]], sum(diff(x) * (density[-1] + density[-400]) / 2))
+  expect_equal(area, pairs$tension[["H-M", "p adj"]], tolerance = 1e-3)
   expect_match(explained(pairs, "correction"), "studentised range")
   expect_error(lk_explain(pairs, pair = c("L", "X")), 'such as `c("M", "L")`', fixed = TRUE)
 })
