@@ -18,6 +18,8 @@ reference:
   - lk_glm-methods
   - predict.lk_glm
   - lk_biglm
+- title: Panel data
+  contents: [lk_feols, lk_feols-methods, predict.lk_feols, lk_fixef, lk_r2, lk_feols-tidiers]
 - title: Show the working
   contents:
   - lk_explain
@@ -61,7 +63,7 @@ articles:
   contents: [lmkit, fitting, diagnostics, multiple-testing, selection]
 - title: Going further
   navbar: Going further
-  contents: [big-data, how-it-works]
+  contents: [panel-data, big-data, how-it-works]
 - title: Suomeksi
   navbar: Suomeksi
   contents: [pikaopas]

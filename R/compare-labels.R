@@ -11,6 +11,7 @@ quantity_templates <- function() {
     "Friedman chi-squared",
     "log-likelihood at %s", "has %s", "%s at step %s", "%s size %s",
     "R-squared", "adjusted R-squared", "F statistic", "residual df", "p-value", "estimate",
+    "within R-squared",
     "lower limit", "upper limit", "confidence level", "absolute residuals", "log-likelihood",
     "power", "path length", "mean of %s", "share with %s", "Kruskal-Wallis chi-squared",
     "trimmed sum of squares", "scale"

@@ -84,6 +84,9 @@ stop_design_size <- function(columns, widest, label) {
   stop_user(c(
     "The model has {columns} columns, and the limit is {max_columns}.",
     i = if (widest > 1) "{.var {label}} alone makes {widest} of them.",
+    i = if (widest > max_columns / 10) {
+      "To allow for its levels without their coefficients, absorb it with {.fn lk_feols}."
+    },
     i = "If a variable only identifies the rows, leave it out of the model."
   ))
 }

@@ -97,7 +97,7 @@ stop_infinite_value <- function(frame, variable) {
   stop_user(c(
     "{.var {name}} has infinite values, first in row {row}.",
     i = "Look for {.code log(0)} or a division by 0, or leave such rows out with {.arg subset}."
-  ))
+  ), class = "lmkit_infinite_value")
 }
 
 stop_response_type <- function(y, name, classes = FALSE) {

@@ -25,6 +25,26 @@ is_predictor <- function(expression, data) {
     length(names) > 0L && all(names %in% names(data)) && !is.logical(data[[names[[1L]]]])
 }
 
+# In y ~ x | id and y ~ x + (1 | id), lm() reads the bar as "or", which is TRUE in every row.
+check_bars <- function(formula, data) {
+  is_logical <- function(code) {
+    value <- evaluate_quietly(code, data, terms_environment(formula))
+    is.null(value) || is.logical(value) || (is.numeric(value) && all(value %in% c(0, 1, NA)))
+  }
+  visit <- function(part, is_operand) {
+    if (rlang::is_call(part, "|") || is_formula_operation(part)) {
+      lapply(as.list(part)[-1L], visit, is_operand || rlang::is_call(part, "|"))
+    } else if (is_operand && is.language(part) && !is_logical(part)) {
+      stop_user(c(
+        "In this formula {.code |} means \"or\", but {.var {deparse1(part)}} is not logical.",
+        i = "To absorb the effects of factors, use {.code lk_feols(y ~ x | id + year, data)}.",
+        i = "If \"or\" is meant, put it within {.fn I}."
+      ), class = "lmkit_bar")
+    }
+  }
+  if ("|" %in% all.names(formula)) visit(formula[[3L]], FALSE)
+}
+
 # Row numbers are whole, and a resample does not keep to the first few as a column of codes does.
 check_subset_is_not_data <- function(subset, rows) {
   values <- subset[!is.na(subset)]

@@ -84,13 +84,23 @@ is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in
 # `subset` is taken unevaluated from `call`, and `extras` are as from frame_extras().
 describe_model <- function(call, formula, data, na.action, contrasts = NULL,
                            extras = frame_extras(call), classes = FALSE) {
-  terms <- model_terms(formula, data)
+  check_bars(formula, data)
+  found <- describe_rows(model_terms(formula, data), data, na.action, extras, call[["subset"]])
+  blueprint <- found$blueprint
+  if (classes) blueprint$classes <- TRUE
+  blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
+  # do.call() puts the data itself in the call.
+  new_model(found$frame, own_copy(call), contrasts, blueprint)
+}
+
+# The `frame` and `blueprint` of a model, and all that choose() has said of the `chosen` rows.
+describe_rows <- function(terms, data, na.action, extras, subset, choose = own_rows) {
   columns <- names(data)
   if (anyDuplicated.default(columns) > 0L) warn_duplicate_columns(terms, data)
-  found <- evaluate_frame(terms, data, extras, call[["subset"]])
+  found <- evaluate_frame(terms, data, extras, subset)
   sample <- frame_sample(found, data)
   check_series(found$frame, sample)
-  chosen <- own_rows(found$frame, found$subset, na.action)
+  chosen <- choose(found$frame, found$subset, na.action)
   if (!is.null(chosen$missing)) {
     note_lost_rows(count_lost_rows(found$frame, chosen$missing, sample), sample$rows)
   }
@@ -100,9 +110,6 @@ describe_model <- function(call, formula, data, na.action, contrasts = NULL,
   attr(frame, "terms") <- frozen$terms
   blueprint <- with_inputs(frozen$blueprint, frame, chosen$positions, sample, extras)
   blueprint$missing <- chosen$missing
-  if (classes) blueprint$classes <- TRUE
   blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
-  blueprint$contrasts <- contrasts <- if (!is.null(contrasts)) own_copy(contrasts)
-  # do.call() puts the data itself in the call.
-  new_model(frame, own_copy(call), contrasts, blueprint)
+  list(frame = frame, blueprint = blueprint, chosen = chosen)
 }

@@ -10,6 +10,41 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_idle_rows
+Rcpp::IntegerVector cpp_idle_rows(const Rcpp::List& factors, SEXP weights);
+RcppExport SEXP _lmkit_cpp_idle_rows(SEXP factorsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_idle_rows(factors, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_connected_parts
+Rcpp::IntegerVector cpp_connected_parts(const Rcpp::List& factor, const Rcpp::List& through);
+RcppExport SEXP _lmkit_cpp_connected_parts(SEXP factorSEXP, SEXP throughSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type through(throughSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_connected_parts(factor, through));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_absorb
+Rcpp::List cpp_absorb(const Rcpp::List& design, const Rcpp::List& groups, SEXP weights, int max_iterations);
+RcppExport SEXP _lmkit_cpp_absorb(SEXP designSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP max_iterationsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_absorb(design, groups, weights, max_iterations));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_copy
 Rcpp::RObject cpp_copy(const Rcpp::List& values, bool if_finite);
 RcppExport SEXP _lmkit_cpp_copy(SEXP valuesSEXP, SEXP if_finiteSEXP) {
@@ -1139,6 +1174,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_lmkit_cpp_idle_rows", (DL_FUNC) &_lmkit_cpp_idle_rows, 2},
+    {"_lmkit_cpp_connected_parts", (DL_FUNC) &_lmkit_cpp_connected_parts, 2},
+    {"_lmkit_cpp_absorb", (DL_FUNC) &_lmkit_cpp_absorb, 4},
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
     {"_lmkit_cpp_are_copies", (DL_FUNC) &_lmkit_cpp_are_copies, 3},
     {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},

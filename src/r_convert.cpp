@@ -61,6 +61,25 @@ void add_term(Design& design, SEXP term) {
   }
 }
 
+// `absorbed` is list(shift, codes, effects): for each factor its codes, and a matrix of effects
+// with a row for each level and a column for each of the design's.
+void absorb_effects(Design& design, const Rcpp::List& absorbed) {
+  const Rcpp::NumericVector shift = absorbed["shift"];
+  const Rcpp::List codes = absorbed["codes"];
+  const Rcpp::List effects = absorbed["effects"];
+  std::vector<Absorbed> columns(design.cols());
+  for (Index k = 0; k < codes.size(); ++k) {
+    const Rcpp::List factor = Rcpp::List::create(codes[k], effects.at(k));
+    const std::vector<Variable> variables = columns_of(factor, design.rows());
+    for (Index j = 0; j < design.cols(); ++j) {
+      columns[j].factors.push_back({variables.at(j).integers, variables.at(j).coding});
+    }
+  }
+  for (Index j = 0; j < design.cols(); ++j) {
+    design.absorb(j, {shift.at(j), columns[j].factors});
+  }
+}
+
 // In R each ColumnProfile is a column of a matrix.
 constexpr Index kProfileFields = 7;
 
@@ -131,6 +150,9 @@ Design as_design(const Rcpp::List& design) {
   for (SEXP term : terms) {
     add_term(all, term);
   }
+  if (design.containsElementNamed("absorbed")) {
+    absorb_effects(all, design["absorbed"]);
+  }
   if (!design.containsElementNamed("columns")) {
     return all;
   }
@@ -148,6 +170,9 @@ Triangle as_triangle(const Rcpp::List& triangle) {
                   Rcpp::as<double>(triangle["rows"])};
   if (triangle.containsElementNamed("profile") && !Rf_isNull(triangle["profile"])) {
     result.profile = as_profile(triangle["profile"]);
+  }
+  if (triangle.containsElementNamed("error")) {
+    result.error = triangle["error"];
   }
   return result;
 }

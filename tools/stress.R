@@ -31,6 +31,8 @@ limits <- function() {
   refused <- alist(
     lk_lm(y ~ id), lk_lm_fit(wide, y[1:10]), lk_biglm(y ~ id, list(data.frame(y, id))),
     lk_lts(y ~ id),
+    lk_feols(y ~ id | gl(2, 5e4)),
+    lk_feols(y ~ rev(y) | gl(5e4, 2) + gl(1e4, 1, 1e5), vcov = "HC3"),
     lk_lad(y ~ id), lk_gls(y ~ id, covariance = "ar1"), lk_ridge(y ~ id, data.frame(y, id)),
     lk_step(lk_lm(y ~ 1), ~id), lk_regsubsets(wide, y[1:10]), lk_glmnet(data.frame(id), y),
     lk_glmnet(wide, y[1:10], nlambda = 1e9), lk_wilcox_test(y, y + 1, exact = TRUE),

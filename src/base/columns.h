@@ -35,6 +35,18 @@ struct Variable {
   const double* coding = nullptr;
 };
 
+// What is taken from a column when factors are absorbed: a shift, and then for each factor the
+// effect of the row's level, which is values[code - 1].
+struct Absorbed {
+  struct Effects {
+    const int* codes;
+    const double* values;
+  };
+
+  double shift = 0;
+  std::vector<Effects> factors;
+};
+
 // A model matrix that is never formed. Each column is a product of variables; the intercept is
 // the product of none. The data must outlive it and hold no missing integer.
 class Design : public Columns {
@@ -45,18 +57,25 @@ class Design : public Columns {
   // The columns of a matrix, which must not be a temporary.
   explicit Design(const Matrix& matrix);
 
-  void add(Product product) { products_.push_back(std::move(product)); }
+  void add(Product product) { columns_.push_back({std::move(product), {}}); }
+  // It needs at least one factor.
+  void absorb(Index column, Absorbed absorbed) { columns_[column].absorbed = std::move(absorbed); }
   void append(const Design& more);
   Design select(const Indices& columns) const;
 
   Index rows() const override { return rows_; }
-  Index cols() const override { return count(products_); }
+  Index cols() const override { return count(columns_); }
   const double* read(Index column, RowRange range, double* scratch) const override;
   const double* in_place(Index column) const override;
 
  private:
+  struct Column {
+    Product product;
+    Absorbed absorbed;
+  };
+
   Index rows_;
-  std::vector<Product> products_;
+  std::vector<Column> columns_;
 };
 
 }  // namespace lmkit

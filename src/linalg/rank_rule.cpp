@@ -33,7 +33,7 @@ bool contains(const Indices& columns, Index column) {
 
 RankRule::RankRule(const Triangle& triangle)
     : profile_(triangle.profile),
-      tolerance_(rank_tolerance(triangle.rows)),
+      tolerance_(rank_tolerance(triangle.rows) + triangle.error),
       sizes_(column_sizes(triangle)),
       scales_(triangle.cols()),
       centred_shares_(count(profile_.columns)),

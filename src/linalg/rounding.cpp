@@ -26,6 +26,7 @@ ColumnSizes column_sizes(const Triangle& triangle) {
         sizes[j].text_error = values.rounding() * sizes[j].norm;
       }
     }
+    sizes[j].text_error += triangle.error * sizes[j].shifted_norm;
   }
   return sizes;
 }

@@ -19,6 +19,7 @@ struct Triangle {
   Vector shift;          // All zero without an intercept
   double rows = 0;       // Those with positive weight
   Profile profile = {};  // Empty unless the rank rule may need it
+  double error = 0;      // The share of each column that an iteration may have left in it
 
   Index cols() const { return r.cols(); }
   // R for the same data with another shift.

@@ -20,6 +20,7 @@ long_calls <- alist(
   lad = lk_lad(y ~ square[, 1:1500]),
   lts = lk_lts(y ~ square[, 1:700]),
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),
+  feols = lk_feols(y ~ square | I(seq_along(y) %% 200) + I(seq_along(y) %% 7)),
   wilcox = lk_wilcox_test(y[1:1000], y[1001:2000], exact = TRUE),
   boot = lk_boot(lk_step(lk_lm(y[1:200] ~ ., data.frame(candidates)), trace = 0), 1e5),
   wild = lk_boot(lk_lm(y ~ square[, 1:300]), 1e4, cluster = ~ I(seq_along(y) %% 1000)),

@@ -1,0 +1,125 @@
+#include "absorb/conjugate_gradients.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "absorb/preconditioner.h"
+
+namespace lmkit {
+namespace {
+
+using Flags = Eigen::Array<bool, kLanes, 1>;
+
+// All are squares. The error is wanted this small beside what is left of the column.
+constexpr double kTolerance = 1e-24;
+// A residual this small beside the whole column is rounding.
+constexpr double kRounding = 1e-30;
+// S is singular, so rounding can leave a part of b that no x fits. The residual then grows again.
+constexpr double kNearRounding = 1e-24;
+constexpr double kGrowth = 100;
+// Slower progress than this in a step is worth a better preconditioner.
+constexpr double kSlowRate = 0.25;
+
+Lanes dots(const LevelValues& x, const LevelValues& y) {
+  Lanes sums = Lanes::Zero();
+  for (Index level = 0; level < x.cols(); ++level) {
+    sums += x.col(level) * y.col(level);
+  }
+  return sums;
+}
+
+// The squared error is at most about rho / (stretch * the least eigenvalue), as Meurant and Tichy
+// show. The steps give the trace of the inverse Lanczos matrix, which stands in for 1 / eigenvalue.
+class ErrorEstimate {
+ public:
+  Lanes after(const Lanes& alpha, const Lanes& beta, const Lanes& rho) {
+    trace_ += alpha * stretch_;
+    stretch_ = 1 + beta * stretch_;
+    return rho * trace_ / stretch_;
+  }
+
+ private:
+  Lanes trace_ = Lanes::Zero();
+  Lanes stretch_ = Lanes::Ones();  // |direction|^2 / rho
+};
+
+struct Patience {
+  Index iterations;
+  bool needs_speed;  // Whether to give up as soon as the progress is slow
+};
+
+LevelEffects iterate(const Cells& cells, const Preconditioner& preconditioner,
+                     const Equations& equations, Patience patience, Runtime& runtime) {
+  LevelValues x = LevelValues::Zero(kLanes, cells.levels());
+  LevelValues residual = equations.right;
+  LevelValues direction = residual;
+  preconditioner.apply(direction);
+  LevelValues work;
+  Lanes rho = dots(residual, direction);
+  const Lanes first_rho = rho;
+  Lanes least_rho = rho;
+  Lanes left = equations.squares;
+  Flags is_active = rho > kRounding;
+  ErrorEstimate estimate;
+  LevelEffects best{x, is_active.select(equations.squares, rho.abs())};
+
+  while (is_active.any() && best.iterations < patience.iterations) {
+    ++best.iterations;
+    cells.multiply(direction, work);
+    const Lanes curvature = dots(direction, work);
+    is_active = is_active && curvature > 0;
+    const Lanes alpha = is_active.select(rho / curvature, 0);
+    x += direction.colwise() * alpha;
+    residual -= work.colwise() * alpha;
+    left -= alpha * rho;
+    work = residual;
+    preconditioner.apply(work);
+    const Lanes next_rho = dots(residual, work).abs();
+    const Lanes beta = is_active.select(next_rho / rho, 0);
+    direction = work + direction.colwise() * beta;
+    rho = next_rho;
+
+    const Lanes error = estimate.after(alpha, beta, rho);
+    for (Index lane = 0; lane < kLanes; ++lane) {
+      if (is_active[lane] && (error[lane] < best.errors[lane] || rho[lane] < least_rho[lane])) {
+        best.errors[lane] = error[lane];
+        best.values.row(lane) = x.row(lane);
+      }
+    }
+    least_rho = least_rho.min(rho);
+    is_active = is_active && error > kTolerance * left && rho > kRounding &&
+                (least_rho > kNearRounding || rho < kGrowth * least_rho);
+    const double expected = std::pow(kSlowRate, static_cast<double>(best.iterations - 2));
+    if (patience.needs_speed && (is_active && rho > expected * first_rho).any()) {
+      break;
+    }
+    runtime.advance();
+  }
+  best.errors = best.errors.sqrt();
+  best.is_finished = !is_active.any();
+  return best;
+}
+
+}  // namespace
+
+std::vector<LevelEffects> solve_effects(const Cells& cells, const std::vector<Equations>& batches,
+                                        Index max_iterations, Runtime& runtime) {
+  std::vector<LevelEffects> solved(batches.size());
+  const auto solve_rest = [&](const Preconditioner& preconditioner, bool needs_speed) {
+    runtime.for_each(count(batches), static_cast<double>(64 * cells.size()), [&](Index k) {
+      if (!solved[k].is_finished) {
+        solved[k] =
+            iterate(cells, preconditioner, batches[k], {max_iterations, needs_speed}, runtime);
+      }
+    });
+  };
+  runtime.begin_stage(0);
+  solve_rest(Preconditioner::diagonal(cells), true);
+  if (!std::all_of(solved.begin(), solved.end(), std::mem_fn(&LevelEffects::is_finished))) {
+    solve_rest(Preconditioner::cholesky(cells, runtime), false);
+  }
+  return solved;
+}
+
+}  // namespace lmkit
