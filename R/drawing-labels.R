@@ -10,98 +10,92 @@ name_points <- function(x, y, scores, names_of, count) {
     return(invisible())
   }
   labels <- names_of(at)
-  shown <- if (length(x) > max_plain_points) visible_points(x, y)$at else TRUE
-  places <- place_labels(
-    in_inches(x[at], y[at]), graphics::strwidth(labels, "inches", label_size),
-    graphics::strheight("X", "inches", label_size), in_inches(x[shown], y[shown]),
-    graphics::par("pin")
+  shown <- c(at, if (length(x) > max_plain_points) visible_points(x, y)$at else seq_along(x))
+  panel <- graphics::par("pin")
+  points <- cbind(
+    graphics::grconvertX(x[shown], to = "npc") * panel[[1L]],
+    graphics::grconvertY(y[shown], to = "npc") * panel[[2L]]
   )
-  placed <- which(!is.na(places[, "x"]))
-  if (length(placed) > 0L) {
-    centres <- in_user_units(places[placed, c("x", "y"), drop = FALSE])
-    graphics::text(centres$x, centres$y, labels[placed], cex = label_size)
-    far <- which(!is.na(places[, "x_end"]))
-    ends <- in_user_units(places[far, c("x_end", "y_end"), drop = FALSE])
-    graphics::segments(x[at[far]], y[at[far]], ends$x, ends$y, col = plot_colours[["guide"]])
+  widths <- graphics::strwidth(labels, "inches", label_size)
+  places <- place_labels(points, widths, graphics::strheight("X", "inches", label_size), panel)
+  across <- graphics::grconvertX(places[, c(1L, 3L)] / panel[[1L]], "npc")
+  up <- graphics::grconvertY(places[, c(2L, 4L)] / panel[[2L]], "npc")
+  centres <- seq_along(at)
+  graphics::text(across[centres], up[centres], labels, cex = label_size)
+  if (!all(is.na(places[, 3L]))) {
+    graphics::segments(x[at], y[at], across[-centres], up[-centres], col = plot_colours[["guide"]])
   }
 }
 
-# From the lower left corner of the panel.
-in_inches <- function(x, y) {
-  size <- graphics::par("pin")
-  across <- graphics::grconvertX(x, to = "npc")
-  cbind(across * size[[1L]], graphics::grconvertY(y, to = "npc") * size[[2L]])
-}
+# The places to try, from the nearest: a direction, and a gap in heights of the text. Only the two
+# right beside the point are clear without a line.
+label_places <- local({
+  angles <- c(0, 1, rep(c(0, 8, 4, 12, 2, 6, 10, 14, seq(1, 15, 2)) / 8, 4L))
+  gap <- c(0.4, 0.4, rep(c(1.4, 2.5, 4, 6), each = 16L))
+  list(x = cospi(angles), y = sinpi(angles), gap = gap, has_line = gap > 1)
+})
 
-in_user_units <- function(inches) {
-  size <- graphics::par("pin")
-  list(
-    x = graphics::grconvertX(inches[, 1L] / size[[1L]], "npc"),
-    y = graphics::grconvertY(inches[, 2L] / size[[2L]], "npc")
-  )
-}
-
-# The centre of each label, and the end of its line if it needs one. `anchors` and `points` have a
-# row for each point, and all sizes are in inches.
-place_labels <- function(anchors, widths, height, points, panel) {
-  places <- matrix(NA_real_, nrow(anchors), 4L)
-  colnames(places) <- c("x", "y", "x_end", "y_end")
-  points <- points[is.finite(rowSums(points)), , drop = FALSE]
-  for (k in seq_len(nrow(anchors))) {
-    anchor <- anchors[k, ]
-    if (!isTRUE(all(anchor >= 0 & anchor <= panel))) next
+# A row for each label: the x and y of its centre, and of the end of its line if it needs one. The
+# labels belong to the first rows of `points`. All is in inches, from the corner of the `panel`.
+place_labels <- function(points, widths, height, panel) {
+  places <- matrix(NA_real_, length(widths), 4L)
+  # What is taken, as boxes: the x and y of the centre, half the width and half the height
+  boxes <- cbind(points, 0, 0)[is.finite(points[, 1L] + points[, 2L]), , drop = FALSE]
+  for (k in seq_along(widths)) {
+    anchor <- points[k, ]
     half <- c(widths[[k]], height) / 2
-    near <- points[within_reach(points, anchor, 2 * half + 8 * height), , drop = FALSE]
-    others <- near[!within_reach(near, anchor, c(0.5, 0.5) * height), , drop = FALSE]
-    covers_label <- function(centre, half) {
-      any(within_reach(places, centre, list(half[[1L]] + widths / 2, half[[2L]] + height / 2)))
-    }
-    is_blocked <- function(step) {
-      any(within_reach(others, step, c(0.4, 0.4) * height)) || covers_label(step, c(0, 0))
-    }
-    is_free <- function(place) {
-      centre <- place[1:2]
-      room <- half + 0.55 * height
-      all(centre >= half & centre <= panel - half) && !any(within_reach(near, centre, room)) &&
-        !covers_label(centre, room) && is.na(Position(is_blocked, line_steps(anchor, place)))
-    }
-    place <- Find(is_free, label_places(anchor, half, panel))
-    if (is.null(place)) next
-    places[k, ] <- place
-    points <- do.call(rbind, c(list(points), line_steps(anchor, place)))
+    if (!isTRUE(all(anchor >= 0 & anchor <= panel))) next
+    near <- boxes[overlap(boxes, anchor, 2 * half + 8 * height), , drop = FALSE]
+    place <- places[k, ] <- free_place(anchor, half, near, panel)
+    if (is.na(place[[1L]])) next
+    line <- if (!is.na(place[[3L]])) cbind(line_steps(anchor, place[3:4]), 0, 0)
+    boxes <- rbind(boxes, c(place[1:2], half), line)
   }
   places
 }
 
-# Which of the `points` are in the box that reaches so far across and up from its `centre`.
-within_reach <- function(points, centre, reach) {
-  is_within <- abs(points[, 1L] - centre[[1L]]) < reach[[1L]] &
-    abs(points[, 2L] - centre[[2L]]) < reach[[2L]]
-  is_within & !is.na(is_within)
+overlap <- function(boxes, centre, half) {
+  abs(boxes[, 1L] - centre[[1L]]) < boxes[, 3L] + half[[1L]] &
+    abs(boxes[, 2L] - centre[[2L]]) < boxes[, 4L] + half[[2L]]
 }
 
-# The places to try, from the nearest. Only the two right beside the point are clear without a line.
-label_places <- function(anchor, half, panel) {
+free_place <- function(anchor, half, boxes, panel) {
   height <- 2 * half[[2L]]
-  beside <- lapply(c(1, -1), function(side) {
-    c(anchor + c(side * (half[[1L]] + 0.6 * height), 0), NA, NA)
-  })
-  angles <- c(0, 8, 4, 12, 2, 6, 10, 14, seq(1, 15, 2)) / 8
-  apart <- Map(function(angle, gap) {
-    direction <- c(cospi(angle), sinpi(angle))
-    end <- anchor + gap * direction
-    centre <- end + sign(direction) * (half + 0.2 * height)
-    # Above or below its line, a long name can slide into the panel.
-    edge <- half[[1L]] + 0.3 * height
-    if (direction[[1L]] == 0) centre[[1L]] <- min(max(centre[[1L]], edge), panel[[1L]] - edge)
-    c(centre, end)
-  }, angles, rep(height * c(1.4, 2.5, 4, 6), each = length(angles)))
-  c(beside, apart)
+  end_x <- anchor[[1L]] + height * label_places$gap * label_places$x
+  end_y <- anchor[[2L]] + height * label_places$gap * label_places$y
+  x <- end_x + sign(label_places$x) * (half[[1L]] + 0.2 * height)
+  y <- end_y + sign(label_places$y) * 0.7 * height
+  # Above or below its line, a long name can slide into the panel.
+  edge <- half[[1L]] + 0.3 * height
+  x[label_places$x == 0] <- min(max(anchor[[1L]], edge), panel[[1L]] - edge)
+  is_inside <- abs(x - panel[[1L]] / 2) <= panel[[1L]] / 2 - half[[1L]] &
+    abs(y - panel[[2L]] / 2) <= panel[[2L]] / 2 - half[[2L]]
+  for (i in which(is_inside)) {
+    if (any(overlap(boxes, c(x[[i]], y[[i]]), half + 0.55 * height))) next
+    if (!label_places$has_line[[i]]) {
+      return(c(x[[i]], y[[i]], NA, NA))
+    }
+    end <- c(end_x[[i]], end_y[[i]])
+    if (is_clear_line(anchor, end, boxes, 0.4 * height)) {
+      return(c(x[[i]], y[[i]], end))
+    }
+  }
+  rep(NA_real_, 4L)
 }
 
-line_steps <- function(anchor, place) {
-  if (!anyNA(place)) lapply(1:10 / 10, function(share) anchor + share * (place[3:4] - anchor))
+# A line that passed over another point would seem to name that. Those under its start are excused.
+is_clear_line <- function(start, end, boxes, clearance) {
+  others <- boxes[!overlap(boxes, start, c(1.25, 1.25) * clearance), , drop = FALSE]
+  steps <- line_steps(start, end)
+  for (i in seq_len(nrow(steps))) {
+    if (any(overlap(others, steps[i, ], c(clearance, clearance)))) {
+      return(FALSE)
+    }
+  }
+  TRUE
 }
+
+line_steps <- function(start, end) t(start + tcrossprod(end - start, 1:10 / 10))
 
 # The positions of the `count` highest scores above 0, without sorting them all.
 highest_scores <- function(scores, count) {
@@ -114,8 +108,8 @@ highest_scores <- function(scores, count) {
 }
 
 draw_note <- function(text) {
-  middle <- in_user_units(t(graphics::par("pin") / 2))
-  graphics::text(middle$x, middle$y, text, col = plot_colours[["guide"]])
+  middle <- c(graphics::grconvertX(0.5, "npc"), graphics::grconvertY(0.5, "npc"))
+  graphics::text(middle[[1L]], middle[[2L]], text, col = plot_colours[["guide"]])
 }
 
 # A key is a list of arguments for legend(). It stands along the top of its panel, above the data.

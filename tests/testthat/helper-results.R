@@ -68,6 +68,8 @@ method_calls <- alist(
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
   summary(object = lts), drop1(object = gls, test = "F"), anova(object = gls, lm),
   summary(object = feols), confint(object = feols), predict(object = feols, newdata = cars),
+  lk_plot(fit = lm, which = "effects", terms = "wt", interval = "prediction"),
+  lk_explain(x = "t_test", estimate = 2.1, se = 0.5, n = 13, d = 2, null = 1),
   confint(object = boot, level = 0.5),
   confint(object = boot, level = 0.5), confint(object = wild, level = 0.8),
   vcov(object = lm, vcov = CR3 ~ qsec),

@@ -146,7 +146,7 @@ test_that("labels cover neither points nor each other", {
   for (k in 1:20) {
     points <- matrix(rnorm(120, 2, 0.3), 60)
     points <- points[order(-rowSums((points - 2)^2)), ]
-    places <- stats::na.omit(place_labels(points[1:8, ], rep(0.5, 8), 0.1, points, c(4, 4))[, 1:2])
+    places <- stats::na.omit(place_labels(points, rep(0.5, 8), 0.1, c(4, 4))[, 1:2])
     gaps <- function(others, j) abs(outer(places[, j], others[, j], "-"))
     expect_false(any(1:3 %in% attr(places, "na.action")))
     expect_false(any(gaps(points, 1) < 0.25 & gaps(points, 2) < 0.05))
