@@ -75,7 +75,7 @@ terms_to_drop <- function(object, scope) {
 }
 
 check_term_scope <- function(scope) {
-  has_terms <- inherits(scope, c("formula", "lm", "data.frame"))
+  has_terms <- inherits(scope, c("formula", "lm", "data.frame")) && length(scope) > 0L
   if (!has_terms && (!is.character(scope) || anyNA(scope))) {
     stop_user("{.arg scope} must be a formula, or the names of terms.")
   }

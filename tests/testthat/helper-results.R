@@ -70,7 +70,6 @@ method_calls <- alist(
   summary(object = feols), confint(object = feols), predict(object = feols, newdata = cars),
   lk_plot(fit = lm, which = "effects", terms = "wt", interval = "prediction"),
   lk_explain(x = "t_test", estimate = 2.1, se = 0.5, n = 13, d = 2, null = 1),
-  confint(object = boot, level = 0.5),
   confint(object = boot, level = 0.5), confint(object = wild, level = 0.8),
   vcov(object = lm, vcov = CR3 ~ qsec),
   lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)

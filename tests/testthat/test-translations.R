@@ -19,3 +19,9 @@ test_that("a missing string and a changed placeholder are found", {
     list(untranslated = "E.", mismatched = c("A {x}.", "B %s, %d.", "C $a$."))
   )
 })
+
+test_that("the Finnish keeps to the terms of the course", {
+  avoided <- "robust[ie]|(?<!multi)kollineaari|vaikutusval|residuaal|heteroskedast|regularis|vaste"
+  text <- gsub("[{][^}]*[}]", "", unname(catalogue("fi")))
+  expect_identical(grep(avoided, text, value = TRUE, perl = TRUE, ignore.case = TRUE), character())
+})
