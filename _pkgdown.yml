@@ -17,6 +17,7 @@ reference:
   - lk_glm
   - lk_glm-methods
   - predict.lk_glm
+  - lk_glm-tidiers
   - lk_biglm
 - title: Panel data
   contents: [lk_feols, lk_feols-methods, predict.lk_feols, lk_fixef, lk_r2, lk_feols-tidiers]

@@ -65,6 +65,14 @@ cpp_glm <- function(design, glm, start, is_whole, names) {
     .Call(`_lmkit_cpp_glm`, design, glm, start, is_whole, names)
 }
 
+cpp_glm_submodels <- function(design, glm, current, others) {
+    .Call(`_lmkit_cpp_glm_submodels`, design, glm, current, others)
+}
+
+cpp_glm_stepwise <- function(design, glm, scoring, space, settings) {
+    .Call(`_lmkit_cpp_glm_stepwise`, design, glm, scoring, space, settings)
+}
+
 cpp_deviances <- function(family, y, weights, mu, as_residuals) {
     .Call(`_lmkit_cpp_deviances`, family, y, weights, mu, as_residuals)
 }
@@ -75,6 +83,10 @@ cpp_glm_misfit <- function(glm, trials, deviance) {
 
 cpp_first_fraction <- function(y, weights, tolerance) {
     .Call(`_lmkit_cpp_first_fraction`, y, weights, tolerance)
+}
+
+cpp_area_under_curve <- function(y, weights, scores) {
+    .Call(`_lmkit_cpp_area_under_curve`, y, weights, scores)
 }
 
 cpp_gls_likelihood <- function(r, residual_norm, rows, log_det, restricted) {

@@ -34,6 +34,7 @@ NULL
 
 setOldClass(c("lk_lm", "lm"))
 setOldClass(c("lk_step", "lk_lm", "lm"))
+setOldClass(c("lk_glm", "glm", "lm"))
 setOldClass(c("lk_mlm", "mlm", "lm"))
 
 #' @exportS3Method car::residualPlots

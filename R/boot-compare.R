@@ -5,7 +5,7 @@ lk_compare.lk_boot <- function(x, ...) {
   check_dots(...)
   check_installed("boot")
   task <- fit_state(x)$task
-  is_search <- task$procedure$kind == "step"
+  is_search <- procedure_name(task) == "step"
   refit <- if (is_search) reference_search(task) else reference_fit(task)
   reference <- with_random_state(x$seed, reference_boot(x, refit))$t
   quantities <- if (is_search) {
@@ -27,7 +27,10 @@ lk_compare.lk_boot <- function(x, ...) {
       p_values(vapply(tested, reference_wild_test, 0, x))
     ),
     "boot::boot()",
-    c(if (x$incomplete > 0L) boot_differences(), if (is_search) search_differences()["ties"])
+    c(
+      if (x$incomplete > 0L) boot_differences(), if (is_search) search_differences()["ties"],
+      if (isTRUE(x[["separated"]] > 0L)) glm_differences()["resample"]
+    )
   )
 }
 
@@ -78,6 +81,9 @@ reference_wild_test <- function(j, x) {
 }
 
 reference_fit <- function(task) {
+  if (is_glm_task(task)) {
+    return(reference_glm_fit(task))
+  }
   kind <- task$procedure$kind
   if (!kind %in% c("least_squares", "lad")) stop_no_boot_reference()
   if (kind == "lad") check_installed("quantreg")
@@ -96,7 +102,7 @@ reference_search <- function(task) {
   function(i, y) {
     search <- task$search
     frame <- task$frame
-    frame[[1L]] <- y + (task$response - task$rows$y)
+    if (!is_glm_task(task)) frame[[1L]] <- y + (task$response - task$rows$y)
     search$rows$frame <- `attr<-`(frame_rows(frame, i), "terms", attr(frame, "terms"))
     plain <- plain_search(search)
     chosen <- match_terms(reference_step(search, plain)$terms, terms(plain$formula(TRUE)))

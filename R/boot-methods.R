@@ -54,7 +54,9 @@ percentile_limits <- function(object, columns, tails, type) {
       i = "Raise {.arg R}."
     ), class = "lmkit_few_replicates")
   }
-  vapply(columns, function(j) replicate_quantiles(object$t[, j], levels[j, ]), c(0, 0))
+  vapply(columns, function(j) {
+    replicate_quantiles(object$t[, j], levels[j, ], object[["infinite"]][, j] %||% c(0, 0))
+  }, c(0, 0))
 }
 
 coefficient_positions <- function(chosen, names, name = deparse(substitute(chosen))) {
@@ -66,19 +68,26 @@ coefficient_positions <- function(chosen, names, name = deparse(substitute(chose
 }
 
 # The k-th of R replicates stands at k / (R + 1), with the normal scale between them.
-replicate_quantiles <- function(values, levels) {
+# `infinite` counts the further replicates that are below and above all the `values`.
+replicate_quantiles <- function(values, levels, infinite = c(0, 0)) {
   values <- sort.int(values)
   count <- length(values)
   if (count < 2L) {
     return(rep.int(NA_real_, length(levels)))
   }
-  stats::approx(qnorm(seq_len(count) / (count + 1)), values, qnorm(levels), rule = 2)$y
+  places <- (infinite[[1L]] + seq_len(count)) / (count + sum(infinite) + 1)
+  limits <- stats::approx(qnorm(places), values, qnorm(levels), rule = 2)$y
+  limits[infinite[[1L]] > 0 & levels < places[[1L]]] <- -Inf
+  replace(limits, infinite[[2L]] > 0 & levels > places[[count]], Inf)
 }
 
 # The levels at which BCa reads the replicates: a row for each coefficient.
 bca_levels <- function(x, tails) {
   # Ties, such as the zeros of a search, count half. So the bias is finite if anything is tied.
-  bias <- qnorm(column_means((sign(rep(x$t0, each = nrow(x$t)) - x$t) + 1) / 2))
+  below <- (sign(rep(x$t0, each = nrow(x$t)) - x$t) + 1) / 2
+  infinite <- x[["infinite"]] %||% matrix(0, 2L, ncol(below))
+  counts <- colSums(!is.na(below)) + colSums(infinite)
+  bias <- qnorm((colSums(below, na.rm = TRUE) + infinite[1L, ]) / replace(counts, counts == 0, NA))
   z <- outer(bias, qnorm(tails), `+`)
   pnorm(bias + z / pmax(1 - accelerations(x) * z, 0))
 }

@@ -21,6 +21,10 @@
 #' `NA` in that replicate, as are all those of a factor that has lost its first level. A message
 #' counts such replicates, and each coefficient's summaries use the rest.
 #'
+#' A generalised linear model has only the case method. Where separation makes a replicate's
+#' estimate infinite, it is `NA` in `t` and has no part in the bias and the standard error.
+#' `confint()` counts it as the extreme that it is, so a limit can be infinite.
+#'
 #' `confint()` interpolates between the replicates as `boot::boot.ci()` does. For the case method,
 #' the acceleration of BCa comes from the jackknife, which leaves out each row, or each of 1,000
 #' groups if there are more rows. For the other methods it comes from the skewness of the
@@ -56,6 +60,8 @@
 #'   * For a search or a lasso, `selected` has the share of the replicates that chose each term,
 #'     and `models` is a data frame of the `model`s that were chosen, by their `share`.
 #'   * With `cluster`, `clusters` is their number, and for least squares `p.value` has the tests.
+#'   * For a generalised linear model, `separated` is the number of replicates with separation, and
+#'     `infinite` counts for each coefficient those that go `below` and `above` all bounds.
 #'   * For a penalised fit, `lambda` has that of each replicate.
 #'   * `as.data.frame()` and `tidy()` have `term`, `estimate`, `bias` and `std.error`, and for a
 #'     search or a lasso the share of the replicates in which the coefficient is not 0, `selected`.
@@ -87,6 +93,7 @@ lk_boot <- function(fit, R = 999, # nolint: object_name_linter.
     stop_user("With {.arg cluster}, the {.arg method} must be {.val wild}.")
   }
   task <- task_of(fit, lambda, "fit", parent.frame())
+  if (is_glm_task(task) && method != "case") stop_needs_errors()
   check_repetitions(R, task)
   if (method != "wild") check_resample_size(R, length(task$rows$y))
   clusters <- if (!is.null(cluster)) task_clusters(cluster, task, fit)
@@ -168,7 +175,7 @@ sign_flipper <- function(residuals) {
 
 new_boot <- function(own, replicates, task, source, clusters) {
   t <- coefficient_matrix(replicates, task, own)
-  incomplete <- count_incomplete(t, own)
+  incomplete <- count_incomplete(t, own, separated_replicates(replicates))
   rows <- NROW(source$data)
   # Random signs leave no skewness, and boot.ci() takes its acceleration from that of `L`.
   sampling <- if (source$method == "wild") {
@@ -182,6 +189,7 @@ new_boot <- function(own, replicates, task, source, clusters) {
     result$selected <- column_means(chosen)
     result$models <- model_shares(chosen, chosen_matrix(own, task))
   }
+  if (is_glm_task(task)) result <- c(result, count_separated(replicates, task))
   if (is_penalised(task)) result$lambda <- replicates$lambda
   state <- list(version = format_version, task = task, own = own)
   if (!is.null(clusters)) {

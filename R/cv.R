@@ -9,7 +9,7 @@
 #'
 #' | Result of | On each sample |
 #' |---|---|
-#' | [lk_lm()], [lm()], [lk_lad()] | The same terms are fitted |
+#' | [lk_lm()], [lm()], [lk_glm()], [glm()], [lk_lad()] | The same terms are fitted |
 #' | [lk_step()] | The search runs from the same start, with the same scope and criterion |
 #' | [lk_best()] | The subsets are searched, and the criterion chooses among them |
 #' | [lk_ridge()] | `lambda` is chosen again, unless a single one was given |
@@ -24,6 +24,16 @@
 #'
 #' The repetitions run on lmkit's threads. After the same [set.seed()] the results are the same for
 #' any number of threads.
+#'
+#' @section Generalised linear models:
+#' They are compared by their mean `deviance` on the held-out rows, so they must be of one family;
+#' the links may differ. With a two-column response the means are for each trial. A binomial model
+#' also has an `error_rate`, the share of wrong classes when a probability above 0.5 predicts a
+#' success, and `auc`, the chance that a success gets a higher probability than a failure. The AUC
+#' is that of all the held-out rows together, averaged over the repeats. Other families have `rmse`.
+#'
+#' A training set with separation, or with only one class, is fitted as far as `glm()` would go, and
+#' a message counts such sets.
 #'
 #' @details
 #' The errors are pooled over the held-out rows of all the repeats. They are weighted if the models
@@ -51,6 +61,7 @@
 #' @return A list of class `lk_cv`.
 #'   * `as.data.frame()` has a row for each model, with `model`, `rmse`, `mae` and `r_squared`.
 #'     `tidy()` adds `training_rmse`, `distance` and `std.error`, and `glance()` names the best.
+#'     For generalised linear models the measures are those above, and `training_deviance`.
 #'   * `folds` has the fold of each row, and `predictions` a column of held-out predictions for
 #'     each model. Both are from the first repeat.
 #'   * `unpredicted` is the number of rows that were left out in some repeat.
@@ -70,6 +81,7 @@
 lk_cv <- function(..., folds = 10, repeats = 1, lambda = c("lambda.1se", "lambda.min")) {
   fits <- named_results(list(...), as.list(substitute(list(...)))[-1L])
   tasks <- Map(task_of, fits, names(fits), MoreArgs = list(lambda = lambda, env = parent.frame()))
+  check_same_family(tasks)
   check_same_rows(tasks)
   check_path_count(repeats, 1, 1e4)
   if (repeats > 1 && !(is.numeric(folds) && length(folds) == 1L)) {
@@ -78,7 +90,8 @@ lk_cv <- function(..., folds = 10, repeats = 1, lambda = c("lambda.1se", "lambda
   # A model of a table has lost its offset, and knows nothing of the rows that were dropped.
   first <- Find(function(task) !is.null(task$frame), tasks) %||% tasks[[1L]]
   scoring <- new_scoring(tasks, first$response)
-  training <- do.call(cbind, Map(training_errors, fits, tasks))
+  new_validator <- if (is_glm_task(first)) deviance_validator else squares_validator
+  validator <- new_validator(fits, tasks, scoring)
 
   bar <- NULL
   on.exit(close_progress(bar))
@@ -86,15 +99,15 @@ lk_cv <- function(..., folds = 10, repeats = 1, lambda = c("lambda.1se", "lambda
   unpredicted <- integer()
   for (k in seq_len(repeats)) {
     group_of <- read_groups(folds, first)
-    errors <- held_out_errors(tasks, group_of, training)
-    sums[[k]] <- group_sums(errors, group_of, scoring)
+    run <- validator$run(group_of)
+    sums[[k]] <- run$sums
     unpredicted <- union(unpredicted, sums[[k]]$unpredicted)
-    if (k == 1L) shown <- list(folds = group_of, predictions = first$response - errors)
+    if (k == 1L) shown <- list(folds = group_of, predictions = run$predictions)
     bar <- show_progress(bar, k / repeats)
   }
   report_unpredicted(length(unpredicted))
   structure(c(
-    list(version = format_version, table = error_table(sums, training, scoring)), shown,
+    list(version = format_version, table = validator$table(sums)), shown,
     list(
       repeats = repeats, nobs = sum(scoring$weights > 0), unpredicted = length(unpredicted),
       weighting = scoring$weighting, procedures = vapply(tasks, procedure_name, "")
@@ -153,6 +166,18 @@ new_scoring <- function(tasks, response) {
   )
 }
 
+# `run` gives the `sums` and the `predictions` of one repeat, and `table` pools a list of the sums.
+squares_validator <- function(fits, tasks, scoring) {
+  training <- do.call(cbind, Map(training_errors, fits, tasks))
+  list(
+    run = function(group_of) {
+      errors <- held_out_errors(tasks, group_of, training)
+      list(sums = group_sums(errors, group_of, scoring), predictions = scoring$response - errors)
+    },
+    table = function(sums) error_table(sums, training, scoring)
+  )
+}
+
 training_errors <- function(fit, task) {
   residuals <- if (is_penalised(task)) own_estimate(task)$residuals else fit$residuals
   `attributes<-`(residuals, NULL)
@@ -189,14 +214,6 @@ group_sums <- function(errors, group_of, scoring) {
   sums
 }
 
-stop_nothing_predicted <- function(errors) {
-  worst <- colnames(errors)[[which.max(colSums(is.na(errors)))]]
-  stop_user(c(
-    "No held-out row can be predicted: the training sets are not enough to fit {.arg {worst}}.",
-    i = "Use more folds or fewer terms, and leave out any factor that the folds follow."
-  ))
-}
-
 report_unpredicted <- function(count) {
   if (count > 0L) {
     tell_user(c(
@@ -226,16 +243,13 @@ error_table <- function(sums, training, scoring) {
   ), unname))
 }
 
-# Of each model's mean squared error less the best's, with the groups as the observations.
-paired_variances <- function(sums, best) {
-  gaps <- sums$squares - sums$squares[, best]
-  weight <- sum(sums$weights)
-  groups <- sum(sums$weights > 0)
-  deviations <- gaps - outer(sums$weights, colSums(gaps) / weight)
-  colSums(deviations^2) / weight^2 * if (groups > 1L) groups / (groups - 1) else NA
-}
-
 #' @export
 as.data.frame.lk_cv <- function(x, row.names = NULL, optional = FALSE, ...) {
-  current_format(x)$table[c("model", "rmse", "mae", "r_squared")]
+  table <- current_format(x)$table
+  table[!startsWith(names(table), "training") & !names(table) %in% c("distance", "std.error")]
 }
+
+# By which the models are ranked: the RMSE, or the mean deviance.
+held_out_error <- function(table) table[[2L]]
+
+training_error <- function(table) table[[paste0("training_", names(table)[[2L]])]]

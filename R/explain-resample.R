@@ -11,7 +11,7 @@ lk_explain.lk_cv <- function(x, what = NULL, ..., language = NULL) {
   check_dots(...)
   match_topic(what, "overview")
   table <- current_format(x)$table
-  ranking <- order(table$rmse)
+  ranking <- order(held_out_error(table))
   best <- table[ranking[[1L]], ]
   new_explanation(
     heading(say_folds(x)),
@@ -20,16 +20,36 @@ lk_explain.lk_cv <- function(x, what = NULL, ..., language = NULL) {
       item(say("{model}: {what}", model = model, what = say_procedure(procedure)))
     }, table$model, x$procedures),
     cv_table(x),
-    say("MSE is the mean of the squared held-out errors. For {model}:", model = best$model),
-    working("RMSE", "sqrt(MSE)", list(MSE = best$rmse^2), best$rmse),
+    say_cv_measures(best),
     say(
       "On the rows that it was fitted to its error is {training}, and those rows flatter it.",
-      training = best$training_rmse
+      training = training_error(best)
     ),
     if (isTRUE(best$r_squared < 0)) {
       say("No model predicts better than the mean of the response: each $R2$ is below 0.")
     },
     if (nrow(table) > 1L) say_lead(best, table[ranking[[2L]], ])
+  )
+}
+
+say_cv_measures <- function(best) {
+  if (is.null(best[["deviance"]])) {
+    return(blocks(
+      say("MSE is the mean of the squared held-out errors. For {model}:", model = best$model),
+      working("RMSE", "sqrt(MSE)", list(MSE = best$rmse^2), best$rmse)
+    ))
+  }
+  sentences(
+    say("The deviance is the mean misfit of the held-out rows, and smaller is better."),
+    if (!is.null(best[["auc"]])) {
+      sentences(
+        say(
+          "With the limit 0.5, {model} gives the wrong class to {share} of them.",
+          model = best$model, share = as_text(as_percent(best$error_rate))
+        ),
+        say("AUC is the chance that a success gets a higher probability than a failure.")
+      )
+    }
   )
 }
 
@@ -107,7 +127,7 @@ lk_explain.lk_boot <- function(x, what = NULL, ..., term = NULL, level = 0.95, l
         say("The less the samples agree, the more the chosen model owes to chance.")
       )
     },
-    say_incomplete(x$incomplete)
+    say_incomplete(x$incomplete), say_separated(x[["separated"]])
   )
 }
 

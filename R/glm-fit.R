@@ -4,6 +4,7 @@
 #   basis       is that of X'WX in the weights of the last round
 #   solutions   has the coefficients and their low order parts
 #   assign      the term of each column
+#   start       the coefficients that the user started from, or NULL
 #   rounds      list(full_deviance, deviance, is_halved): see Round in src/glm/irls.h
 #   separation  NULL, or the `rows` that are predicted perfectly, and the named `estimates` that
 #               are not finite: -Inf, Inf, or NaN where the data do not fix even the sign
@@ -20,7 +21,7 @@ glm_core <- function(model, family, control, response = glm_response(model, fami
   list(
     family = core, y = response$y, weights = response$weights,
     offset = if (!is.null(model$offset)) as.double(model$offset),
-    start_eta = suppressWarnings(cpp_link(core, response$mustart)),
+    start_eta = default_start(core, response),
     epsilon = control$epsilon, maxit = control$maxit,
     reaches_zero = (is_sigmoid || link == "log") && has_no_variance_at(0),
     reaches_one = is_sigmoid && has_no_variance_at(1)
@@ -36,6 +37,7 @@ fit_glm <- function(model, family, control, start = NULL,
   core <- glm_core(model, family, control, response)
   result <- run_irls(model, core, start, row_names)
   state <- glm_state(result, model, core)
+  state$start <- if (!is.null(start)) as.double(decoded_values(start))
   fit <- glm_fields(result, state, model, family, core, response, row_names)
   if (keep[["model"]]) {
     fit$model <- model$frame
@@ -63,11 +65,6 @@ run_irls <- function(model, core, start, row_names) {
   own <- own_start(model, core, start)
   if (!is.null(own)) core["start_eta"] <- list(own$eta)
   result <- cpp_glm(model$design, core, own$coefficients, TRUE, row_names)
-  # The default start is near the responses, which the link may not take.
-  if (is.null(own) && glm_outcomes[[result$outcome]] == "invalid_start") {
-    core$start_eta <- mean_start(core)
-    result <- cpp_glm(model$design, core, NULL, TRUE, row_names)
-  }
   switch(glm_outcomes[[result$outcome]],
     invalid_start = stop_user(c(
       "The iteration cannot start: the first means are outside the range of the family or link.",
@@ -82,16 +79,20 @@ run_irls <- function(model, core, start, row_names) {
   result
 }
 
-mean_start <- function(core) {
-  mean <- if (is.null(core$weights)) mean(core$y) else stats::weighted.mean(core$y, core$weights)
-  rep.int(suppressWarnings(cpp_link(core$family, mean)), length(core$y))
+# The default start is near the responses. Where the link does not take those, it is their mean.
+default_start <- function(core, response) {
+  eta <- suppressWarnings(cpp_link(core, response$mustart))
+  is_valid <- isTRUE(response$variance != "gaussian") ||
+    suppressWarnings(cpp_working_values(core, response$y, response$weights, eta)$is_valid)
+  if (is_valid && is.finite(sum(eta))) {
+    return(eta)
+  }
+  mean <- stats::weighted.mean(response$y, response$weights %||% rep.int(1, length(eta)))
+  rep.int(suppressWarnings(cpp_link(core, mean)), length(eta))
 }
 
 # The `eta` or the `coefficients` that the user has given, in glm()'s order of precedence; or NULL.
 own_start <- function(model, core, start) {
-  if (length(model$design$names) == 0L) {
-    return(list(coefficients = numeric()))
-  }
   if (!is.null(eta <- start_column(model, "etastart"))) {
     return(list(eta = eta))
   }
@@ -177,14 +178,12 @@ null_deviance <- function(result, design, core) {
 
 # The AIC without the penalty for the coefficients. Only a family's own function reads `mu`.
 glm_misfit <- function(family, core, response, deviance, mu) {
-  name <- family$family
-  is_standard <- core$family$is_native && identical(response$variance, name) &&
-    has_functions_of(family, getExportedValue("stats", name)(), "aic")
+  is_standard <- has_standard_likelihood(family, core, response)
   if (is_standard && response$fraction == 0) {
     trials <- if (max(response$trials, 0) > 1) response$trials
     return(cpp_glm_misfit(core, trials, deviance) + if (has_unit_dispersion(family)) 0 else 2)
   }
-  if (is_standard && name == "poisson") {
+  if (is_standard && family$family == "poisson") {
     return(Inf)
   }
   if (!is.function(family$aic)) {
@@ -192,6 +191,11 @@ glm_misfit <- function(family, core, response, deviance, mu) {
   }
   ones <- rep.int(1, length(core$y))
   family$aic(core$y, response$trials %||% ones, mu, core$weights %||% ones, deviance)
+}
+
+has_standard_likelihood <- function(family, core, response) {
+  core$family$is_native && identical(response$variance, family$family) &&
+    has_functions_of(family, getExportedValue("stats", family$family)(), "aic")
 }
 
 has_unit_dispersion <- function(family) family$family %in% c("binomial", "poisson")

@@ -31,7 +31,8 @@
 #' variables that it uses. `$data` is the argument itself, as in `glm()`, and lmkit never reads it.
 #'
 #' @inheritParams lk_lm
-#' @param formula A formula, or text that reads as one: see [formula()].
+#' @param formula A formula, or text that reads as one: see [formula()]. Or a fit, whose model and
+#'   rows are then used. That of `glm()` also gives the default `family`.
 #' @param family A family such as `binomial(link = "probit")`, its function, or its name: see
 #'   [family()].
 #' @param weights A numeric vector of prior weights, none negative. For proportions, the numbers of
@@ -68,6 +69,10 @@ lk_glm <- function(formula, family = gaussian, data, weights, subset, na.action,
   check_dots(..., .allow = c("epsilon", "maxit", "trace"))
   check_flags(model, x, y, singular.ok)
   keep <- c(model = model, x = x, y = y)
+  if (missing(family) && !missing(formula) && is_glm(formula)) {
+    family <- formula$family
+    call$family <- formula$call$family
+  }
   family <- as_family(family, parent.frame())
   control <- as_glm_control(control)
 
@@ -112,12 +117,6 @@ as_glm_control <- function(control) {
   check_number(settings$maxit, 1, .Machine$integer.max, name = "maxit")
   check_flag(settings$trace, "trace")
   settings
-}
-
-# Other kinds of fit, such as gam and negbin, inherit from glm too.
-is_glm <- function(fit) {
-  method <- if (class(fit)[[1L]] == "glm" && is.list(fit)) fit[["method"]]
-  inherits(fit, "lk_glm") || identical(method, "glm.fit") || identical(method, glm.fit)
 }
 
 # An lk_glm fit of the same model and rows as a glm.

@@ -33,34 +33,46 @@ add1.lk_lm <- function(object, scope, scale = 0, test = c("none", "Chisq", "F"),
     return(NextMethod())
   }
   check_dots(..., .allow = "trace")
-  if (missing(scope)) scope <- character()
+  scope <- terms_to_add(object, if (missing(scope)) character() else scope)
+  wider <- wider_columns(object, scope, x, parent.frame())
+  design <- wider$design
+  triangle <- model_triangle(wider$model, design, wider$terms)
+  columns <- wider$own[design$assign[wider$own] > 0L]
+  fits <- cpp_single_term_fits(triangle, design$intercept, columns, wider$added, adding = TRUE)
+  single_term_table(object, scope, fits, triangle$rows, adding = TRUE, scale, k, test)
+}
+
+terms_to_add <- function(fit, scope) {
   check_term_scope(scope)
-  if (!is.character(scope)) scope <- add.scope(object, update.formula(object, scope))
+  if (!is.character(scope)) scope <- add.scope(fit, update.formula(fit, scope))
   if (length(scope) == 0L) {
     stop_user(c("{.arg scope} has no term to add.", i = "For example: {.code ~ . + x2 + x3}."))
   }
-  widest <- terms(update.formula(object, reformulate(c(".", scope))))
-  model <- model_of(object, parent.frame())
+  scope
+}
+
+# The `model`, `terms` and `design` with all of `scope`, the fit's `own` columns in it, and those
+# that each term has `added`. The design is the matrix `x` if that is given. `other` is for widen().
+wider_columns <- function(fit, scope, x = NULL, env = NULL, other = NULL) {
+  widest <- terms(update.formula(fit, reformulate(c(".", scope))))
+  model <- model_of(fit, env)
   if (is.null(x)) {
-    model <- widen(model, widest, env = parent.frame())
+    model <- widen(model, widest, other, env)
     design <- model$design
   } else {
-    check_matrix_partner(x, "x", object$residuals)
+    check_matrix_partner(x, "x", fit$residuals)
     design <- matrix_design(x)
     design$intercept <- attr(widest, "intercept") == 1L
   }
   used <- nrow(model$frame)
-  if (used < length(object$residuals)) {
-    warn_user("Only {used} of the {length(object$residuals)} rows are complete and used.")
+  if (used < length(fit$residuals)) {
+    warn_user("Only {used} of the {length(fit$residuals)} rows are complete and used.")
   }
-  triangle <- model_triangle(model, design, widest)
   column_terms <- c("", term_keys(widest))[design$assign + 1L]
-  in_model <- column_terms %in% c("", term_keys(object$terms))
-  added <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
-  terms <- lapply(added, function(key) which(column_terms == key & !in_model))
-  columns <- which(in_model & design$assign > 0L)
-  fits <- cpp_single_term_fits(triangle, design$intercept, columns, terms, adding = TRUE)
-  single_term_table(object, scope, fits, triangle$rows, adding = TRUE, scale, k, test)
+  in_model <- column_terms %in% c("", term_keys(fit$terms))
+  keys <- vapply(scope, function(label) term_keys(terms(reformulate(label)))[[1L]], "")
+  added <- lapply(keys, function(key) which(column_terms == key & !in_model))
+  list(model = model, terms = widest, design = design, own = which(in_model), added = added)
 }
 
 terms_to_drop <- function(object, scope) {
@@ -100,10 +112,14 @@ single_term_table <- function(fit, scope, fits, n, adding, scale, k, test) {
   names(table)[[4L]] <- if (scale > 0) "Cp" else "AIC"
   larger <- if (adding) seq_along(rss) else 1L
   table <- c(table, term_tests(table, test, gain(misfit), rss[larger], n - rank[larger]))
-  new_anova(table, c("<none>", scope), c(
+  new_anova(table, c("<none>", scope), term_heading(fit, adding, scale))
+}
+
+term_heading <- function(fit, adding, scale) {
+  c(
     if (adding) "Single term additions" else "Single term deletions",
     "\nModel:", deparse(formula(fit)), if (scale > 0) paste("\nscale: ", format(scale), "\n")
-  ))
+  )
 }
 
 # The columns of `test` for a table of terms. `rss` and `df` are those of each row's larger model.

@@ -105,12 +105,7 @@ as_lk_lm <- function(fit, name = deparse(substitute(fit)), env = NULL) {
   if (inherits(fit, "lk_lm") && !is_edited(fit)) {
     return(without_aov(fit))
   }
-  if (!is_least_squares(fit)) {
-    stop_user(c(
-      "{.arg {name}} must be a least squares fit with one response, not {.cls {class(fit)}}.",
-      i = "Fit it with {.fn lk_lm} or {.fn lm}."
-    ))
-  }
+  if (!is_least_squares(fit)) stop_needs_least_squares(fit, name)
   fit_model(model_of(fit, env))
 }
 

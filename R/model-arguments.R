@@ -7,7 +7,7 @@ user_model <- function(call, formula, data, na.action, contrasts, env,
   data <- if (!missing(data)) as_model_data(data)
   if (missing(formula)) formula <- if (is.data.frame(data)) stats::formula(data)
   if (missing(na.action)) na.action <- default_na_action(data)
-  if (is_least_squares(formula) && !any(names(call) %in% model_arguments)) {
+  if (stands_for_model(formula, call, classes)) {
     return(with_call_of(model_of(formula, env), call))
   }
   check_comma(sys.call(sys.parent()), data)
@@ -21,6 +21,12 @@ user_model <- function(call, formula, data, na.action, contrasts, env,
   note_idle_powers(model$terms)
   check_numbers_as_text(model)
   model
+}
+
+# Whether `formula` is a fit whose model is wanted as it is.
+stands_for_model <- function(formula, call, classes) {
+  if (inherits(formula, "glm") && !classes) stop_needs_least_squares(formula, names(call)[[2L]])
+  (is_least_squares(formula) || is_glm(formula)) && !any(names(call) %in% model_arguments)
 }
 
 model_arguments <- c("data", "subset", "weights", "na.action", "contrasts", "offset")

@@ -81,6 +81,12 @@ stored_model <- function(model) {
 # Other kinds of fit, such as glm, inherit from lm too.
 is_least_squares <- function(fit) inherits(fit, "lk_lm") || class(fit)[[1L]] %in% c("lm", "aov")
 
+# Other kinds of fit, such as gam and negbin, inherit from glm too.
+is_glm <- function(fit) {
+  method <- if (class(fit)[[1L]] == "glm" && is.list(fit)) fit[["method"]]
+  inherits(fit, "lk_glm") || identical(method, "glm.fit") || identical(method, glm.fit)
+}
+
 # `subset` is taken unevaluated from `call`, and `extras` are as from frame_extras().
 describe_model <- function(call, formula, data, na.action, contrasts = NULL,
                            extras = frame_extras(call), classes = FALSE) {
@@ -112,4 +118,12 @@ describe_rows <- function(terms, data, na.action, extras, subset, choose = own_r
   blueprint$missing <- chosen$missing
   blueprint$subset <- if (!is.null(found$subset)) mode(found$subset)
   list(frame = frame, blueprint = blueprint, chosen = chosen)
+}
+
+stop_needs_least_squares <- function(fit, name) {
+  stop_user(c(
+    "{.arg {name}} must be a least squares fit with one response, not {.cls {class(fit)}}.",
+    i = if (inherits(fit, "glm")) "This method does not apply to a generalised linear model.",
+    i = if (!inherits(fit, "glm")) "Fit it with {.fn lk_lm} or {.fn lm}."
+  ))
 }

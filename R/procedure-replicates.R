@@ -17,6 +17,7 @@ coefficient_matrix <- function(replicates, task, own = replicates) {
   values <- replicates$coefficients
   confounded <- replicates$confounded
   values[confounded[!confounded[, 2L] %in% own$confounded[, 2L], , drop = FALSE]] <- NA
+  values[rbind(replicates$rising, replicates$falling)] <- NA
   if (is_penalised(task)) values <- cbind(replicates$level, values)
   by_name(values, task)
 }
@@ -41,8 +42,9 @@ chosen_matrix <- function(replicates, task) {
 }
 
 # Counts the replicates that lack a coefficient which the `own` estimate has, and says so.
-count_incomplete <- function(estimates, own) {
-  count <- sum(has_gap(estimates[, !is.na(own$coefficients), drop = FALSE]))
+count_incomplete <- function(estimates, own, except = integer()) {
+  is_incomplete <- has_gap(estimates[, !is.na(own$coefficients), drop = FALSE])
+  count <- sum(replace(is_incomplete, except, FALSE))
   total <- nrow(estimates)
   if (count > 0L) {
     tell_user(c(
@@ -74,4 +76,21 @@ column_spreads <- function(x, centers = colMeans(x, na.rm = TRUE), lost = 1) {
   squares <- colSums((deviations / rep(units, each = nrow(x)))^2, na.rm = TRUE)
   df <- colSums(!is.na(deviations)) - lost
   ifelse(df > 0, units * sqrt(squares / pmax(df, 1)), NA_real_)
+}
+
+stop_nothing_predicted <- function(errors) {
+  worst <- colnames(errors)[[which.max(colSums(is.na(errors)))]]
+  stop_user(c(
+    "No held-out row can be predicted: the training sets are not enough to fit {.arg {worst}}.",
+    i = "Use more folds or fewer terms, and leave out any factor that the folds follow."
+  ))
+}
+
+# Of each model's mean error less the best's, with the groups as the observations.
+paired_variances <- function(sums, best) {
+  gaps <- sums$squares - sums$squares[, best]
+  weight <- sum(sums$weights)
+  groups <- sum(sums$weights > 0)
+  deviations <- gaps - outer(sums$weights, colSums(gaps) / weight)
+  colSums(deviations^2) / weight^2 * if (groups > 1L) groups / (groups - 1) else NA
 }

@@ -45,7 +45,7 @@ is_penalised <- function(task) task$procedure$kind %in% c("ridge", "path")
 procedure_name <- function(task) {
   procedure <- task$procedure
   if (!is_penalised(task)) {
-    return(procedure$kind)
+    return(sub("glm_", "", procedure$kind, fixed = TRUE))
   }
   is_given <- if (procedure$kind == "ridge") {
     length(procedure$lambda) == 1L

@@ -2,7 +2,8 @@
 #
 #   rows       list(x, y, weights, intercept): `y` has had the offset taken away, and `intercept`
 #              says whether the first column of `x` is one
-#   procedure  a list whose `kind` is "least_squares", "lad", "step", "best", "ridge" or "path"
+#   procedure  a list whose `kind` is "least_squares", "lad", "step", "best", "ridge" or "path";
+#              or see R/procedure-glm.R
 #   names      of the coefficients. A penalised fit's first has no column in `x`
 #   labels     for a search or a lasso, the names of what it chooses from
 #   response   with the offset, where that is known
@@ -12,7 +13,9 @@
 # `lambda` is the rule of lk_cv_glmnet(), and `name` is what the user calls the result.
 task_of <- function(fit, lambda, name, env) {
   lambda <- match_choice(lambda, c("lambda.1se", "lambda.min"))
-  if (inherits(fit, "lk_step")) {
+  if (is_glm(fit)) {
+    glm_task(fit, name, env)
+  } else if (inherits(fit, "lk_step")) {
     step_task(step_search(fit))
   } else if (!is.null(best_search(fit))) {
     best_task(best_search(fit))
@@ -49,7 +52,7 @@ note_hidden_search <- function(fit, name) {
   }
 }
 
-step_task <- function(search) {
+step_task <- function(search, new_task = model_task) {
   model <- restored_model(search$rows)
   scope <- search$scope
   space <- describe_terms(scope$terms, frame_is_factor(model$frame), scope$start, scope$lower)
@@ -59,7 +62,22 @@ step_task <- function(search) {
     kind = "step", space = without_triangle(space), settings = step_options(search, scope),
     is_bic = search$criterion == "bic"
   )
-  c(model_task(model, procedure, design), list(labels = space$labels, search = search))
+  c(new_task(model, procedure, design), list(labels = space$labels, search = search))
+}
+
+glm_task <- function(fit, name, env) {
+  if (!inherits(fit, "lk_step")) {
+    note_hidden_search(fit, name)
+    model <- model_of(fit, env)
+    problem <- glm_problem(fit, model)
+    return(new_glm_task(model, problem, list(kind = "glm"), fit$family))
+  }
+  search <- step_search(fit)
+  step_task(search, function(model, procedure, design) {
+    problem <- glm_search_problem(model, design, search$family, search$control, search$scale)
+    procedure <- c(replace(procedure, "kind", "glm_step"), problem["scoring"])
+    new_glm_task(model, problem, procedure, search$family)
+  })
 }
 
 ridge_task <- function(fit) {

@@ -8,6 +8,9 @@ source_lm <- function(x) {
       i = "Fit it with {.fn lk_lm} and {.code model = TRUE}."
     ))
   }
+  if (!is.null(source$family)) {
+    return(reference_glm(source$model, source$family, source$control, source$contrasts))
+  }
   lm(source$model, contrasts = source$contrasts, y = TRUE)
 }
 

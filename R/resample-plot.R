@@ -8,16 +8,19 @@
 plot.lk_cv <- function(x, ..., language = NULL) {
   local_language(language)
   table <- current_format(x)$table
-  low <- table$rmse - table$std.error
-  high <- table$rmse + table$std.error
-  titles <- list(xlab = tr("Root mean squared error"))
-  range <- c(low, high, table$rmse, table$training_rmse)
+  errors <- held_out_error(table)
+  training <- training_error(table)
+  low <- errors - table$std.error
+  high <- errors + table$std.error
+  is_deviance <- !is.null(table[["deviance"]])
+  titles <- list(xlab = if (is_deviance) tr("Mean deviance") else tr("Root mean squared error"))
+  range <- c(low, high, errors, training)
   draw_labelled(table$model, range, list(...), titles, function(heights) {
     graphics::abline(h = heights, col = plot_colours[["band"]])
-    graphics::abline(v = min(table$rmse), lty = 3, col = plot_colours[["guide"]])
+    graphics::abline(v = min(errors), lty = 3, col = plot_colours[["guide"]])
     graphics::segments(low, heights, high, heights, col = plot_colours[["data"]], lwd = 3)
-    graphics::points(table$rmse, heights, pch = 19, cex = 1.5, col = plot_colours[["data"]])
-    graphics::points(table$training_rmse, heights, cex = 1.5, lwd = 2, col = plot_colours[["fit"]])
+    graphics::points(errors, heights, pch = 19, cex = 1.5, col = plot_colours[["data"]])
+    graphics::points(training, heights, cex = 1.5, lwd = 2, col = plot_colours[["fit"]])
     draw_key(tr(c("held-out rows", "training rows")), c("data", "fit"), pch = c(19, 1))
   })
   invisible(table)
@@ -48,9 +51,10 @@ plot.lk_boot <- function(x, which = NULL, term = NULL, ..., language = NULL) {
   } else {
     position <- term_position(term, x$t0)
     values <- known_values(x$t, position)
+    infinite <- x[["infinite"]][, position] %||% c(0, 0)
     titles <- list(xlab = names(x$t0)[[position]], ylab = tr("Replicates"))
     draw_histograms(list(values), x$t0[[position]], list(...), titles)
-    graphics::abline(v = replicate_quantiles(values, c(0.025, 0.975)),
+    graphics::abline(v = replicate_quantiles(values, c(0.025, 0.975), infinite),
       lty = 2, col = plot_colours[["guide"]]
     )
     draw_key(tr(c("estimate", "middle 95%")), c("fit", "guide"), lty = 1:2, lwd = c(3, 1))

@@ -33,23 +33,32 @@ say_folds <- function(x) {
 
 cv_table <- function(x) {
   table <- x$table
-  is_best <- seq_along(table$rmse) == which.min(table$rmse)
+  errors <- held_out_error(table)
+  is_best <- seq_along(errors) == which.min(errors)
   # The errors share their decimals, so that they can be compared down a column.
-  decimals <- shown_digits - 1 - floor(log10(max(table$rmse)))
+  decimals <- shown_digits - 1 - floor(log10(max(errors)))
   aligned <- function(values) {
     if (decimals %in% 0:8) sprintf("%.*f", as.integer(decimals), values) else format_number(values)
   }
   unless_best <- function(values, word) {
     if (length(values) > 1L) replace(aligned(values), is_best, word)
   }
-  named_table(tr("model"), table$model, setNames(
-    list(
-      aligned(table$rmse), aligned(table$mae), sprintf("%.3f", table$r_squared),
-      aligned(table$training_rmse),
-      unless_best(table$distance, tr("best")), unless_best(table$std.error, "")
-    ),
-    c("RMSE", "MAE", tr(c("R-squared", "training RMSE", "from best")), "SE")
-  ))
+  share <- function(values) sprintf("%.3f", values)
+  training <- aligned(training_error(table))
+  measures <- if (is.null(table[["deviance"]])) {
+    setNames(
+      list(aligned(errors), aligned(table$mae), share(table$r_squared), training),
+      c("RMSE", "MAE", tr(c("R-squared", "training RMSE")))
+    )
+  } else {
+    others <- list(as_percent(table[["error_rate"]]), share(table[["auc"]]), table[["rmse"]])
+    setNames(
+      c(list(aligned(errors)), others, list(training)),
+      c(tr(c("deviance", "error rate")), "AUC", "RMSE", tr("training deviance"))
+    )
+  }
+  gaps <- list(unless_best(table$distance, tr("best")), unless_best(table$std.error, ""))
+  named_table(tr("model"), table$model, c(measures, setNames(gaps, c(tr("from best"), "SE"))))
 }
 
 cv_blocks <- function(x) {
@@ -142,8 +151,14 @@ boot_blocks <- function(x) {
       tr(c("estimate", "bias", "std. error", "chosen"))
     )),
     say_shown_terms(nrow(shown), nrow(table)), model_blocks(x[["models"]]),
-    say_incomplete(x$incomplete)
+    say_incomplete(x$incomplete), say_separated(x[["separated"]])
   )
+}
+
+say_separated <- function(count) {
+  if (isTRUE(count > 0L)) {
+    say("Replicates with an infinite estimate, which only intervals count: {count}.", count = count)
+  }
 }
 
 say_shown_terms <- function(shown, count) {

@@ -10,6 +10,7 @@ selection_of <- function(fit, lambda, env) {
   if (inherits(fit, "lk_glmnet")) {
     return(lasso_selection(fit, lambda))
   }
+  if (inherits(fit, "glm")) stop_needs_least_squares(fit, "fit")
   check_search_is_known(fit)
   if (!is.null(lambda)) stop_user("{.arg lambda} is only for a lasso from {.fn lk_glmnet}.")
   if (inherits(fit, "lk_step")) {

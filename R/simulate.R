@@ -56,6 +56,7 @@ lk_simulate <- function(fit, experiments = 1000, errors = "normal", ..., level =
                         lambda = c("lambda.1se", "lambda.min")) {
   check_dots(..., .instead = c(nsim = "experiments", R = "experiments"))
   task <- task_of(fit, lambda, "fit", parent.frame())
+  if (is_glm_task(task)) stop_needs_errors()
   check_repetitions(experiments, task)
   check_level(level)
   if (!is.function(errors)) errors <- match_choice(errors, error_kinds)

@@ -11,7 +11,8 @@ lk_compare.lk_step <- function(x, ...) {
   labels <- attr(search$scope$terms, "term.labels")
   quantities <- function(anova, model) {
     c(
-      by_step(anova[[6L]], score_label(search)), by_step(anova$`Resid. Dev`, "RSS"),
+      by_step(anova[[6L]], score_label(search)),
+      by_step(anova$`Resid. Dev`, if (is_glm_search(search)) "deviance" else "RSS"),
       by_step(anova$`Resid. Df`, "residual df"),
       setNames(seq_along(labels) %in% model, paste("has", labels, recycle0 = TRUE))
     )
@@ -41,7 +42,9 @@ plain_search <- function(search) {
   if (!is.null(contrasts)) {
     extras$contrasts <- setNames(contrasts, names[match(names(contrasts), names(frame))])
   }
-  fit <- function(model) suppressWarnings(eval(as.call(c(quote(lm), formula(model), extras))))
+  fitter <- if (is_glm_search(search)) quote(glm) else quote(lm)
+  if (is_glm_search(search)) extras <- c(extras, search[c("family", "control")])
+  fit <- function(model) suppressWarnings(eval(as.call(c(fitter, formula(model), extras))))
   list(formula = formula, fit = fit)
 }
 
@@ -82,5 +85,10 @@ step_reasons <- function(fit, search) {
     exact = any(search$path$rss == 0), saturated = search$ran_out_of_rows,
     ties = any(vapply(scores, is_tied, NA))
   )
-  c(search_differences()[names(which(applies))], lm_reasons(fit, reference_lm(fit)))
+  c(search_differences()[names(which(applies))], if (is_glm(fit)) {
+    is_estimated <- is.null(fixed_dispersion(fit$family))
+    c(glm_reasons(fit, reference_of_glm(fit)), if (is_estimated) glm_differences()["worse_step"])
+  } else {
+    lm_reasons(fit, reference_lm(fit))
+  })
 }

@@ -88,7 +88,9 @@ criterion_label <- function(search) {
   switch(search$criterion, aic = "AIC", bic = "BIC", adjr2 = "Adj. R2")
 }
 
-score_label <- function(search) if (search$scale > 0) "Cp" else criterion_label(search)
+score_label <- function(search) {
+  if (search$scale > 0 && !is_glm_search(search)) "Cp" else criterion_label(search)
+}
 
 step_anova <- function(search) {
   path <- unclass(search$path)
@@ -106,7 +108,8 @@ step_anova <- function(search) {
   ))
 }
 
-print_step_trace <- function(search, test = "none") {
+# The tests of a generalised linear model need its `fit_at` each step, and the `rows`.
+print_step_trace <- function(search, test = "none", fit_at = NULL, rows = NULL) {
   path <- search$path
   tables <- split(search$candidates, factor(search$candidates$step, seq_len(nrow(path))))
   for (step in seq_len(nrow(path))) {
@@ -114,7 +117,12 @@ print_step_trace <- function(search, test = "none") {
     cat(if (step == 1L) "Start:  " else "\nStep:  ", criterion_label(search), "=", format(score),
         "\n", sep = "")
     writeLines(c(deparse(step_formula(search, step)), ""))
-    if (nrow(tables[[step]]) > 0L) print(step_table(tables[[step]], search, test))
+    if (nrow(tables[[step]]) == 0L) next
+    print(if (is_glm_search(search)) {
+      glm_step_table(tables[[step]], search, test, fit_at(step), rows)
+    } else {
+      step_table(tables[[step]], search, test)
+    })
   }
 }
 
@@ -132,4 +140,27 @@ step_table <- function(candidates, search, test = "none") {
     candidates$rss[larger], search$n - candidates$rank[larger]
   )
   new_anova(c(table, tests), candidates$label, NULL)
+}
+
+is_glm_search <- function(search) !is.null(search[["family"]])
+
+# A table of the trace. Its tests need the `fit` at that step, and the model of all the `rows`.
+glm_step_table <- function(candidates, search, test, fit, rows) {
+  is_none <- candidates$action == 0L
+  df <- replace((candidates$rank - candidates$rank[is_none]) * candidates$action + 0, is_none, NA)
+  table <- list(Df = df, Deviance = candidates$rss, score = candidates$score)
+  names(table)[[3L]] <- score_label(search)
+  if (test != "none" && !all(is_none)) {
+    terms <- substring(candidates$label, 3L)
+    dropped <- terms[candidates$action < 0L]
+    added <- terms[candidates$action > 0L]
+    settings <- term_settings(search$scale, search$k, test)
+    tests <- drop1(fit, dropped, search$scale, test)
+    if (length(added) > 0L) {
+      wider <- wider_columns(fit, added, other = rows)
+      tests <- rbind(tests, glm_additions(fit, wider, settings)[-1L, ])
+    }
+    table <- c(table, tests[order(order(match(candidates$action, c(0L, -1L, 1L)))), 4:5])
+  }
+  new_anova(table, candidates$label, NULL)
 }

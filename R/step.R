@@ -1,8 +1,8 @@
 #' Choose a model by stepwise search
 #'
-#' `lk_step()` is [step()] for linear models, with the same arguments, trace and result. At each
-#' step it adds or drops the one term that improves the criterion most, until none does. Such a
-#' greedy search can miss the best model, which [lk_regsubsets()] finds.
+#' `lk_step()` is [step()] for linear and generalised linear models, with the same arguments, trace
+#' and result. At each step it adds or drops the one term that improves the criterion most, until
+#' none does. Such a greedy search can miss the best model, which [lk_regsubsets()] finds.
 #'
 #' @details
 #' The rows are read once. The search then updates a triangular factor, and only the chosen model
@@ -18,10 +18,13 @@
 #' better. A term is never added if it would leave no residual degree of freedom, unless `scale` is
 #' given.
 #'
+#' For a generalised linear model each candidate is fitted to the rows, starting from the current
+#' model. The criterion is that of [AIC()], so a quasi family cannot be searched.
+#'
 #' The p-values of the chosen model are too small, since the same data chose it.
 #'
-#' @param object A fit from [lk_lm()], [lm()] or [lk_biglm()]: the model to start from. A fit from
-#'   `lk_biglm()` has no rows, so the scope must keep to its terms.
+#' @param object A fit from [lk_lm()], [lm()], [lk_glm()], [glm()] or [lk_biglm()]: the model to
+#'   start from. A fit from `lk_biglm()` has no rows, so the scope must keep to its terms.
 #' @param scope A formula for the largest model, or a list with the parts `lower` and `upper`,
 #'   each a formula or a fit. A dot stands for the terms of `object`, which is also the default.
 #' @param scale A number: a known error variance, which turns AIC into Mallows' Cp. 0 estimates it.
@@ -33,12 +36,13 @@
 #' @param steps A number: the most steps to take.
 #' @param k A number: the penalty for each coefficient in AIC, `n * log(RSS / n) + k * rank`.
 #' @param ... Must be empty.
-#' @param test A string: `"F"` or `"Chisq"` adds that test to the trace. It does not affect the
-#'   search.
+#' @param test A string: `"F"` or `"Chisq"` adds that test to the trace, and for a generalised
+#'   linear model so do `"LRT"` and `"Rao"`. It does not affect the search.
 #' @param criterion A string: `"aic"`, `"bic"` (which is `k = log(n)`), or `"adjr2"` to maximise
 #'   adjusted R-squared.
-#' @return The chosen [lk_lm()] fit, with the further class `lk_step`, also if `object` was an
-#'   `lm` or an `aov`: for [TukeyHSD()] and the like, use `aov(fit)`. `$anova` is a data frame of
+#' @return The chosen [lk_lm()] or [lk_glm()] fit, with the further class `lk_step`, also if
+#'   `object` was an `lm`, a `glm` or an `aov`: for [TukeyHSD()] and the like, use `aov(fit)`.
+#'   `$anova` is a data frame of
 #'   the steps, and `$keep` a list matrix of what `keep` returned. `plot(fit, which = "search")`
 #'   draws the steps: see [plot.lk_step()].
 #' @seealso [lk_regsubsets()], [lk_compare()], [lmkit-differences]
@@ -50,17 +54,20 @@
 #' summary(chosen)
 #'
 #' lk_step(full, criterion = "bic", trace = 0)$anova
+#'
+#' lk_step(lk_glm(case ~ age + parity + spontaneous + induced, binomial, infert))
 #' @export
 lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", "forward"),
                     trace = 1, keep = NULL, steps = 1000, k = 2, ...,
-                    criterion = c("aic", "bic", "adjr2"), test = c("none", "Chisq", "F")) {
+                    criterion = c("aic", "bic", "adjr2"), test = "none") {
   check_dots(...)
-  start <- as_lk_lm(object, env = parent.frame())
+  is_generalised <- is_glm(object)
+  start <- (if (is_generalised) as_lk_glm else as_lk_lm)(object, "object", parent.frame())
   if (missing(scope) && missing(direction)) direction <- "backward"
   settings <- step_settings(direction, criterion, scale, steps, k, has_k = !missing(k))
   if (is.numeric(trace)) trace <- trace > 0
   check_flag(trace)
-  test <- match_choice(test, c("none", "Chisq", "F"))
+  test <- match_choice(test, c("none", "Chisq", "F", if (is_generalised) c("LRT", "Rao")))
   if (!is.null(keep) && !is.function(keep)) {
     stop_user("{.arg keep} must be a function of a fit and its AIC, or {.code NULL}.")
   }
@@ -69,16 +76,44 @@ lk_step <- function(object, scope, scale = 0, direction = c("both", "backward", 
   rows <- scope_model(start, scope$terms, bounds$upper, parent.frame())
 
   space <- describe_terms(scope$terms, frame_is_factor(rows$frame), scope$start, scope$lower)
-  search <- run_steps(fold_space(space, rows), scope, start$terms, settings)
-  if (trace) print_step_trace(search, test)
-  fit_at <- function(step) refit(rows, step_formula(search, step))
-  fit <- new_step_fit(fit_at(length(search$path$score)), search, rows)
+  run <- if (is_generalised) run_glm_steps else run_linear_steps
+  search <- run(start, rows, space, scope, settings)
+  fit_at <- function(step) refit_like(start, rows, step_formula(search, step))
+  fit <- fit_at(length(search$path$score))
+  if (is_generalised) search <- with_whole_scores(search, fit)
+  if (trace) print_step_trace(search, test, fit_at, rows)
+  fit <- new_step_fit(fit, search, rows)
   if (!is.null(keep)) fit <- add_kept(fit, search, keep, fit_at)
   report_step_rows(fit, start)
   report_steps(search)
-  report_fit(fit, names(rows$frame)[[1L]])
+  if (is_generalised) report_glm(fit) else report_fit(fit, names(rows$frame)[[1L]])
   if (inherits(object, "aov")) class(fit) <- append(class(fit), c("lk_aov", "aov"), 1L)
   fit
+}
+
+run_linear_steps <- function(start, rows, space, scope, settings) {
+  run_steps(fold_space(space, rows), scope, start$terms, settings)
+}
+
+run_glm_steps <- function(start, rows, space, scope, settings) {
+  check_has_aic(start, settings)
+  control <- replace(as_glm_control(start$control), "trace", FALSE)
+  design <- space_design(space, rows)
+  problem <- glm_search_problem(rows, design, start$family, control, settings$scale)
+  core <- problem$core
+  space$triangle <- cpp_fold(design, core$y, core$weights)
+  if (!all(is.finite(space$triangle$r))) stop_too_large()
+  space$assign <- as.integer(design$assign)
+  search <- run_steps(space, scope, start$terms, settings, function(space, options) {
+    result <- cpp_glm_stepwise(design, core, problem$scoring, space, options)
+    warn_unfinished(result$unfinished)
+    result
+  })
+  c(search, list(family = start$family, control = control))
+}
+
+refit_like <- function(fit, model, formula) {
+  if (is_glm(fit)) refit_glm(fit, submodel(model, formula)) else refit(model, formula)
 }
 
 # The variables that the fits hold come first, since the data's name may by now mean something else.
@@ -87,7 +122,7 @@ scope_model <- function(fit, terms, upper, env) {
   if (identical(terms, fit$terms)) {
     return(model)
   }
-  is_other <- is_least_squares(upper) && !is.null(upper[["model"]])
+  is_other <- (is_least_squares(upper) || is_glm(upper)) && !is.null(upper[["model"]])
   widen(model, terms, if (is_other) model_of(upper, env), env)
 }
 
@@ -108,12 +143,13 @@ step_settings <- function(direction, criterion, scale, steps, k, has_k) {
 }
 
 # The search itself, which needs no rows. R/step-path.R describes its result.
-run_steps <- function(space, scope, start_terms, settings) {
+run_steps <- function(space, scope, start_terms, settings, search = cpp_stepwise) {
   settings$n <- space$triangle$rows
   settings$k <- switch(settings$criterion, aic = settings$k, bic = log(settings$n), NA_real_)
   scope$start <- scope$start[order(attr(start_terms, "order"))]
-  result <- cpp_stepwise(space, step_options(settings, scope))
-  if (result$moves$rank[[1L]] >= settings$n && settings$scale == 0) {
+  result <- search(space, step_options(settings, scope))
+  has_no_df <- result$moves$rank[[1L]] >= settings$n && settings$scale == 0
+  if (has_no_df && !is.finite(result$moves$score[[1L]])) {
     stop_user(c(
       "The model has as many coefficients as observations ({settings$n}), so it has no score.",
       i = "Start from a smaller model, and give this one as {.arg scope}."
@@ -163,7 +199,13 @@ report_step_rows <- function(fit, start) {
 }
 
 report_steps <- function(search) {
-  if (search$ran_out_of_rows) {
+  last <- search$candidates$action[search$candidates$step == nrow(search$path)]
+  if (is_glm_search(search) && isTRUE(last[1L] != 0L)) {
+    tell_user(c(
+      "The last move was not taken: fitted in full, it does not lower the criterion.",
+      i = "With an estimated dispersion, the scores of the candidates are approximate."
+    ), class = "lmkit_worse_step")
+  } else if (search$ran_out_of_rows) {
     tell_user(c(
       "The search left out terms that would leave no residual degree of freedom.",
       i = "With so few observations, a model can fit well by chance alone."

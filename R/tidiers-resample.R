@@ -6,9 +6,10 @@ tidy.lk_cv <- function(x, ...) new_tidy_table(current_format(x)$table)
 #' @export
 glance.lk_cv <- function(x, ...) {
   table <- current_format(x)$table
-  new_tidy_table(list(
-    best = table$model[[which.min(table$rmse)]], rmse = min(table$rmse), folds = max(x$folds),
-    repeats = x$repeats, unpredicted = x$unpredicted, nobs = x$nobs
+  best <- table[which.min(held_out_error(table)), ]
+  new_tidy_table(c(
+    list(best = best$model), best[2L],
+    list(folds = max(x$folds), repeats = x$repeats, unpredicted = x$unpredicted, nobs = x$nobs)
   ))
 }
 

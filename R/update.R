@@ -4,7 +4,8 @@
 #' function or a pipe, the data is taken from where the formula was made. If it is not there as it
 #' was fitted, the fit's own variables and rows are used.
 #'
-#' @param object A fit from [lk_lm()], [lk_glm()], [lk_lad()], [lk_lts()], [lk_gls()] or [lk_ridge()].
+#' @param object A fit from [lk_lm()], [lk_glm()], [lk_lad()], [lk_lts()], [lk_gls()] or
+#'   [lk_ridge()].
 #' @param formula. A formula in which a dot stands for that side of the fit's.
 #' @param ... Arguments to change in the fit's call, or with the value `NULL` to remove.
 #' @param evaluate A logical: whether to return the new fit, or only its call.

@@ -13,7 +13,9 @@
 #' If the model has no intercept but a factor stands in for one, the values are those of the same
 #' model with an intercept. Otherwise they are measured about zero, and the printout says so.
 #'
-#' @param fit An [lk_lm()] or [lm()] fit.
+#' For a generalised linear model the rows have the fit's working weights, as in `car::vif()`.
+#'
+#' @param fit A fit from [lk_lm()], [lm()], [lk_glm()] or [glm()].
 #' @param type A string: `"terms"`, or `"predictor"` to take each variable together with its powers
 #'   and with all that it interacts with.
 #' @param ... Must be empty.
@@ -50,18 +52,20 @@ lk_vif <- function(fit, type = c("terms", "predictor"), ...) {
     if (type == "terms" && any(attr(fit$terms, "order") > 1L)) "interactions"
   )
   class(values) <- c("lk_vif", class(values))
-  structure(values, notes = notes, source = comparison_source(fit))
+  source <- c(comparison_source(fit), if (is_glm(fit)) unclass(fit)[c("family", "control")])
+  structure(values, notes = notes, source = source)
 }
 
 # The basis of a fit's columns, the term of each column, and whether the first is an intercept.
 # No row is read.
 vif_columns <- function(fit) {
+  if (is_glm(fit)) fit <- last_least_squares(as_lk_glm(fit, "fit"))
   intercept <- is.list(fit) && identical(attr(fit$terms, "intercept"), 1L)
   if (identical(class(fit), "lm") && intercept && !is.null(fit$qr) && !anyNA(fit$coefficients)) {
     basis <- list(r = unname(qr.R(fit$qr)), kept = seq_len(fit$rank))
     return(list(basis = basis, assign = fit$assign, intercept = TRUE))
   }
-  if (!inherits(fit, "lk_mlm")) fit <- as_lk_lm(fit)
+  if (!inherits(fit, c("lk_mlm", "lk_glm"))) fit <- as_lk_lm(fit)
   state <- fit_state(fit)
   stand_in <- if (!intercept) intercept_stand_in(fit$terms)
   if (is.null(stand_in)) {
@@ -72,6 +76,15 @@ vif_columns <- function(fit) {
   coding <- column_coding(from = c(cells, own), to = c(rep.int(1L, length(cells)), own + 1L))
   basis <- cpp_solve_triangle(recode_triangle(state$triangle, coding, max(own) + 1L), TRUE)$basis
   list(basis = basis, assign = c(0L, fit$assign), intercept = TRUE)
+}
+
+# The fit with what an lk_lm has of its weighted columns. Without an intercept that takes a pass.
+last_least_squares <- function(fit) {
+  state <- fit_state(fit)
+  if (!state$intercept) {
+    state$triangle <- cpp_fold(fitted_design(fit), numeric(length(fit$weights)), fit$weights)
+  }
+  structure(linear_part(fit), lmkit = state)
 }
 
 # The first term that has a column for each cell of its factors, so that they add up to 1.

@@ -7,7 +7,8 @@
 lk_as_lm(fit, ...)
 }
 \arguments{
-\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} fit. A plain \code{lm} is returned as it is.}
+\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_glm]{lk_glm()}} fit, which becomes a plain \code{glm}. A plain \code{lm} is
+returned as it is.}
 
 \item{...}{Must be empty.}
 }

@@ -68,6 +68,8 @@ A list of class \code{c("lk_boot", "boot")}.
 \item For a search or a lasso, \code{selected} has the share of the replicates that chose each term,
 and \code{models} is a data frame of the \code{model}s that were chosen, by their \code{share}.
 \item With \code{cluster}, \code{clusters} is their number, and for least squares \code{p.value} has the tests.
+\item For a generalised linear model, \code{separated} is the number of replicates with separation, and
+\code{infinite} counts for each coefficient those that go \code{below} and \code{above} all bounds.
 \item For a penalised fit, \code{lambda} has that of each replicate.
 \item \code{as.data.frame()} and \code{tidy()} have \code{term}, \code{estimate}, \code{bias} and \code{std.error}, and for a
 search or a lasso the share of the replicates in which the coefficient is not 0, \code{selected}.
@@ -98,6 +100,10 @@ A term that a search leaves out counts as 0. A coefficient that a resample canno
 \code{NA} in that replicate, as are all those of a factor that has lost its first level. A message
 counts such replicates, and each coefficient's summaries use the rest.
 
+A generalised linear model has only the case method. Where separation makes a replicate's
+estimate infinite, it is \code{NA} in \code{t} and has no part in the bias and the standard error.
+\code{confint()} counts it as the extreme that it is, so a limit can be infinite.
+
 \code{confint()} interpolates between the replicates as \code{boot::boot.ci()} does. For the case method,
 the acceleration of BCa comes from the jackknife, which leaves out each row, or each of 1,000
 groups if there are more rows. For the other methods it comes from the skewness of the
@@ -125,7 +131,7 @@ that of the cluster's own dummy, has neither.
 \code{\link[=lk_cv]{lk_cv()}}, \code{\link[=lk_boot]{lk_boot()}} and \code{\link[=lk_simulate]{lk_simulate()}} repeat the whole procedure behind a result, with
 every choice that the data had a part in.\tabular{ll}{
    Result of \tab On each sample \cr
-   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
+   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=glm]{glm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
    \code{\link[=lk_step]{lk_step()}} \tab The search runs from the same start, with the same scope and criterion \cr
    \code{\link[=lk_best]{lk_best()}} \tab The subsets are searched, and the criterion chooses among them \cr
    \code{\link[=lk_ridge]{lk_ridge()}} \tab \code{lambda} is chosen again, unless a single one was given \cr

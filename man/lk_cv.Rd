@@ -31,6 +31,7 @@ A list of class \code{lk_cv}.
 \itemize{
 \item \code{as.data.frame()} has a row for each model, with \code{model}, \code{rmse}, \code{mae} and \code{r_squared}.
 \code{tidy()} adds \code{training_rmse}, \code{distance} and \code{std.error}, and \code{glance()} names the best.
+For generalised linear models the measures are those above, and \code{training_deviance}.
 \item \code{folds} has the fold of each row, and \code{predictions} a column of held-out predictions for
 each model. Both are from the first repeat.
 \item \code{unpredicted} is the number of rows that were left out in some repeat.
@@ -62,7 +63,7 @@ procedures are run once for each row.
 \code{\link[=lk_cv]{lk_cv()}}, \code{\link[=lk_boot]{lk_boot()}} and \code{\link[=lk_simulate]{lk_simulate()}} repeat the whole procedure behind a result, with
 every choice that the data had a part in.\tabular{ll}{
    Result of \tab On each sample \cr
-   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
+   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=glm]{glm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
    \code{\link[=lk_step]{lk_step()}} \tab The search runs from the same start, with the same scope and criterion \cr
    \code{\link[=lk_best]{lk_best()}} \tab The subsets are searched, and the criterion chooses among them \cr
    \code{\link[=lk_ridge]{lk_ridge()}} \tab \code{lambda} is chosen again, unless a single one was given \cr
@@ -79,6 +80,18 @@ has about the accuracy of \code{\link[=lm]{lm()}}.
 
 The repetitions run on lmkit's threads. After the same \code{\link[=set.seed]{set.seed()}} the results are the same for
 any number of threads.
+}
+
+\section{Generalised linear models}{
+
+They are compared by their mean \code{deviance} on the held-out rows, so they must be of one family;
+the links may differ. With a two-column response the means are for each trial. A binomial model
+also has an \code{error_rate}, the share of wrong classes when a probability above 0.5 predicts a
+success, and \code{auc}, the chance that a success gets a higher probability than a failure. The AUC
+is that of all the held-out rows together, averaged over the repeats. Other families have \code{rmse}.
+
+A training set with separation, or with only one class, is fitted as far as \code{glm()} would go, and
+a message counts such sets.
 }
 
 \examples{

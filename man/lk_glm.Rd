@@ -26,7 +26,8 @@ lk_glm(
 )
 }
 \arguments{
-\item{formula}{A formula, or text that reads as one: see \code{\link[=formula]{formula()}}.}
+\item{formula}{A formula, or text that reads as one: see \code{\link[=formula]{formula()}}. Or a fit, whose model and
+rows are then used. That of \code{glm()} also gives the default \code{family}.}
 
 \item{family}{A family such as \code{binomial(link = "probit")}, its function, or its name: see
 \code{\link[=family]{family()}}.}

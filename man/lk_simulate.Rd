@@ -88,7 +88,7 @@ coefficients. The truth is then itself shrunken, which favours the penalty.
 \code{\link[=lk_cv]{lk_cv()}}, \code{\link[=lk_boot]{lk_boot()}} and \code{\link[=lk_simulate]{lk_simulate()}} repeat the whole procedure behind a result, with
 every choice that the data had a part in.\tabular{ll}{
    Result of \tab On each sample \cr
-   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
+   \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=glm]{glm()}}, \code{\link[=lk_lad]{lk_lad()}} \tab The same terms are fitted \cr
    \code{\link[=lk_step]{lk_step()}} \tab The search runs from the same start, with the same scope and criterion \cr
    \code{\link[=lk_best]{lk_best()}} \tab The subsets are searched, and the criterion chooses among them \cr
    \code{\link[=lk_ridge]{lk_ridge()}} \tab \code{lambda} is chosen again, unless a single one was given \cr

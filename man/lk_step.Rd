@@ -15,12 +15,12 @@ lk_step(
   k = 2,
   ...,
   criterion = c("aic", "bic", "adjr2"),
-  test = c("none", "Chisq", "F")
+  test = "none"
 )
 }
 \arguments{
-\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}} or \code{\link[=lk_biglm]{lk_biglm()}}: the model to start from. A fit from
-\code{lk_biglm()} has no rows, so the scope must keep to its terms.}
+\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=glm]{glm()}} or \code{\link[=lk_biglm]{lk_biglm()}}: the model to
+start from. A fit from \code{lk_biglm()} has no rows, so the scope must keep to its terms.}
 
 \item{scope}{A formula for the largest model, or a list with the parts \code{lower} and \code{upper},
 each a formula or a fit. A dot stands for the terms of \code{object}, which is also the default.}
@@ -44,19 +44,20 @@ for each model on the way.}
 \item{criterion}{A string: \code{"aic"}, \code{"bic"} (which is \code{k = log(n)}), or \code{"adjr2"} to maximise
 adjusted R-squared.}
 
-\item{test}{A string: \code{"F"} or \code{"Chisq"} adds that test to the trace. It does not affect the
-search.}
+\item{test}{A string: \code{"F"} or \code{"Chisq"} adds that test to the trace, and for a generalised
+linear model so do \code{"LRT"} and \code{"Rao"}. It does not affect the search.}
 }
 \value{
-The chosen \code{\link[=lk_lm]{lk_lm()}} fit, with the further class \code{lk_step}, also if \code{object} was an
-\code{lm} or an \code{aov}: for \code{\link[=TukeyHSD]{TukeyHSD()}} and the like, use \code{aov(fit)}. \verb{$anova} is a data frame of
+The chosen \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lk_glm]{lk_glm()}} fit, with the further class \code{lk_step}, also if
+\code{object} was an \code{lm}, a \code{glm} or an \code{aov}: for \code{\link[=TukeyHSD]{TukeyHSD()}} and the like, use \code{aov(fit)}.
+\verb{$anova} is a data frame of
 the steps, and \verb{$keep} a list matrix of what \code{keep} returned. \code{plot(fit, which = "search")}
 draws the steps: see \code{\link[=plot.lk_step]{plot.lk_step()}}.
 }
 \description{
-\code{lk_step()} is \code{\link[=step]{step()}} for linear models, with the same arguments, trace and result. At each
-step it adds or drops the one term that improves the criterion most, until none does. Such a
-greedy search can miss the best model, which \code{\link[=lk_regsubsets]{lk_regsubsets()}} finds.
+\code{lk_step()} is \code{\link[=step]{step()}} for linear and generalised linear models, with the same arguments, trace
+and result. At each step it adds or drops the one term that improves the criterion most, until
+none does. Such a greedy search can miss the best model, which \code{\link[=lk_regsubsets]{lk_regsubsets()}} finds.
 }
 \details{
 The rows are read once. The search then updates a triangular factor, and only the chosen model
@@ -72,6 +73,9 @@ in the model's order, then additions in the scope's. Of two exact fits the small
 better. A term is never added if it would leave no residual degree of freedom, unless \code{scale} is
 given.
 
+For a generalised linear model each candidate is fitted to the rows, starting from the current
+model. The criterion is that of \code{\link[=AIC]{AIC()}}, so a quasi family cannot be searched.
+
 The p-values of the chosen model are too small, since the same data chose it.
 }
 \examples{
@@ -82,6 +86,8 @@ chosen <- lk_step(empty, scope = list(lower = empty, upper = full), direction = 
 summary(chosen)
 
 lk_step(full, criterion = "bic", trace = 0)$anova
+
+lk_step(lk_glm(case ~ age + parity + spontaneous + induced, binomial, infert))
 }
 \seealso{
 \code{\link[=lk_regsubsets]{lk_regsubsets()}}, \code{\link[=lk_compare]{lk_compare()}}, \link{lmkit-differences}

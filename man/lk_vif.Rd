@@ -7,7 +7,7 @@
 lk_vif(fit, type = c("terms", "predictor"), ...)
 }
 \arguments{
-\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit.}
+\item{fit}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lm]{lm()}}, \code{\link[=lk_glm]{lk_glm()}} or \code{\link[=glm]{glm()}}.}
 
 \item{type}{A string: \code{"terms"}, or \code{"predictor"} to take each variable together with its powers
 and with all that it interacts with.}
@@ -32,6 +32,8 @@ GVIF is that of \code{GVIF^(1/Df)}, which is on the scale of a single column.
 A term that follows exactly from the others gets \code{Inf}, and the only term of a model gets 1.
 If the model has no intercept but a factor stands in for one, the values are those of the same
 model with an intercept. Otherwise they are measured about zero, and the printout says so.
+
+For a generalised linear model the rows have the fit's working weights, as in \code{car::vif()}.
 }
 \examples{
 lk_vif(lk_lm(profit ~ advertisement + price, data = sale))

@@ -7,7 +7,8 @@
 \method{update}{lk_lm}(object, formula., ..., evaluate = TRUE)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_lts]{lk_lts()}}, \code{\link[=lk_gls]{lk_gls()}} or \code{\link[=lk_ridge]{lk_ridge()}}.}
+\item{object}{A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_lts]{lk_lts()}}, \code{\link[=lk_gls]{lk_gls()}} or
+\code{\link[=lk_ridge]{lk_ridge()}}.}
 
 \item{formula.}{A formula in which a dot stands for that side of the fit's.}
 

@@ -194,6 +194,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_submodels
+Rcpp::List cpp_glm_submodels(const Rcpp::List& design, const Rcpp::List& glm, const Rcpp::IntegerVector& current, const Rcpp::List& others);
+RcppExport SEXP _lmkit_cpp_glm_submodels(SEXP designSEXP, SEXP glmSEXP, SEXP currentSEXP, SEXP othersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type glm(glmSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type current(currentSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type others(othersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_submodels(design, glm, current, others));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_stepwise
+Rcpp::List cpp_glm_stepwise(const Rcpp::List& design, const Rcpp::List& glm, const Rcpp::List& scoring, const Rcpp::List& space, const Rcpp::List& settings);
+RcppExport SEXP _lmkit_cpp_glm_stepwise(SEXP designSEXP, SEXP glmSEXP, SEXP scoringSEXP, SEXP spaceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type glm(glmSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_stepwise(design, glm, scoring, space, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_deviances
 Rcpp::NumericVector cpp_deviances(const Rcpp::List& family, const Rcpp::NumericVector& y, SEXP weights, const Rcpp::NumericVector& mu, bool as_residuals);
 RcppExport SEXP _lmkit_cpp_deviances(SEXP familySEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP muSEXP, SEXP as_residualsSEXP) {
@@ -229,6 +256,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_first_fraction(y, weights, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_area_under_curve
+double cpp_area_under_curve(const Rcpp::NumericVector& y, SEXP weights, const Rcpp::NumericVector& scores);
+RcppExport SEXP _lmkit_cpp_area_under_curve(SEXP ySEXP, SEXP weightsSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_area_under_curve(y, weights, scores));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1190,9 +1229,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_starts_with_ones", (DL_FUNC) &_lmkit_cpp_starts_with_ones, 1},
     {"_lmkit_cpp_distinct_strings", (DL_FUNC) &_lmkit_cpp_distinct_strings, 1},
     {"_lmkit_cpp_glm", (DL_FUNC) &_lmkit_cpp_glm, 5},
+    {"_lmkit_cpp_glm_submodels", (DL_FUNC) &_lmkit_cpp_glm_submodels, 4},
+    {"_lmkit_cpp_glm_stepwise", (DL_FUNC) &_lmkit_cpp_glm_stepwise, 5},
     {"_lmkit_cpp_deviances", (DL_FUNC) &_lmkit_cpp_deviances, 5},
     {"_lmkit_cpp_glm_misfit", (DL_FUNC) &_lmkit_cpp_glm_misfit, 3},
     {"_lmkit_cpp_first_fraction", (DL_FUNC) &_lmkit_cpp_first_fraction, 3},
+    {"_lmkit_cpp_area_under_curve", (DL_FUNC) &_lmkit_cpp_area_under_curve, 3},
     {"_lmkit_cpp_gls_likelihood", (DL_FUNC) &_lmkit_cpp_gls_likelihood, 5},
     {"_lmkit_cpp_estimate_power", (DL_FUNC) &_lmkit_cpp_estimate_power, 5},
     {"_lmkit_cpp_ar1_likelihoods", (DL_FUNC) &_lmkit_cpp_ar1_likelihoods, 3},

@@ -4,23 +4,54 @@
 #include <algorithm>
 #include <cmath>
 
+#include "family/auc.h"
 #include "family/likelihood.h"
+#include "glm/submodels.h"
 #include "r_convert.h"
 #include "r_runtime.h"
+#include "r_search.h"
 
 using namespace lmkit;
 using Rcpp::Named;
 
 RGlm::RGlm(const Rcpp::List& glm)
-    : family(as_family(Rcpp::as<Rcpp::List>(glm["family"]))),
-      rows{Rf_xlength(glm["y"]), optional_reals(glm["y"]), optional_reals(glm["weights"])},
-      offset(optional_reals(glm["offset"])),
-      start_eta(optional_reals(glm["start_eta"])),
-      control{Rcpp::as<double>(glm["epsilon"]), Rcpp::as<int>(glm["maxit"])},
-      limits{Rcpp::as<bool>(glm["reaches_zero"]), Rcpp::as<bool>(glm["reaches_one"])} {}
+    : family_(as_family(Rcpp::as<Rcpp::List>(glm["family"]))),
+      source_{*family_,
+              {Rf_xlength(glm["y"]), optional_reals(glm["y"]), optional_reals(glm["weights"])},
+              optional_reals(glm["offset"]),
+              optional_reals(glm["start_eta"]),
+              {Rcpp::as<double>(glm["epsilon"]), Rcpp::as<int>(glm["maxit"])},
+              {Rcpp::as<bool>(glm["reaches_zero"]), Rcpp::as<bool>(glm["reaches_one"])}} {}
 
 GlmProblem RGlm::on(const Rcpp::List& design) const {
-  return {as_design(design), Rcpp::as<bool>(design["intercept"]), rows, offset, *family};
+  return source_.on(as_design(design), Rcpp::as<bool>(design["intercept"]));
+}
+
+GlmScoring lmkit::as_glm_scoring(const Rcpp::List& scoring) {
+  GlmScoring read{
+      {}, Rcpp::as<double>(scoring["dispersion"]), Rcpp::as<bool>(scoring["is_gaussian"])};
+  if (SEXP misfit = scoring["own_misfit"]; Rf_isNull(misfit) == 0) {
+    read.own_misfit = [misfit](const Indices& rows, const Vector& mu, double deviance) {
+      const Rcpp::Function function(misfit);
+      return Rcpp::as<double>(function(indices_to_r(rows), vector_to_r(mu), deviance));
+    };
+  }
+  return read;
+}
+
+Procedure lmkit::as_glm_procedure(const Rcpp::List& procedure) {
+  const auto glm = std::make_shared<RGlm>(Rcpp::as<Rcpp::List>(procedure["core"]));
+  Procedure read = Rcpp::as<std::string>(procedure["kind"]) == "glm"
+                       ? glm_procedure(glm->source())
+                       : glm_stepwise_procedure(glm->source(), as_glm_scoring(procedure["scoring"]),
+                                                as_space(procedure["space"]),
+                                                as_stepwise_options(procedure["settings"]),
+                                                Rcpp::as<bool>(procedure["is_bic"]));
+  // The procedure owns its family.
+  read.run = [glm, run = std::move(read.run)](const Sample& sample, Runtime& runtime) {
+    return run(sample, runtime);
+  };
+  return read;
 }
 
 namespace {
@@ -66,17 +97,18 @@ Rcpp::List rows_to_r(const GlmProblem& problem, const GlmFit& fit, SEXP names, R
 
 }  // namespace
 
-// `start` has coefficients, or is NULL. Only with `is_whole` does the result have the separation,
-// the deviance of the mean, and the values of the rows, which get the `names`.
+// `start` has coefficients, or is NULL: see IrlsStart. Only with `is_whole` does the result have
+// the separation, the deviance of the mean, and the values of the rows, which get the `names`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_glm(const Rcpp::List& design, const Rcpp::List& glm, SEXP start, bool is_whole,
                    SEXP names) {
-  const RGlm source(glm);
-  const GlmProblem problem = source.on(design);
+  const RGlm read(glm);
+  const GlmSource& source = read.source();
+  const GlmProblem problem = read.on(design);
   RRuntime runtime;
   IrlsStart from{source.start_eta};
   if (Rf_isNull(start) == 0) {
-    from.coefficients = vector_view(start);
+    from.coefficients = unshifted(vector_view(start), Vector::Zero(problem.x.cols()), 0);
   }
   const GlmFit fit = fit_glm(problem, from, source.control, runtime);
   Rcpp::List result = Rcpp::List::create(
@@ -92,6 +124,43 @@ Rcpp::List cpp_glm(const Rcpp::List& design, const Rcpp::List& glm, SEXP start, 
     result["rows"] = rows_to_r(problem, fit, names, runtime);
     result["mean_deviance"] = deviance_of_mean(problem, runtime);
   }
+  return result;
+}
+
+// The rank and the deviance of the model of the columns `current`, and then of each of `others`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_glm_submodels(const Rcpp::List& design, const Rcpp::List& glm,
+                             const Rcpp::IntegerVector& current, const Rcpp::List& others) {
+  const RGlm read(glm);
+  RRuntime runtime;
+  Submodels submodels(read.on(design), read.source().start_eta, read.source().control, runtime);
+  const GlmFit& fit = submodels.move_to(as_indices(current));
+  std::vector<double> ranks{static_cast<double>(fit.basis.rank())};
+  std::vector<double> deviances{fit.exists() ? fit.deviance : std::nan("")};
+  std::vector<Indices> models;
+  for (SEXP columns : others) {
+    models.push_back(as_indices(columns));
+  }
+  for (const Submodel& model : submodels.fit_near(models)) {
+    ranks.push_back(static_cast<double>(model.rank));
+    deviances.push_back(model.deviance);
+  }
+  return Rcpp::List::create(Named("rank") = ranks, Named("deviance") = deviances,
+                            Named("unfinished") = static_cast<double>(submodels.unfinished()));
+}
+
+// As cpp_stepwise(), with the number of `unfinished` fits.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_glm_stepwise(const Rcpp::List& design, const Rcpp::List& glm,
+                            const Rcpp::List& scoring, const Rcpp::List& space,
+                            const Rcpp::List& settings) {
+  const RGlm read(glm);
+  RRuntime runtime;
+  const GlmSearch search =
+      search_glm(read.source(), as_design(design), as_space(space), as_stepwise_options(settings),
+                 as_glm_scoring(scoring), runtime);
+  Rcpp::List result = stepwise_to_r(search.path);
+  result["unfinished"] = static_cast<double>(search.unfinished);
   return result;
 }
 
@@ -113,8 +182,9 @@ Rcpp::NumericVector cpp_deviances(const Rcpp::List& family, const Rcpp::NumericV
 // Minus twice the log-likelihood, for a native family.
 // [[Rcpp::export(rng = false)]]
 double cpp_glm_misfit(const Rcpp::List& glm, SEXP trials, double deviance) {
-  const RGlm source(glm);
-  const Distribution distribution = dynamic_cast<NativeFamily&>(*source.family).distribution();
+  const RGlm read(glm);
+  const GlmSource& source = read.source();
+  const Distribution distribution = dynamic_cast<const NativeFamily&>(source.family).distribution();
   return misfit_of_deviance(distribution, source.rows, deviance) +
          misfit_of_response(distribution, source.rows, optional_reals(trials));
 }
@@ -132,4 +202,10 @@ double cpp_first_fraction(const Rcpp::NumericVector& y, SEXP weights, double tol
     }
   }
   return 0;
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_area_under_curve(const Rcpp::NumericVector& y, SEXP weights,
+                            const Rcpp::NumericVector& scores) {
+  return area_under_curve({y.size(), y.begin(), optional_reals(weights)}, scores.begin());
 }

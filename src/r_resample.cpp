@@ -6,6 +6,7 @@
 #include <string>
 
 #include "r_convert.h"
+#include "r_glm.h"
 #include "r_path.h"
 #include "r_runtime.h"
 #include "r_search.h"
@@ -58,6 +59,9 @@ Procedure as_procedure(const Rcpp::List& procedure) {
   if (kind == "step") {
     return stepwise_procedure(as_space(procedure["space"]),
                               as_stepwise_options(procedure["settings"]), flag("is_bic"));
+  }
+  if (kind == "glm" || kind == "glm_step") {
+    return as_glm_procedure(procedure);
   }
   if (kind == "best") {
     return best_subset_procedure(as_space(procedure["space"]), as_best_options(procedure));
@@ -131,7 +135,9 @@ Rcpp::List replicates_to_r(const Replicates& replicates, Index cols) {
       Named("coefficients") = rows_to_r(replicates, cols, coefficients),
       Named("standard_errors") = rows_to_r(replicates, has_errors ? cols : 0, errors),
       Named("chosen") = cells_to_r(replicates, &Estimate::chosen),
-      Named("confounded") = cells_to_r(replicates, &Estimate::confounded), Named("level") = level,
+      Named("confounded") = cells_to_r(replicates, &Estimate::confounded),
+      Named("rising") = cells_to_r(replicates, &Estimate::rising),
+      Named("falling") = cells_to_r(replicates, &Estimate::falling), Named("level") = level,
       Named("lambda") = lambda, Named("df") = df, Named("failed") = failed,
       Named("is_accurate") = is_accurate);
 }

@@ -106,12 +106,7 @@ Model model_of(const Space& space, const Indices& terms, Runtime& runtime) {
 
 }  // namespace
 
-// The tables come one after another, and `table_sizes` tells them apart.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings) {
-  RRuntime runtime;
-  const StepwisePath path =
-      search_stepwise(as_space(space), as_stepwise_options(settings), runtime);
+Rcpp::List lmkit::stepwise_to_r(const StepwisePath& path) {
   std::vector<Candidate> candidates;
   std::vector<int> sizes;
   for (const std::vector<Candidate>& table : path.tables) {
@@ -122,6 +117,13 @@ Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings) {
                             Named("candidates") = candidates_to_r(candidates),
                             Named("table_sizes") = sizes,
                             Named("ran_out_of_rows") = path.ran_out_of_rows);
+}
+
+// The tables come one after another, and `table_sizes` tells them apart.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_stepwise(const Rcpp::List& space, const Rcpp::List& settings) {
+  RRuntime runtime;
+  return stepwise_to_r(search_stepwise(as_space(space), as_stepwise_options(settings), runtime));
 }
 
 // list(rank, norm, columns) for each model, which is a vector of terms.

@@ -14,6 +14,9 @@ Space as_space(const Rcpp::List& space);
 // Reads the list of step_options() in R/step.R.
 StepwiseOptions as_stepwise_options(const Rcpp::List& settings);
 
+// What new_step_search() in R/step-path.R reads.
+Rcpp::List stepwise_to_r(const StepwisePath& path);
+
 // The search that the settings of R/regsubsets-search.R name.
 SubsetMethod as_subset_method(const Rcpp::List& settings);
 

@@ -13,6 +13,7 @@ using Outcome = GlmFit::Outcome;
 // Up to here, cross products keep eleven digits of the standard errors.
 constexpr double kProductsCondition = 200;
 constexpr int kMaxHalvings = 40;
+constexpr int kRoundsFromGuess = 8;
 
 bool is_usable(const Deviance& deviance) {
   return deviance.is_valid && std::isfinite(deviance.value);
@@ -69,8 +70,11 @@ class Irls {
     return deviance - least_deviance_ >= tolerance(deviance);
   }
 
+  // After run(). The deviance also stands still where every mean is at a limit of its range.
+  bool expects_no_fall(double deviance) const { return expected_fall_ < 100 * tolerance(deviance); }
+
  private:
-  Target target() const { return fit_.rounds.empty() ? Target::kResponse : Target::kResiduals; }
+  Target target() const { return coefficients_ ? Target::kResiduals : Target::kResponse; }
   double tolerance(double deviance) const { return control_.epsilon * (0.1 + std::abs(deviance)); }
 
   // Sets eta, and with `target` prepares the next round.
@@ -81,14 +85,11 @@ class Irls {
   }
 
   Outcome begin(const IrlsStart& start) {
-    if (start.coefficients) {
-      coefficients_ = unshifted(*start.coefficients, Vector::Zero(problem_.x.cols()), 0);
-    }
+    coefficients_ = problem_.x.cols() == 0 ? Coefficients() : start.coefficients;
     if (start.eta != nullptr) {
       std::copy_n(start.eta, problem_.rows.size, fit_.eta.data());
     }
-    starts_in_model_ = start.eta == nullptr && coefficients_;
-    const Deviance deviance = move_to(starts_in_model_ ? &*coefficients_ : nullptr, target());
+    const Deviance deviance = move_to(coefficients_ ? &*coefficients_ : nullptr, target());
     fit_.deviance = deviance.value;
     if (!deviance.is_valid) {
       return Outcome::kInvalidStart;
@@ -154,7 +155,7 @@ class Irls {
     }
     Coefficients b = solve_basis(basis, *triangle_);
     expected_fall_ = kUnknown;
-    if (target() == Target::kResiduals && coefficients_) {
+    if (coefficients_) {
       b = combine(*coefficients_, b, 1);
       basis.effects(0, 0) += triangle_->shift[cols] * basis.r(0, 0);
       expected_fall_ = basis.effects.squaredNorm();
@@ -169,10 +170,10 @@ class Irls {
 
   Outcome step_to(Coefficients b) {
     const double before = fit_.deviance;
-    const bool may_rise = !halves_rises_ || (fit_.rounds.empty() && !starts_in_model_);
+    const bool may_rise = !halves_rises_ || !coefficients_;
     const bool expects_more =
         expected_fall_ >= tolerance(before) && fit_.basis.condition <= kProductsCondition;
-    if (!fit_.rounds.empty() || starts_in_model_) {
+    if (coefficients_) {
       least_deviance_ = std::min(least_deviance_, before);
     }
     fit_.eta.swap(fit_.previous_eta);
@@ -249,21 +250,30 @@ class Irls {
   std::optional<Coefficients> coefficients_;
   std::optional<Triangle> triangle_;  // At eta, if the sweep has given it
   double expected_fall_ = kUnknown;   // Of the deviance, by the quadratic approximation
-  bool starts_in_model_ = false;
 };
 
 }  // namespace
 
 GlmFit fit_glm(const GlmProblem& problem, const IrlsStart& start, const IrlsControl& control,
                Runtime& runtime) {
+  if (start.eta != nullptr && start.coefficients) {
+    const IrlsControl brief{control.epsilon, std::min(control.max_iterations, kRoundsFromGuess)};
+    Irls from_guess(problem, brief, false, runtime);
+    GlmFit fit = from_guess.run({nullptr, start.coefficients});
+    if (fit.outcome == Outcome::kConverged && from_guess.expects_no_fall(fit.deviance) &&
+        !fit.is_on_boundary) {
+      return fit;
+    }
+  }
+  const IrlsStart from = start.eta != nullptr ? IrlsStart{start.eta} : start;
   Irls whole_steps(problem, control, false, runtime);
-  GlmFit fit = whole_steps.run(start);
+  GlmFit fit = whole_steps.run(from);
   const auto rises = [](const Round& a, const Round& b) { return b.deviance > a.deviance; };
   const bool cycles =
       fit.outcome != Outcome::kConverged &&
       std::adjacent_find(fit.rounds.begin(), fit.rounds.end(), rises) != fit.rounds.end();
   if (cycles || whole_steps.has_gone_uphill(fit.deviance)) {
-    return Irls(problem, control, true, runtime).run(start);
+    return Irls(problem, control, true, runtime).run(from);
   }
   return fit;
 }

@@ -14,10 +14,11 @@ struct IrlsControl {
   int max_iterations = 25;
 };
 
-// One of the two is given. If both are, the coefficients only serve to halve the first step.
+// With both, the coefficients are a guess: it is given up for eta unless it soon leads to the
+// minimum.
 struct IrlsStart {
   const double* eta = nullptr;
-  std::optional<Vector> coefficients = {};
+  std::optional<Coefficients> coefficients = {};
 };
 
 struct Round {

@@ -17,14 +17,18 @@ namespace {
 // Runs task(k, runtime) for each k. The progress is counted in repetitions, so each task gets a
 // runtime of its own, which passes on only the chance to cancel.
 template <typename Task>
-void repeat(Index tasks, const Data& data, Runtime& overall, const Task& task) {
+void repeat(Index tasks, const Data& data, bool runs_r, Runtime& overall, const Task& task) {
   constexpr double kLeastOperations = 5e4;
   const auto cols = static_cast<double>(data.x.cols());
   const double each = kLeastOperations + cols * cols * (cols + static_cast<double>(data.rows()));
-  overall.for_each(tasks, static_cast<double>(tasks) * each, [&](Index k) {
+  overall.for_each(tasks, runs_r ? 0 : static_cast<double>(tasks) * each, [&](Index k) {
     Runtime quiet(1, [&overall](double /*share*/) { overall.advance(); });
     task(k, quiet);
   });
+}
+
+bool any_runs_r(const std::vector<Procedure>& procedures) {
+  return std::any_of(procedures.begin(), procedures.end(), std::mem_fn(&Procedure::runs_r));
 }
 
 Estimate estimate_on(const Sample& sample, const Procedure& procedure, Runtime& runtime) {
@@ -80,7 +84,7 @@ Replicates repeat_on_resamples(const Data& data, const Procedure& procedure,
                                const std::vector<Copies>& copies, Runtime& runtime) {
   Replicates replicates(count(copies) / data.rows());
   runtime.begin_stage(static_cast<double>(replicates.size()));
-  repeat(count(replicates), data, runtime, [&](Index k, Runtime& quiet) {
+  repeat(count(replicates), data, procedure.runs_r, runtime, [&](Index k, Runtime& quiet) {
     const Sample sample(data, copies.data() + k * data.rows());
     replicates[k] = new_replicate(estimate_on(sample, procedure, quiet));
     runtime.advance(1);
@@ -97,7 +101,7 @@ std::vector<Replicates> repeat_on_responses(const Data& data,
   runtime.begin_stage(static_cast<double>(times));
   for (Index first = 0; first < times; first += batch) {
     const Matrix responses = draw(first, std::min(batch, times - first));
-    repeat(responses.cols(), data, runtime, [&](Index k, Runtime& quiet) {
+    repeat(responses.cols(), data, any_runs_r(procedures), runtime, [&](Index k, Runtime& quiet) {
       const Sample sample({data.x, responses.col(k).data(), data.weights, data.intercept});
       for (Index p = 0; p < count(procedures); ++p) {
         replicates[p][first + k] =
@@ -125,7 +129,7 @@ std::vector<Replicates> repeat_without_groups(const Data& data,
   const auto needs_rows = [](const Procedure& procedure) { return procedure.needs_rows; };
   if (std::any_of(procedures.begin(), procedures.end(), needs_rows)) {
     runtime.begin_stage(static_cast<double>(groups.size()));
-    repeat(count(groups), data, runtime, [&](Index group, Runtime& quiet) {
+    repeat(count(groups), data, any_runs_r(procedures), runtime, [&](Index group, Runtime& quiet) {
       std::vector<Copies> copies(data.rows(), 1);
       for (const Index row : groups[group]) {
         copies[row] = 0;
@@ -139,7 +143,7 @@ std::vector<Replicates> repeat_without_groups(const Data& data,
   const std::vector<Triangle> parts =
       fold_groups(data.with_response(), groups, {data.weights, data.intercept}, runtime);
   runtime.begin_stage(static_cast<double>(groups.size()));
-  repeat(2, data, runtime, [&](Index half, Runtime& quiet) {
+  repeat(2, data, any_runs_r(procedures), runtime, [&](Index half, Runtime& quiet) {
     for_each_complement(parts, half, quiet, [&](Index group, const Triangle& training) {
       train(group, Sample(data, training), quiet);
     });

@@ -16,28 +16,6 @@ Indices all_columns(const Data& data) {
   return columns;
 }
 
-// `b` is for the kept columns of the support.
-Estimate new_estimate(Index cols, const Coefficients& b, Support support) {
-  const Basis& basis = support.basis;
-  Estimate estimate;
-  estimate.coefficients.setZero(cols);
-  for (Index k = 0; k < basis.rank(); ++k) {
-    const Index column = support.columns[basis.kept[k]];
-    estimate.coefficients[column] = b[k].high;
-    if (!basis.aliased.empty() && !basis.dependencies.row(k).isZero(0)) {
-      estimate.confounded.push_back(column);
-    }
-  }
-  if (!estimate.coefficients.allFinite()) {
-    return {};
-  }
-  for (const Index k : basis.aliased) {
-    estimate.coefficients[support.columns[k]] = std::nan("");
-  }
-  estimate.support = std::move(support);
-  return estimate;
-}
-
 Estimate fit_lad(const Sample& sample, Runtime& runtime) {
   const Data data = sample.data();
   Vector weights = Vector::Ones(data.rows());
@@ -67,6 +45,27 @@ Estimate fit_lad(const Sample& sample, Runtime& runtime) {
 }
 
 }  // namespace
+
+Estimate new_estimate(Index cols, const Coefficients& b, Support support) {
+  const Basis& basis = support.basis;
+  Estimate estimate;
+  estimate.coefficients.setZero(cols);
+  for (Index k = 0; k < basis.rank(); ++k) {
+    const Index column = support.columns[basis.kept[k]];
+    estimate.coefficients[column] = b[k].high;
+    if (!basis.aliased.empty() && !basis.dependencies.row(k).isZero(0)) {
+      estimate.confounded.push_back(column);
+    }
+  }
+  if (!estimate.coefficients.allFinite()) {
+    return {};
+  }
+  for (const Index k : basis.aliased) {
+    estimate.coefficients[support.columns[k]] = std::nan("");
+  }
+  estimate.support = std::move(support);
+  return estimate;
+}
 
 Estimate fit_columns(const Triangle& triangle, Indices columns, bool intercept, Runtime& runtime) {
   if (!triangle.r.allFinite()) {

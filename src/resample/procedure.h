@@ -26,6 +26,9 @@ struct Estimate {
   bool is_accurate = true;
   // Columns whose coefficients have taken over part of an aliased column's effect.
   Indices confounded;
+  // Columns whose estimates are infinite, by separation. One whose sign is open is in both.
+  Indices rising;
+  Indices falling;
   std::optional<Support> support;
 
   bool failed() const { return coefficients.size() == 0; }
@@ -33,7 +36,8 @@ struct Estimate {
 
 struct Procedure {
   std::function<Estimate(const Sample&, Runtime&)> run;
-  bool needs_rows;  // False if the sample's triangle is enough
+  bool needs_rows;      // False if the sample's triangle is enough
+  bool runs_r = false;  // Then only the main thread may run it
 };
 
 }  // namespace lmkit

@@ -41,15 +41,7 @@ Estimate fit_stepwise(const Space& space, const StepwiseOptions& options, Runtim
   if (options.scale == 0 && static_cast<double>(path.moves[0].fit.rank) >= space.triangle.rows) {
     return {};
   }
-  Indices terms = options.start;
-  for (const Candidate& move : path.moves) {
-    if (move.action > 0) {
-      terms.push_back(move.term);
-    } else if (move.action < 0) {
-      terms.erase(std::find(terms.begin(), terms.end(), move.term));
-    }
-  }
-  return fit_terms(space, std::move(terms), Model::Order::kByArrival, runtime);
+  return fit_terms(space, path.terms_after(options.start), Model::Order::kByArrival, runtime);
 }
 
 struct Subset {

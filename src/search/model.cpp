@@ -38,6 +38,17 @@ Model::Model(const Space& space, Order order)
 
 Indices Model::columns() const { return change_to(Indices(coding_.size(), kAbsent)).leaving; }
 
+Indices Model::all_columns_of(const Indices& terms) const {
+  const Indices codings = codings_of(terms);
+  Indices columns(space_->intercept ? 1 : 0);
+  for (const Index term : terms) {
+    const Indices& block = space_->terms[term].codings[codings[term]];
+    columns.insert(columns.end(), block.begin(), block.end());
+  }
+  std::sort(columns.begin(), columns.end());
+  return columns;
+}
+
 bool Model::has_margins_of(Index term) const {
   const Indices& margins = space_->terms[term].margins;
   return std::all_of(margins.begin(), margins.end(), [&](Index k) { return has(k); });

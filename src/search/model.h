@@ -41,6 +41,10 @@ class Model {
   const Indices& terms() const { return terms_; }
   // The columns of the terms as they are now coded, without the intercept.
   Indices columns() const;
+  // Those of any terms, given as in terms(): with the intercept and in increasing order.
+  Indices all_columns_of(const Indices& terms) const;
+  Indices terms_with(Index term) const;
+  Indices terms_without(Index term) const;
   bool has(Index term) const { return coding_[term] != kAbsent; }
   bool has_margins_of(Index term) const;
   // Whether each term is contained in one of the model's terms that is not `ignored`.
@@ -64,8 +68,6 @@ class Model {
     Indices entering;
   };
 
-  Indices terms_with(Index term) const;
-  Indices terms_without(Index term) const;
   Indices codings_of(const Indices& terms) const;
   bool has_contrasts(const Indices& terms, Index position, Index variable) const;
   Change change_to(const Indices& codings) const;

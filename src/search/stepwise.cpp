@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 namespace lmkit {
@@ -51,8 +52,10 @@ class Criterion {
 
 class Stepwise {
  public:
-  Stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime)
+  Stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime,
+           Likelihood* likelihood)
       : options_(options),
+        likelihood_(likelihood),
         runtime_(runtime),
         model_(space, Model::Order::kByArrival),
         criterion_(options, space.triangle.rows, model_.fit()),
@@ -68,10 +71,10 @@ class Stepwise {
 
   StepwisePath run() {
     runtime_.begin_stage(std::min(options_.max_steps, static_cast<double>(stays_.size())));
-    path_.moves.push_back(candidate(-1, 0, model_.fit()));
+    path_.moves.push_back(arrive(-1, 0));
     path_.tables.emplace_back();
     while (static_cast<double>(path_.moves.size()) <= options_.max_steps &&
-           criterion_.is_defined(model_.fit()) && step()) {
+           is_defined(path_.moves.back()) && step()) {
       runtime_.advance(1);
     }
     return path_;
@@ -83,9 +86,51 @@ class Stepwise {
     return {term, action, fit, criterion_.score(fit)};
   }
 
+  Candidate candidate(Index term, int action, Likelihood::Fit scored) const {
+    const double penalty = options_.penalty * static_cast<double>(scored.fit.rank);
+    return {term, action, scored.fit, scored.misfit + penalty};
+  }
+
+  // The model as a move has left it.
+  Candidate arrive(Index term, int action) const {
+    return likelihood_ == nullptr
+               ? candidate(term, action, model_.fit())
+               : candidate(term, action,
+                           likelihood_->move_to(model_.all_columns_of(model_.terms())));
+  }
+
+  // The models with one of the terms more, or less.
+  std::vector<Candidate> neighbours(const Indices& terms, int action) const {
+    std::vector<Candidate> candidates;
+    std::vector<Indices> models;
+    for (const Index term : terms) {
+      if (likelihood_ == nullptr) {
+        candidates.push_back(
+            candidate(term, action, action > 0 ? model_.fit_with(term) : model_.fit_without(term)));
+      } else {
+        models.push_back(model_.all_columns_of(action > 0 ? model_.terms_with(term)
+                                                          : model_.terms_without(term)));
+      }
+    }
+    if (!models.empty()) {
+      for (const Likelihood::Fit& fit : likelihood_->fit_near(models)) {
+        candidates.push_back(candidate(terms[candidates.size()], action, fit));
+      }
+    }
+    return candidates;
+  }
+
+  bool is_defined(const Candidate& model) const {
+    return likelihood_ == nullptr ? criterion_.is_defined(model.fit) : std::isfinite(model.score);
+  }
+
+  bool is_better(const Candidate& a, const Candidate& b) const {
+    return likelihood_ == nullptr ? criterion_.is_better(a, b) : a.score + 1e-8 < b.score;
+  }
+
   // Whether it moved.
   bool step() {
-    const Candidate current = candidate(-1, 0, model_.fit());
+    const Candidate current{-1, 0, path_.moves.back().fit, path_.moves.back().score};
     std::vector<Candidate> table{current};
     path_.ran_out_of_rows = false;
     list_drops(table);
@@ -114,37 +159,39 @@ class Stepwise {
   }
 
   // Equal rank is not enough, since a move can change how other terms are coded.
-  static bool is_same_model(SubsetFit a, SubsetFit b) {
-    constexpr double kSameResidual = 1e-8;
-    return a.rank == b.rank &&
-           std::abs(a.residual_norm - b.residual_norm) <= kSameResidual * b.residual_norm;
+  bool is_same_model(SubsetFit a, SubsetFit b) const {
+    // An iteration leaves more than rounding error in a deviance, also in one that is nearly 0.
+    const double noise =
+        likelihood_ == nullptr ? 1e-8 * b.residual_norm : 1e-7 * b.residual_norm + 1e-4;
+    return a.rank == b.rank && std::abs(a.residual_norm - b.residual_norm) <= noise;
   }
 
   void list_drops(std::vector<Candidate>& table) const {
     const std::vector<bool> is_margin = model_.find_margins(stays_);
-    for (const Index term : model_.terms()) {
-      if (options_.may_drop && !stays_[term] && !is_margin[term]) {
-        table.push_back(candidate(term, -1, model_.fit_without(term)));
+    Indices terms;
+    std::copy_if(
+        model_.terms().begin(), model_.terms().end(), std::back_inserter(terms),
+        [&](Index term) { return options_.may_drop && !stays_[term] && !is_margin[term]; });
+    for (const Candidate& drop : neighbours(terms, -1)) {
+      if (is_defined(drop)) {
+        table.push_back(drop);
       }
     }
   }
 
   // Whether the scope offered any, even one that is not listed.
   bool list_additions(std::vector<Candidate>& table) {
-    bool is_offered = false;
-    for (const Index term : options_.addable) {
-      if (model_.has(term) || !model_.has_margins_of(term)) {
-        continue;
-      }
-      is_offered = true;
-      const Candidate addition = candidate(term, 1, model_.fit_with(term));
-      if (!criterion_.is_defined(addition.fit)) {
+    Indices terms;
+    std::copy_if(options_.addable.begin(), options_.addable.end(), std::back_inserter(terms),
+                 [&](Index term) { return !model_.has(term) && model_.has_margins_of(term); });
+    for (const Candidate& addition : neighbours(terms, 1)) {
+      if (!is_defined(addition)) {
         path_.ran_out_of_rows = true;
-      } else if (!is_same_model(addition.fit, model_.fit())) {
+      } else if (!is_same_model(addition.fit, table[0].fit)) {
         table.push_back(addition);
       }
     }
-    return is_offered;
+    return !terms.empty();
   }
 
   std::vector<Candidate> ranked(const std::vector<Candidate>& table) const {
@@ -153,9 +200,8 @@ class Stepwise {
     std::stable_sort(order.begin(), order.end(),
                      [&](Index a, Index b) { return criterion_.precedes(table[a], table[b]); });
     for (auto tie = order.begin(); tie != order.end();) {
-      const auto end = std::find_if(tie + 1, order.end(), [&](Index k) {
-        return criterion_.is_better(table[*tie], table[k]);
-      });
+      const auto end = std::find_if(tie + 1, order.end(),
+                                    [&](Index k) { return is_better(table[*tie], table[k]); });
       std::sort(tie, end);
       tie = end;
     }
@@ -170,7 +216,7 @@ class Stepwise {
     } else {
       model_.remove(move.term);
     }
-    return candidate(move.term, move.action, model_.fit());
+    return arrive(move.term, move.action);
   }
 
   void record(const Candidate& move) {
@@ -179,6 +225,7 @@ class Stepwise {
   }
 
   const StepwiseOptions& options_;
+  Likelihood* likelihood_;
   Runtime& runtime_;
   Model model_;
   Criterion criterion_;
@@ -188,8 +235,20 @@ class Stepwise {
 
 }  // namespace
 
-StepwisePath search_stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime) {
-  return Stepwise(space, options, runtime).run();
+Indices StepwisePath::terms_after(Indices start) const {
+  for (const Candidate& move : moves) {
+    if (move.action > 0) {
+      start.push_back(move.term);
+    } else if (move.action < 0) {
+      start.erase(std::find(start.begin(), start.end(), move.term));
+    }
+  }
+  return start;
+}
+
+StepwisePath search_stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime,
+                             Likelihood* likelihood) {
+  return Stepwise(space, options, runtime, likelihood).run();
 }
 
 }  // namespace lmkit

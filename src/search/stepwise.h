@@ -36,8 +36,28 @@ struct StepwisePath {
   std::vector<std::vector<Candidate>> tables;
   // At the last model, an addition was left out because it would leave no degree of freedom.
   bool ran_out_of_rows = false;
+
+  // The terms of the last model, in the order of their arrival.
+  Indices terms_after(Indices start) const;
 };
 
-StepwisePath search_stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime);
+// Fits the models of a search in place of least squares. The criterion is then misfit + penalty *
+// rank, and a residual norm is the root of a deviance.
+class Likelihood {
+ public:
+  struct Fit {
+    SubsetFit fit;
+    double misfit;  // NaN if the model cannot be scored
+  };
+
+  virtual ~Likelihood() = default;
+
+  virtual Fit move_to(const Indices& columns) = 0;
+  // Models that differ by a term from the one last moved to.
+  virtual std::vector<Fit> fit_near(const std::vector<Indices>& models) = 0;
+};
+
+StepwisePath search_stepwise(const Space& space, const StepwiseOptions& options, Runtime& runtime,
+                             Likelihood* likelihood = nullptr);
 
 }  // namespace lmkit

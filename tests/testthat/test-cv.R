@@ -206,7 +206,7 @@ test_that("what cannot be compared or repeated is refused with its cause", {
   expect_error(lk_cv(fit, folds = 1:5), "each of the 32 rows")
   expect_error(lk_cv(fit, folds = rep(1, 32)), "at least 2")
   expect_error(lk_cv(fit, folds = "loo", repeats = 2), "not random")
-  expect_error(lk_cv(glm(am ~ wt, binomial, mtcars)), "glm")
+  expect_error(lk_cv(MASS::rlm(mpg ~ wt, mtcars)), "rlm")
   expect_error(lk_cv(lk_regsubsets(fit)), "lk_best")
   expect_error(lk_cv(lk_glmnet(x, mtcars$mpg)), "single `lambda`")
   expect_error(lk_cv(lk_glmnet(x, mtcars$mpg, lambda = 1, exclude = function(...) 1)), "function")

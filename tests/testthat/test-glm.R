@@ -60,6 +60,13 @@ test_that("every argument works as in glm()", {
   expect_true(lk_glm(yes ~ x, binomial, d, method = own_fitter)$is_own)
 })
 
+test_that("a fit can stand for the formula", {
+  reference <- glm(yes ~ x, binomial("probit"), d, weights = w)
+  expect_equal(coef(lk_glm(reference)), coef(reference))
+  expect_equal(coef(update(lk_glm(reference), ~ . + z)), coef(update(reference, ~ . + z)))
+  expect_equal(coef(lk_glm(lk_lm(yes ~ x, d), poisson)), coef(glm(yes ~ x, poisson, d)))
+})
+
 test_that("the large fields are lazy, and are glm()'s when read", {
   fits <- both_glms(yes ~ x + z, binomial, d, weights = w - 1, offset = z^2)
   fit <- fits$ours

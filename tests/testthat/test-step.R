@@ -199,7 +199,7 @@ test_that("the search and the diagnostics can both be plotted", {
 test_that("bad input names its cause", {
   fit <- lk_lm(mpg ~ wt + hp, mtcars)
   expect_error(lk_step(mtcars), "least squares fit")
-  expect_error(lk_step(glm(am ~ wt, binomial, mtcars)), "least squares fit")
+  expect_error(lk_step(MASS::rlm(mpg ~ wt, mtcars)), "least squares fit")
   expect_error(lk_step(fit, ~ wt + qsec), "upper bound")
   expect_error(lk_step(fit, list(lower = ~qsec)), "lower bound")
   expect_error(lk_step(fit, list(~1, ~ wt + hp)), "must name")

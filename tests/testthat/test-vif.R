@@ -74,7 +74,7 @@ test_that("a fit from pieces needs no rows", {
 
 test_that("bad input is refused", {
   expect_error(lk_vif(mtcars), "least squares fit")
-  expect_error(lk_vif(glm(am ~ wt + hp, binomial, mtcars)), "least squares fit")
+  expect_error(lk_vif(MASS::rlm(mpg ~ wt + hp, mtcars)), "least squares fit")
   expect_error(lk_vif(lm(mpg ~ 1, mtcars)), "no predictors")
   expect_error(lk_vif(lm(mpg ~ wt, mtcars), type = "x"), "type")
 })
