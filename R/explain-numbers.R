@@ -59,7 +59,9 @@ lk_explain.character <- function(x, what = NULL, ..., language = NULL) {
       i = "For example: {.code lk_explain(\"t_test\", estimate = 2.1, se = 0.5, n = 13, d = 2)}."
     ))
   }
-  makers[[topic]](...)
+  # A figure that was picked from a result has its name.
+  figures <- lapply(list(...), function(value) if (is.numeric(value)) as.vector(value) else value)
+  do.call(makers[[topic]], figures, quote = TRUE)
 }
 
 usual_slips <- c(

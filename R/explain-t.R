@@ -4,7 +4,7 @@ new_hypothesis <- function(null, alternative, level) {
   check_confidence_level(level)
   check_number(null, min = -1e150, max = 1e150)
   alternative <- match_choice(alternative, c("two.sided", "less", "greater"))
-  list(null = null, alternative = alternative, level = level)
+  list(null = as.vector(null), alternative = alternative, level = level)
 }
 
 say_hypotheses <- function(hypothesis) {

@@ -80,7 +80,7 @@ with_average_levels <- function(design, fit, is_held) {
     term <- j + design$intercept
     for (k in which(is_held[pattern[, j] > 0L] & vapply(observed[[term]], is.list, NA))) {
       part <- observed[[term]][[k]]
-      shares <- tabulate(part$codes, nrow(part$coding)) / length(part$codes)
+      shares <- proportions(tabulate(part$codes[rows_with_weight(fit)], nrow(part$coding)))
       design$terms[[term]][[k]] <- (shares %*% part$coding)[rep(1L, design$rows), , drop = FALSE]
     }
   }
@@ -91,7 +91,7 @@ held_offset <- function(fit, frame, is_held) {
   observed <- model.frame(fit)
   labels <- names(observed)[c(attr(fit$terms, "offset"), which(names(observed) == "(offset)"))]
   Reduce(`+`, lapply(labels, function(label) {
-    if (is_held[[label]]) mean(observed[[label]]) else frame[[label]]
+    if (is_held[[label]]) mean(observed[[label]][rows_with_weight(fit)]) else frame[[label]]
   }))
 }
 

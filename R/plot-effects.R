@@ -4,6 +4,7 @@ effects_panels <- function(fit, rows, options) {
   fit <- with_named_predictors(fit)
   options$interval <- options$interval %||% "confidence"
   predictors <- plotted_predictors(fit)
+  predictors$values <- lapply(predictors$values, take_rows, rows_with_weight(fit))
   names <- Filter(function(name) NCOL(predictors$values[[name]]) == 1L, predictors$names)
   if (length(names) == 0L) stop_matrix_predictor()
   effects <- lapply(chosen_predictors(names, options$terms), function(name) {

@@ -18,6 +18,11 @@ has_prediction_band <- function(fit) inherits(fit, "lk_lm") && is.null(fit$weigh
 
 terms_of_columns <- function(fit) fit[["assign"]] %||% fit_state(fit)$assign
 
+# The others are no observations.
+rows_with_weight <- function(fit) {
+  which(rep_len(fit[["prior.weights"]] %||% fit$weights %||% 1, length(fit$residuals)) > 0)
+}
+
 # As observation_measures(), with the residuals that are drawn as `plain`, and the `fitted` values
 # that they are drawn against.
 plotted_rows <- function(fit) {
@@ -25,8 +30,7 @@ plotted_rows <- function(fit) {
     rows <- observation_measures(fit)
     rows$plain <- rows$residuals * fit_state(fit)$solutions[[1L]]$residual_norm
   } else {
-    weights <- fit[["prior.weights"]] %||% fit$weights %||% 1
-    used <- which(rep_len(weights, length(fit$residuals)) > 0)
+    used <- rows_with_weight(fit)
     rows <- list(
       used = used, observed = function(values) values[used],
       names = function(positions) names(fit$residuals)[used[positions]]

@@ -18,7 +18,7 @@ test_that("the figures of a fit give that fit's results", {
     list(r2 = summary$r.squared)
   )
   for (given in figures) {
-    test <- do.call(lk_explain, c("F test", given, n = 32, d = 2))
+    test <- do.call(lk_explain, c("F test", given, n = 32, d = list(summary$fstatistic[2])))
     expect_arithmetic(test, 2)
     expect_equal(results_of(test, "p"), anova(update(fit, . ~ 1), fit)[2, 6])
     adjusted <- do.call(lk_explain, c("adjusted R2", given, n = 32, d = 2))

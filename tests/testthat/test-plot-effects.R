@@ -59,6 +59,17 @@ test_that("a variable that cannot be computed anew is a predictor itself", {
   expect_error(lk_plot(lk_lm(d$mpg ~ log(d$hp) + sqrt(d$hp)), "effects"), "cannot be found")
 })
 
+test_that("rows of weight 0 have no part in an effect", {
+  d <- transform(remedy_data(), a = replace(a, 1:9, 0))
+  d$w <- as.numeric(d$a > 0 & d$g != 2)
+  fit <- suppressMessages(lk_lm(y ~ b + log(a) + g + offset(c), d, weights = w))
+  without <- lk_lm(y ~ b + log(a) + g + offset(c), d[d$w > 0, ])
+  for (name in c("a", "b")) expect_equal(drawn_effect(fit, name), drawn_effect(without, name))
+  withr::local_pdf(NULL)
+  expect_silent(lk_plot(fit, option_plots$terms))
+  expect_silent(lk_plot(lk_lm(y ~ log(a), d, weights = as.numeric(a > 0)), "fit"))
+})
+
 test_that("what cannot be estimated is not drawn", {
   fit <- suppressMessages(lk_lm(mpg ~ wt + hp + twice, transform(mtcars, twice = 2 * wt)))
   expect_true(all(is.na(drawn_effect(fit, "wt")$fit)))
