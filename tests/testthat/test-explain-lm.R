@@ -194,6 +194,11 @@ test_that("the shaded area of a plot is the p-value", {
   expect_error(plot(lk_explain(fit, "r_squared")), "no test to plot")
 })
 
+test_that("the table of Boston's 13 predictors has the last and strongest", {
+  skip_if_not_installed("MASS")
+  expect_length(grep("^  lstat ", format(lk_explain(lk_lm(medv ~ ., MASS::Boston)))), 1L)
+})
+
 test_that("a long list keeps the strongest coefficients, wherever they stand", {
   withr::local_seed(1)
   d <- data.frame(matrix(rnorm(4000), 100))

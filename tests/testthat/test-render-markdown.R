@@ -8,6 +8,14 @@ test_that("odd names stay text in each format", {
     knitted(lk_explain(fit)), knitted(lk_explain(fit, "coef")), knitted(lk_compare(fit))
   )
 
+  others <- list(
+    lk_explain("t_test", estimate = 2.1, se = 0.5, n = 13, d = 2, null = -1, alternative = "less"),
+    lk_explain("f_test", r2 = 0.8, n = 13, d = 2), lk_explain("vif", r = 0.5),
+    lk_explain("bonferroni", k = 4, p = 0.01), lk_explain(lk_lad(fit)),
+    lk_explain(lk_gls(profit ~ price, sale, "ar1"), language = "fi"),
+    lk_explain(lk_boxcox(lm(dist ~ speed, cars), plotit = FALSE))
+  )
+  markdown <- c(markdown, vapply(others, knitted, ""))
   html <- through_pandoc(markdown, "html", "--mathml")
   expect_false(grepl("<b>|<em>", html))
   expect_match(html, "<code>&lt;b&gt;a_%</code></td>", fixed = TRUE)
