@@ -38,7 +38,7 @@ reference:
 - title: Inference after a search
   contents: [lk_selective, lk_selective-methods]
 - title: Ridge and lasso
-  contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet]
+  contents: [lk_ridge, lk_ridge-methods, lk_glmnet, lk_glmnet-methods, lk_cv_glmnet, lk_glmnet-relaxed]
 - title: Repeat the procedure
   contents: [lk_cv, lk_boot, lk_simulate]
 - title: Compare means

@@ -245,6 +245,10 @@ cpp_path <- function(source, model, grid) {
     .Call(`_lmkit_cpp_path`, source, model, grid)
 }
 
+cpp_blend_points <- function(points, relaxed, gamma, cols) {
+    .Call(`_lmkit_cpp_blend_points`, points, relaxed, gamma, cols)
+}
+
 cpp_lasso_penalties <- function(triangle, model) {
     .Call(`_lmkit_cpp_lasso_penalties`, triangle, model)
 }
@@ -255,6 +259,10 @@ cpp_predict_path <- function(x, points) {
 
 cpp_cross_validate <- function(rows, model, plan) {
     .Call(`_lmkit_cpp_cross_validate`, rows, model, plan)
+}
+
+cpp_score_path <- function(rows, predictions, plan, is_grouped) {
+    .Call(`_lmkit_cpp_score_path`, rows, predictions, plan, is_grouped)
 }
 
 cpp_ridge <- function(source, model, mu, rows) {

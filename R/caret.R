@@ -7,8 +7,8 @@
 #' and all values of `lambda` come from that fit.
 #'
 #' @param method A string: the method of caret to stand in for. `"glmnet"` is [lk_glmnet()], tuned
-#'   over `alpha` and `lambda`, and `"lm"` is [lk_lm()], with `intercept`. Further arguments of
-#'   `train()` go to that function.
+#'   over `alpha` and `lambda`, for numbers or a factor with two levels. `"lm"` is [lk_lm()], with
+#'   `intercept`. Further arguments of `train()` go to that function.
 #' @param ... Must be empty.
 #' @return A list of class `lk_caret`, in caret's form for a custom model.
 #' @seealso [lmkit-parsnip], [lmkit-packages]
@@ -21,18 +21,19 @@ lk_caret <- function(method = c("glmnet", "lm"), ...) {
   check_dots(...)
   own <- switch(match_choice(method, c("glmnet", "lm")),
     glmnet = list(
-      label = "lmkit elastic net",
+      label = "lmkit elastic net", type = c("Regression", "Classification"),
       parameters = data.frame(
         parameter = c("alpha", "lambda"), class = "numeric",
         label = c("Mixing Percentage", "Regularization Parameter")
       ),
       grid = caret_path_grid, loop = caret_path_loop, fit = caret_path_fit,
-      predict = caret_path_predict, varImp = caret_path_importance,
+      predict = caret_path_predict, prob = caret_path_probabilities,
+      varImp = caret_path_importance, levels = path_class_names,
       predictors = function(x, ...) names(which(as.matrix(caret_path_importance(x))[, 1L] > 0)),
       sort = function(x) x[order(-x$lambda, x$alpha), ]
     ),
     lm = list(
-      label = "lmkit linear regression",
+      label = "lmkit linear regression", type = "Regression", prob = NULL,
       parameters = data.frame(parameter = "intercept", class = "logical", label = "intercept"),
       grid = function(...) data.frame(intercept = TRUE), fit = caret_lm_fit,
       predict = function(modelFit, newdata, ...) predict(modelFit, as.data.frame(newdata)),
@@ -40,7 +41,7 @@ lk_caret <- function(method = c("glmnet", "lm"), ...) {
       predictors = function(x, ...) all.vars(delete.response(x$terms)), sort = identity
     )
   )
-  structure(c(own, list(library = "lmkit", type = "Regression", prob = NULL)), class = "lk_caret")
+  structure(c(own, library = "lmkit"), class = "lk_caret")
 }
 
 #' @export
@@ -55,10 +56,12 @@ caret_path_grid <- function(x, y, len, search = "grid") {
   if (search != "grid") {
     return(data.frame(alpha = runif(len), lambda = 2^runif(len, -10, 3)))
   }
-  lambda <- lk_glmnet(x, y, alpha = 0.5, nlambda = len + 2)$lambda
+  lambda <- lk_glmnet(x, y, caret_family(y), alpha = 0.5, nlambda = len + 2)$lambda
   lambda <- utils::head(lambda[-c(1L, length(lambda))], len)
   expand.grid(alpha = seq(0.1, 1, length.out = len), lambda = lambda)
 }
+
+caret_family <- function(y) if (is.factor(y)) "binomial" else "gaussian"
 
 caret_path_loop <- function(grid) {
   alpha <- unique(grid$alpha)
@@ -69,16 +72,30 @@ caret_path_loop <- function(grid) {
   )
 }
 
-caret_path_fit <- function(x, y, wts, param, lev, last, classProbs, ...) {
+caret_path_fit <- function(x, y, wts, param, lev, last, classProbs, ...,
+                           family = caret_family(y)) {
   check_engine_dots(lk_glmnet, ...)
-  fit <- lk_glmnet(x, y, weights = wts, alpha = param$alpha, ...)
+  fit <- lk_glmnet(x, y, family, weights = wts, alpha = param$alpha, ...)
   fit$lambdaOpt <- param$lambda
   fit
 }
 
+# `shape` makes caret's result from the predictions at one lambda.
+caret_path_predictions <- function(fit, newdata, submodels, type, shape) {
+  predictions <- predict(fit, newdata, s = c(fit$lambdaOpt, submodels$lambda), type = type)
+  each <- lapply(seq_len(ncol(predictions)), function(k) shape(predictions[, k]))
+  if (is.null(submodels)) each[[1L]] else each
+}
+
 caret_path_predict <- function(modelFit, newdata, submodels = NULL) {
-  predictions <- predict(modelFit, newdata, s = c(modelFit$lambdaOpt, submodels$lambda))
-  if (is.null(submodels)) predictions[, 1L] else unname(as.list(as.data.frame(predictions)))
+  type <- if (identical(modelFit$problemType, "Classification")) "class" else "response"
+  caret_path_predictions(modelFit, newdata, submodels, type, identity)
+}
+
+caret_path_probabilities <- function(modelFit, newdata, submodels = NULL) {
+  caret_path_predictions(modelFit, newdata, submodels, "response", function(second) {
+    setNames(data.frame(1 - second, second, row.names = NULL), path_class_names(modelFit))
+  })
 }
 
 caret_path_importance <- function(object, lambda = object$lambdaOpt, ...) {

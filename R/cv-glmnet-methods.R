@@ -40,9 +40,9 @@ plot.lk_cv_glmnet <- function(x, sign.lambda = -1, ..., language = NULL) {
   check_number(sign.lambda)
   axis <- log_lambda_axis(x$lambda, sign.lambda)
   at <- axis$at
-  title <- if (names(x$name) == "mae") tr("Mean Absolute Error") else tr("Mean-Squared Error")
   plot_with_defaults(plot, list(
-    x = at, y = x$cvm, type = "n", ylim = range(x$cvlo, x$cvup), xlab = axis$title, ylab = title
+    x = at, y = x$cvm, type = "n", ylim = range(x$cvlo, x$cvup, finite = TRUE),
+    xlab = axis$title, ylab = measure_title(x$name)
   ), ...)
   cap <- 0.01 * diff(range(at, finite = TRUE))
   graphics::segments(at, x$cvup, at, x$cvlo, col = "darkgrey")

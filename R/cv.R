@@ -16,6 +16,8 @@
 #' | [lk_cv_glmnet()] | `lambda` is chosen again by cross-validation within the sample |
 #' | [lk_glmnet()] with one `lambda` | That `lambda` is used |
 #'
+#' A path must be of the gaussian family, and not relaxed.
+#'
 #' Where a procedure has folds of its own, each row stays in the fold that it had. The columns of
 #' the model are made once, from all the rows: the knots of a spline, for one, do not move.
 #'

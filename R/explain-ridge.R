@@ -6,10 +6,11 @@
 #'
 #' | `what` | Shows |
 #' |---|---|
-#' | `"overview"` | All of the next three |
-#' | `"penalty"` | The penalised sum of squares |
+#' | `"overview"` | All of those below |
+#' | `"penalty"` | The penalised sum of squares, or for another family the penalised deviance |
 #' | `"lambda"` | The two scales of ridge's lambda, and how lambda was chosen |
-#' | `"shrinkage"` | The coefficients beside those of least squares |
+#' | `"shrinkage"` | The coefficients beside those without a penalty |
+#' | `"relaxed"` | With `relax = TRUE`, how `gamma` blends the fits with and without a penalty |
 #' @export
 lk_explain.lk_ridge <- function(x, what = NULL, ..., language = NULL) {
   check_dots(...)
@@ -20,42 +21,6 @@ lk_explain.lk_ridge <- function(x, what = NULL, ..., language = NULL) {
     )
   }
   explain_penalised(ridge_facts(fit_state(x), x$lambda), what, choice)
-}
-
-#' @rdname lk_explain
-#' @order 4
-#' @param s A number: the `lambda` at which to explain a path. For [lk_cv_glmnet()] it can also be
-#'   `"lambda.1se"`, the default, or `"lambda.min"`.
-#' @export
-lk_explain.lk_glmnet <- function(x, what = NULL, s = NULL, ..., language = NULL) {
-  check_dots(..., .instead = c(lambda = "s"))
-  if (is.null(s) && length(x$lambda) > 1L) {
-    stop_user(c(
-      "A path has a fit for each {.arg lambda}, and an explanation is of one.",
-      i = "Choose it with {.arg s}, as in {.code lk_explain(fit, s = 0.5)}."
-    ))
-  }
-  explain_penalised(glmnet_facts(x, s %||% x$lambda), what)
-}
-
-#' @export
-lk_explain.lk_cv_glmnet <- function(x, what = NULL, s = "lambda.1se", ..., language = NULL) {
-  check_dots(..., .instead = c(lambda = "s"))
-  lambda <- unname(chosen_lambda(x, s))
-  best <- x$index[[1L]]
-  choice <- blocks(
-    say("Cross-validation finds the least error at {lambda}, which is {name}.",
-      lambda = x$lambda.min, name = "lambda.min"
-    ),
-    say("{name} is the largest $lambda$ within one standard error of that, here {lambda}.",
-      lambda = x$lambda.1se, name = "lambda.1se"
-    ),
-    working(
-      call("(", tr("limit")), "CV_min + SE", list(CV_min = x$cvm[[best]], SE = x$cvsd[[best]]),
-      x$cvup[[best]]
-    )
-  )
-  explain_penalised(glmnet_facts(x$glmnet.fit, lambda), what, choice)
 }
 
 # `slopes` and `plain`, those of least squares, are for predictors as scale() gives them. `lambda`
@@ -73,64 +38,33 @@ ridge_facts <- function(state, lambda) {
   )
 }
 
-glmnet_facts <- function(fit, s) {
-  check_number(s, min = 0, max = 1e100)
-  state <- fit_state(fit)
-  model <- state$model
-  check_plain_model(model)
-  n <- source_rows(state$source)
-  point <- solve_points(state$source, model, given_grid(s))
-  state$model$alpha <- 0
-  facts <- ridge_facts(state, s * (n - 1) / point$y_scale)
-  if (model$alpha > 0) {
-    # The lasso's penalty is on standard deviations with the divisor n.
-    to_glmnet <- sqrt((n - 1) / n)
-    slopes <- replace(numeric(length(facts$scale)), point$columns + 1L, point$slopes)
-    facts[c("alpha", "slopes", "sse")] <- list(
-      model$alpha, slopes * facts$scale * to_glmnet, facts$sst * (1 - point$explained)
-    )
-    if (!is.null(facts$plain)) facts$plain$slopes <- facts$plain$slopes * to_glmnet
-  }
-  facts
-}
-
-check_plain_model <- function(model) {
-  is_plain <- (!isFALSE(model$ridge_over_sd) || model$alpha == 1) &&
-    model$standardize && model$intercept && all(model$factors == 1) &&
-    all(is.infinite(c(model$lower, model$upper)))
-  if (!is_plain) {
-    stop_user(c(
-      "Only a path with the default standardisation, intercept and penalty can be explained.",
-      i = "Fit it again with only {.arg alpha}, {.arg lambda} and {.arg weights} set."
-    ))
-  }
-  if (length(model$factors) > 2000L) {
-    stop_user("A path can be explained with up to 2,000 predictors, not {length(model$factors)}.")
-  }
-}
-
-# `choice` says how lambda was chosen.
-explain_penalised <- function(facts, what, choice = NULL) {
-  what <- match_topic(what, c("overview", "penalty", "lambda", "shrinkage"))
-  wanted <- function(topic) what %in% c("overview", topic)
-  is_ridge <- facts$alpha == 0
+# `choice` says how lambda was chosen. `topics` has a function of the facts for each topic.
+explain_penalised <- function(facts, what, choice = NULL, topics = squares_topics(facts)) {
+  what <- match_topic(what, c("overview", names(topics)))
+  shown <- lapply(if (what == "overview") names(topics) else what, function(topic) {
+    blocks(topics[[topic]](facts), if (topic == "lambda") choice)
+  })
   new_explanation(
-    heading(if (is_ridge) {
+    heading(if (facts$alpha == 0) {
       say("Ridge regression")
     } else if (facts$alpha == 1) {
       say("The lasso")
     } else {
       say("The elastic net")
     }),
-    if (wanted("penalty")) if (is_ridge) ridge_penalty(facts) else lasso_penalty(facts),
-    if (wanted("lambda")) {
-      blocks(
-        if (is_ridge) lambda_scales(facts) else say("Here $lambda == s$.", s = facts$s), choice
-      )
-    },
-    if (wanted("shrinkage")) shrinkage(facts)
+    do.call(blocks, shown)
   )
 }
+
+squares_topics <- function(facts) {
+  if (facts$alpha == 0) {
+    list(penalty = ridge_penalty, lambda = lambda_scales, shrinkage = shrinkage)
+  } else {
+    list(penalty = lasso_penalty, lambda = say_lambda, shrinkage = shrinkage)
+  }
+}
+
+say_lambda <- function(facts) say("Here $lambda == s$.", s = facts$s)
 
 # The sum of `formula` over the coefficients `b` that are not 0.
 penalty_working <- function(symbol, formula, b) {
@@ -228,15 +162,23 @@ shrinkage <- function(facts) {
           df = facts$df, count = length(facts$slopes)
         )
       } else {
-        say(
-          "The penalty sets {zeros} of the {count} slopes to exactly 0.",
-          zeros = sum(facts$slopes == 0), count = length(facts$slopes)
-        )
+        say_zeros(facts$slopes)
       },
-      caveat(
-        say("Shrinking adds bias and lowers variance, which can improve predictions for new data.")
-      )
+      say_bias()
     )
+  )
+}
+
+say_zeros <- function(slopes) {
+  say(
+    "The penalty sets {zeros} of the {count} slopes to exactly 0.",
+    zeros = sum(slopes == 0), count = length(slopes)
+  )
+}
+
+say_bias <- function() {
+  caveat(
+    say("Shrinking adds bias and lowers variance, which can improve predictions for new data.")
   )
 }
 

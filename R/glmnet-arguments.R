@@ -1,23 +1,5 @@
 # glmnet's arguments as the `model` and `grid` that src/r_path.cpp reads.
 
-check_gaussian <- function(family, relax) {
-  if (is.function(family)) family <- tryCatch(family(), error = function(error) NULL)
-  if (inherits(family, "family") && family$link == "identity") family <- family$family
-  if (!rlang::is_string(family) || is.na(pmatch(family, "gaussian"))) {
-    stop_user(c(
-      "lmkit fits only {.code family = \"gaussian\"}.",
-      i = "For the other families, use {.fn glmnet::glmnet}."
-    ))
-  }
-  check_flag(relax)
-  if (relax) {
-    stop_user(c(
-      "lmkit does not fit the relaxed lasso, so {.arg relax} must be {.code FALSE}.",
-      i = "Use {.fn glmnet::glmnet} for it."
-    ))
-  }
-}
-
 path_defaults <- list(fdev = 1e-5, devmax = 0.999, mnlam = 5, eps = 1e-6, dfmax = NULL, pmax = NULL)
 
 grid_settings <- c("fdev", "devmax", "mnlam", "eps")
@@ -134,7 +116,7 @@ given_grid <- function(lambda, pmax = .Machine$integer.max) {
   ))
 }
 
-path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
+path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control, family = NULL) {
   dfmax <- control$dfmax
   pmax <- control$pmax
   count <- length(model$factors)
@@ -151,6 +133,26 @@ path_grid <- function(model, lambda, nlambda, lambda.min.ratio, control) {
   if (lambda.min.ratio == 1) stop_user("{.arg lambda.min.ratio} must be below 1.")
   c(control[grid_settings], list(
     lambda = numeric(), points = nlambda, ratio = lambda.min.ratio,
-    stops_when_flat = all(model$lower < 0, model$upper > 0), dfmax = dfmax, pmax = pmax
+    stops_when_flat = all(model$lower < 0, model$upper > 0), dfmax = dfmax, pmax = pmax,
+    gain = gain_rule(family)
   ))
+}
+
+# How glmnet judges whether the path still gains: see EarlyStop::Gain in src/path/path.h.
+gain_rule <- function(family) switch(family_name(family), gaussian = 1L, poisson = 3L, 2L)
+
+# What src/r_path.cpp reads as `relax`.
+relaxation <- function(relax, maxp) {
+  check_flag(relax)
+  if (!is.null(maxp)) check_number(maxp, 0)
+  if (relax) as.list(c(maxp = if (!is.null(maxp)) floor(min(maxp, .Machine$integer.max))))
+}
+
+# Also for the path of the fits without a penalty.
+is_relaxed <- function(fit) !is.null(fit_state(fit)$grid[["relax"]])
+
+check_gamma <- function(gamma) {
+  if (!is.numeric(gamma) || length(gamma) == 0L || anyNA(gamma) || any(gamma < 0 | gamma > 1)) {
+    stop_user("{.arg gamma} must be one or more numbers from 0 to 1.")
+  }
 }

@@ -5,16 +5,22 @@ lk_compare.lk_glmnet <- function(x, ...) {
   check_dots(...)
   state <- fit_state(x)
   reference <- run_glmnet("glmnet", state, reference_grid(state$grid))
-  shared <- seq_len(min(length(x$lambda), length(reference$lambda)))
-  shown <- unique(ceiling(length(shared) * (1:3) / 3))
-  quantities <- function(fit) {
-    c(
-      `path length` = length(fit$lambda),
-      unlist(lapply(shown, function(k) point_quantities(fit, k, state$layout$names)))
-    )
+  if (!is.null(state[["blend"]])) reference <- reference$relaxed
+  both <- path_quantities(x, reference, state$layout$names)
+  if (inherits(x, "lk_relaxed")) {
+    relaxed <- path_quantities(x$relaxed, reference$relaxed, state$layout$names)
+    both <- Map(function(a, b) c(a, setNames(b, paste("relaxed", names(b)))), both, relaxed)
   }
-  ours <- quantities(x)
-  new_comparison(ours, quantities(reference), "glmnet()", path_reasons(state), 1e-14)
+  new_comparison(both[[1L]], both[[2L]], "glmnet()", path_reasons(state), 1e-14)
+}
+
+# For each of the two fits: its length, and three of the points that both have.
+path_quantities <- function(ours, theirs, names) {
+  shown <- unique(ceiling(min(length(ours$lambda), length(theirs$lambda)) * (1:3) / 3))
+  lapply(list(ours, theirs), function(fit) {
+    points <- lapply(shown[shown > 0], function(k) point_quantities(fit, k, names))
+    c(`path length` = length(fit$lambda), unlist(points))
+  })
 }
 
 #' @export
@@ -22,19 +28,31 @@ lk_compare.lk_cv_glmnet <- function(x, ...) {
   check_dots(...)
   plan <- fit_state(x)
   state <- fit_state(x$glmnet.fit)
+  if (is.list(state$rows[["family"]]) && names(x$name) %in% c("class", "auc")) {
+    stop_user(c(
+      "glmnet has this measure only for the string {.val binomial}, so it cannot be compared.",
+      i = "See {.code ?lmkit-differences}."
+    ))
+  }
   reference <- run_glmnet("cv.glmnet", state, c(
     reference_grid(state$grid),
-    list(foldid = plan$group_of, grouped = plan$grouped, type.measure = names(x$name))
+    list(foldid = plan$group_of, grouped = plan$grouped, type.measure = names(x$name)),
+    if (inherits(x, "lk_cv_relaxed")) x$relaxed["gamma"]
   ))
-  quantities <- function(cv) {
-    at <- function(k, label) {
-      values <- c(cv$lambda[[k]], cv$cvm[[k]], cv$cvsd[[k]], cv$nzero[[k]])
-      setNames(values, paste0(c("lambda.", "error at ", "std. error at ", "nonzero at "), label))
-    }
-    c(at(cv$index[[1L]], "min"), at(cv$index[[2L]], "1se"))
-  }
   reasons <- c(path_reasons(state), path_differences()["fold_grids"])
-  new_comparison(quantities(x), quantities(reference), "cv.glmnet()", reasons)
+  new_comparison(chosen_quantities(x), chosen_quantities(reference), "cv.glmnet()", reasons)
+}
+
+chosen_quantities <- function(cv) {
+  relaxed <- cv[["relaxed"]]
+  at <- function(row, label) {
+    k <- (relaxed %||% cv)$index[row, ]
+    errors <- if (is.null(relaxed)) cv else relaxed$statlist[[k[[2L]]]]
+    values <- vapply(errors[c("lambda", "cvm", "cvsd", "nzero")], function(v) v[[k[[1L]]]] + 0, 0)
+    names(values) <- paste0(c("lambda.", "error at ", "std. error at ", "nonzero at "), label)
+    c(values, if (!is.null(relaxed)) unlist(relaxed[paste0("gamma.", label)]))
+  }
+  c(at(1L, "min"), at(2L, "1se"))
 }
 
 #' @export
@@ -58,6 +76,7 @@ reference_grid <- function(grid) {
   c(
     if (length(grid$lambda) > 0L) grid["lambda"],
     if (length(grid$lambda) == 0L) list(nlambda = grid$points, lambda.min.ratio = grid$ratio),
+    if (!is.null(grid[["relax"]])) c(list(relax = TRUE), grid$relax),
     list(limits = limits, settings = grid[names(grid) %in% grid_settings])
   )
 }
@@ -83,15 +102,24 @@ run_glmnet <- function(name, state, arguments) {
   }
   arguments[c("limits", "settings")] <- NULL
   if ("control" %in% names(formals(glmnet::glmnet))) limits <- list(control = limits)
-  if (isFALSE(model$ridge_over_sd)) arguments$family <- gaussian()
+  arguments$family <- rows[["family"]] %||% if (isFALSE(model$ridge_over_sd)) gaussian()
+  arguments$offset <- rows[["offset"]]
+  if (identical(arguments$family, "binomial")) rows <- two_column_rows(rows)
   arguments <- c(arguments, limits, list(
     weights = rows$weights, alpha = model$alpha, standardize = model$standardize,
     intercept = model$intercept, exclude = which(left_out), penalty.factor = model$factors,
     lower.limits = replace(model$lower, left_out, -Inf),
     upper.limits = replace(model$upper, left_out, Inf)
   ))
-  run <- function(...) getExportedValue("glmnet", name)(x, rows$y, ...)
-  do.call(run, arguments)
+  # glmnet makes its relaxed fits by evaluating this call again.
+  run <- call("::", quote(glmnet), as.name(name))
+  eval(as.call(c(run, alist(x = x, y = rows$y), arguments)))
+}
+
+two_column_rows <- function(rows) {
+  weights <- given_weights(rows)
+  trials <- ifelse(weights > 0, (rows$weights %||% 1) / weights, 1)
+  list(y = cbind(1 - rows$y, rows$y) * trials, weights = weights)
 }
 
 path_reasons <- function(state) {
@@ -100,7 +128,9 @@ path_reasons <- function(state) {
     threshold = TRUE,
     first_point = model$alpha < 1e-3 && length(state$grid$lambda) == 0L,
     pmax = state$grid$pmax < length(state$layout$names),
-    constant_column = !model$intercept
+    constant_column = !model$intercept,
+    relaxed_blend = !is.null(state$grid[["relax"]]),
+    relaxed_separation = !is.null(state$grid[["relax"]]) && has_classes(state$rows[["family"]])
   )
   path_differences()[names(which(applies))]
 }

@@ -1,7 +1,8 @@
 # The data of a penalised fit, in the forms that src/r_path.cpp reads.
 #
 #   rows    list(x, y, weights). `x` is a design without an intercept, or a dgCMatrix, and `y` has
-#           had the offset taken away.
+#           had the offset taken away. Other families than least squares keep it in `y`, and add
+#           the `offset` and the `family`: see R/glmnet-family.R.
 #   source  what a path is solved from: the triangle of [1 X y], or else the rows.
 #   layout  see R/model-table.R
 
@@ -13,7 +14,7 @@ path_call_of <- function(call, x) {
 }
 
 # The model of a formula, or any other `x` as it is. The arguments may be missing: see user_model().
-path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, env) {
+path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, family, env) {
   if (missing(x)) stop_user("{.arg x} is missing. Give the predictors, or a formula.")
   if (!inherits(x, "formula")) {
     for (name in intersect(names(call), c("data", "subset", "na.action", "contrasts"))) {
@@ -27,17 +28,18 @@ path_predictors <- function(call, x, y, data, na.action, contrasts, intercept, e
   }
   check_flag(intercept)
   if (!intercept && length(x) == 3L) x[[3L]] <- call("-", x[[3L]], 1)
-  user_model(call, x, data, na.action, contrasts, env)
+  user_model(call, x, data, na.action, contrasts, env, classes = has_classes(path_family(family)))
 }
 
 # A list of the `layout`, the `rows` or a `source`, `nobs`, `intercept` and `has_offset`. Where
 # there are rows it also has the response `y`, the `offset`, the rows' `names`, and for a table or
 # if it is `wanted`, the `table` of the predictors.
-path_data <- function(x, y, weights, offset, intercept, wanted) {
+path_data <- function(x, y, weights, offset, intercept, wanted, family = NULL) {
   if (inherits(x, "lk_model")) {
-    return(formula_path_data(x, wanted))
+    return(formula_path_data(x, wanted, family))
   }
   if (inherits(x, "lk_lm")) {
+    if (!is.null(family)) stop_user("When {.arg x} is a fit, {.arg family} must be gaussian.")
     if (!is.null(c(y, weights, offset)) || wanted) {
       stop_user("When {.arg x} is a fit, it supplies {.arg y}, {.arg weights} and {.arg offset}.")
     }
@@ -51,27 +53,37 @@ path_data <- function(x, y, weights, offset, intercept, wanted) {
   }
   x <- own_table(as_predictor_table(x, "x"))
   layout <- table_layout(x, intercept)
-  y <- row_numbers(y, "y", nrow(x))
+  if (is.null(family)) y <- row_numbers(y, "y", nrow(x))
   if (!is.null(offset)) offset <- row_numbers(offset, "offset", nrow(x))
-  list(
-    layout = layout, rows = path_rows(x, layout, y, weights, offset), table = x, nobs = nrow(x),
-    intercept = intercept, has_offset = !is.null(offset), y = y, offset = offset,
-    names = rownames(x)
+  task <- list(
+    layout = layout, table = x, nobs = nrow(x), intercept = intercept,
+    has_offset = !is.null(offset), y = y, offset = offset, names = rownames(x)
   )
+  if (is.null(family)) {
+    return(c(task, list(rows = path_rows(x, layout, y, weights, offset))))
+  }
+  task$rows <- path_rows(x, layout, NULL, weights, NULL)
+  with_family(task, family)
 }
 
-formula_path_data <- function(model, wants_table) {
+formula_path_data <- function(model, wants_table, family) {
   design <- model$design
   if (length(design$names) == design$intercept) stop_user("The formula has no predictor.")
+  if (!is.null(family) && is.matrix(model$y)) model$y <- model$y[, 1L]
   task <- model_path_data(model, layout = list(
     names = design$names[slope_columns(design)], assign = seq_along(slope_columns(design)),
     fit = described_fit(model)
   ))
-  c(task, list(
+  task <- c(task, list(
     table = if (wants_table) design_matrix(task$rows$x), nobs = design$rows,
     intercept = design$intercept, has_offset = model$blueprint$has_offset, y = model$y,
     offset = model$offset, names = model_row_names(model)
   ))
+  if (is.null(family)) {
+    return(task)
+  }
+  task$y <- .subset2(model$frame, 1L)
+  with_family(task, family, finite_frame(model$frame))
 }
 
 slope_columns <- function(design) which(seq_along(design$names) > design$intercept)
@@ -93,20 +105,6 @@ path_rows <- function(x, layout, y, weights, offset) {
   list(x = table_design(x, layout), y = y, weights = weights)
 }
 
-row_numbers <- function(values, name, rows) {
-  if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
-  values <- decoded_values(as_dense(values))
-  if (!is_number_column(values) || NCOL(values) != 1L) {
-    stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
-  }
-  if (length(values) != rows) {
-    stop_user("{.arg {name}} has {length(values)} value{?s}, but there are {rows} rows.")
-  }
-  values <- own_copy(as.double(unclass(values)))
-  if (!is.finite(sum(values))) stop_not_finite(`names<-`(list(values), name))
-  values
-}
-
 stop_out_of_range <- function(x = NULL) {
   if (!is.null(x)) check_complete_columns(x, "x")
   stop_user(c(
@@ -117,7 +115,7 @@ stop_out_of_range <- function(x = NULL) {
 
 # Whether the rows are best folded into a triangle, by default for ridge. src/path/choice.h decides.
 prefers_triangle <- function(rows, alpha = 0, grid = given_grid(0), groups = 0L) {
-  cpp_prefers_triangle(rows, alpha, grid, groups)
+  is.null(rows[["family"]]) && cpp_prefers_triangle(rows, alpha, grid, groups)
 }
 
 path_source <- function(rows, ...) if (prefers_triangle(rows, ...)) cpp_fold_rows(rows) else rows

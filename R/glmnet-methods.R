@@ -1,7 +1,7 @@
 #' Coefficients, predictions and plots of a path
 #'
 #' The methods of an [lk_glmnet()] fit, as in glmnet 5.0. A value of `s` that is not on the path is
-#' solved for: it is neither interpolated nor moved to the path's end. `s = 0` is least squares.
+#' solved for: it is neither interpolated nor moved to the path's end. `s = 0` has no penalty.
 #'
 #' @param object,x An [lk_glmnet()] fit.
 #' @param newx A matrix, sparse matrix or data frame of new rows, or a numeric vector for one row.
@@ -9,7 +9,8 @@
 #' @param newdata For a fit to a formula, a data frame in place of `newx`. Without either, the rows
 #'   that were fitted are predicted.
 #' @param s A numeric vector of penalties, or `NULL` for those of the path.
-#' @param type A string. `"link"` and `"response"` give predictions, `"coefficients"` the
+#' @param type A string. `"link"` gives the linear predictors, `"response"` the means or the second
+#'   class's probabilities, and `"class"` the likelier class. `"coefficients"` gives the
 #'   coefficients, and `"nonzero"` the positions of those that are not zero.
 #' @param exact A logical. It has no effect, as the result is always exact.
 #' @param newoffset A numeric vector: the offset of the new rows, if the fit had one.
@@ -22,9 +23,11 @@
 #' @inheritParams lk_explain
 #' @param return_zeros A logical: whether the table has the coefficients that are zero too.
 #' @param ... For `plot()`, arguments of [matplot()]. `coef()` and `predict()` take the data that
-#'   glmnet needs for `exact = TRUE`, and the `gamma` of its relaxed fits, and use neither.
+#'   glmnet needs for `exact = TRUE`, and `gamma`, which is for [relaxed fits][lk_glmnet-relaxed],
+#'   and use neither.
 #' @return `coef()` gives a sparse matrix and `predict()` a matrix, with a column for each penalty.
-#'   `deviance()` gives the residual sums of squares. `tidy()` and `glance()` give broom's tables.
+#'   `deviance()` gives the deviances, which for the gaussian family are the residual sums of
+#'   squares. `tidy()` and `glance()` give broom's tables.
 #' @examples
 #' x <- data.matrix(mtcars[2:7])
 #' fit <- lk_glmnet(x, mtcars$mpg, nlambda = 10)
@@ -85,11 +88,15 @@ coef.lk_glmnet <- function(object, s = NULL, exact = FALSE, ...) {
 #' @rdname lk_glmnet-methods
 #' @export
 predict.lk_glmnet <- function(object, newx, s = NULL,
-                              type = c("link", "response", "coefficients", "nonzero"),
+                              type = c("link", "response", "coefficients", "nonzero", "class"),
                               exact = FALSE, newoffset = NULL, ..., newdata = NULL) {
   slips <- c(lambda = "s", offset = "newoffset")
   check_dots(..., .allow = idle_arguments(exact), .instead = slips)
-  type <- match_choice(type, c("link", "response", "coefficients", "nonzero"))
+  type <- match_choice(type, c("link", "response", "coefficients", "nonzero", "class"))
+  family <- path_family_of(object)
+  if (type == "class" && !has_classes(family)) {
+    stop_user("Only a fit of the binomial family predicts a class.")
+  }
   if (type == "coefficients") {
     return(coef.lk_glmnet(object, s))
   }
@@ -101,11 +108,13 @@ predict.lk_glmnet <- function(object, newx, s = NULL,
     }), points$names))
   }
   is_formula <- !is.null(fit_state(object)$layout$fit)
-  if (!is.null(newdata) && (!is_formula || !missing(newx))) {
+  if (missing(newx)) newx <- NULL
+  if (!is.null(newdata) && (!is_formula || !is.null(newx))) {
     stop_user("{.arg newdata} is for a fit to a formula. Give the new rows once, as {.arg newx}.")
   }
-  if (missing(newx)) newx <- if (!is.null(newdata)) as_newdata(newdata)
-  `colnames<-`(predict_points(object, newx, points, newoffset), points$names)
+  if (!is.null(newdata)) newx <- as_newdata(newdata)
+  eta <- `colnames<-`(predict_points(object, newx, points, newoffset), points$names)
+  switch(type, response = path_means(eta, family), class = path_classes(eta, object), eta)
 }
 
 predict_points <- function(fit, newx, points, newoffset) {
@@ -139,48 +148,35 @@ predict_formula_points <- function(fit, newdata, points) {
   if (is.null(newdata)) napredict(fit[["na.action"]], predictions) else predictions
 }
 
-point_entries <- function(points, k) {
-  sequence(points$starts[k + 1L] - points$starts[k], points$starts[k] + 1L)
-}
-
-# The intercepts, the slopes as compressed columns, and a name for each point.
+# With a name for each point.
 points_at <- function(fit, s) {
-  loadNamespace("Matrix")
-  size <- c(length(fit_state(fit)$layout$names), length(fit$a0))
-  if (!inherits(fit$beta, "dgCMatrix") || !identical(dim(fit$beta), size)) {
-    stop_user("The fields {.field a0} and {.field beta} have been changed. Fit the model again.")
-  }
-  points <- list(
-    intercepts = unname(fit$a0), starts = fit$beta@p, columns = fit$beta@i, slopes = fit$beta@x,
-    lambda = fit$lambda, names = names(fit$a0)
-  )
+  points <- stored_points(fit)
   if (is.null(s)) {
     return(points)
   }
   check_lambda(s)
   if (!all(s %in% fit$lambda)) points <- solve_off_path(fit_state(fit), points, s)
-  k <- match(s, points$lambda)
-  entries <- point_entries(points, k)
-  list(
-    intercepts = points$intercepts[k], starts = c(0L, cumsum(diff(points$starts)[k])),
-    columns = points$columns[entries], slopes = points$slopes[entries],
-    names = names(s) %||% paste0("s=", format(s))
-  )
+  chosen <- select_points(points, match(s, points$lambda))
+  c(chosen, list(names = names(s) %||% paste0("s=", format(s))))
 }
 
 # The solver starts from the last of the path's `points` that lies above every `s`.
 solve_off_path <- function(state, points, s) {
   grid <- given_grid(distinct_decreasing(s))
+  cols <- length(state$layout$names)
+  blend <- state[["blend"]]
   k <- sum(points$lambda >= max(s))
-  if (k > 0L) {
-    entries <- point_entries(points, k)
-    slopes <- numeric(length(state$layout$names))
-    slopes[points$columns[entries] + 1L] <- points$slopes[entries]
-    grid$start <- list(lambda = points$lambda[[k]], slopes = slopes)
+  if (!is.null(blend)) {
+    grid$relax <- state$grid$relax
+  } else if (k > 0L) {
+    start <- select_points(points, k)
+    slopes <- replace(numeric(cols), start$columns + 1L, start$slopes)
+    grid$start <- list(lambda = start$lambda, slopes = slopes, intercept = start$intercepts)
   }
   source <- state$source
   if (is.null(source[["r"]])) source <- path_source(source, state$model$alpha, grid)
-  solve_points(source, state$model, grid)
+  solved <- solve_points(source, state$model, grid)
+  if (is.null(blend)) solved else blend_off_path(solved, blend, cols)
 }
 
 #' @rdname lk_glmnet-methods
@@ -212,7 +208,7 @@ glance.lk_glmnet <- function(x, ...) new_tidy_table(x[c("nulldev", "npasses", "n
 
 # glmnet's own functions ask for it.
 #' @export
-family.lk_glmnet <- function(object, ...) "gaussian"
+family.lk_glmnet <- function(object, ...) path_family_of(object) %||% "gaussian"
 
 #' @export
-family.lk_cv_glmnet <- family.lk_glmnet
+family.lk_cv_glmnet <- function(object, ...) family.lk_glmnet(object$glmnet.fit)

@@ -45,3 +45,13 @@ plot.lk_glmnet <- function(x, xvar = c("lambda", "norm", "dev"), label = NULL, s
   }
   invisible()
 }
+
+#' @rdname lk_glmnet-relaxed
+#' @export
+plot.lk_relaxed <- function(x, xvar = c("lambda", "norm", "dev"), label = NULL, sign.lambda = -1,
+                            gamma = 1, ...) {
+  for_each_gamma(gamma, function(value) {
+    plot.lk_glmnet(blend_of(x, value, extend = FALSE), xvar, label, sign.lambda, ...)
+  })
+  invisible()
+}

@@ -1,7 +1,21 @@
 #' Ridge, lasso and elastic net paths
 #'
-#' `lk_glmnet()` is `glmnet::glmnet()` for the gaussian family, with the same arguments, grid and
-#' result. Where glmnet stops iterating near the solution, it returns the solution itself.
+#' `lk_glmnet()` is `glmnet::glmnet()` for linear, logistic, Poisson and other generalised linear
+#' models, with the same arguments, grid and result. Where glmnet stops iterating near the solution,
+#' it returns the solution itself.
+#'
+#' @section Classes and counts:
+#' * For `"binomial"`, `y` has any two values, of which the later in sorted order is the success. Or
+#'   it has two columns of counts or proportions, with the successes **second**.
+#' * For `"poisson"`, it has counts, or other numbers that are not negative.
+#' * For a family object, it is what [glm()] takes. So `binomial()` takes 0 and 1, a factor,
+#'   proportions with `weights`, or two columns with the successes **first**.
+#'
+#' A response outside the family's range is an error, and so is a single class.
+#'
+#' Where the columns separate the classes, the coefficients grow without end as `lambda` falls. The
+#' grid then ends once 99.9% of the deviance is explained. Every positive `lambda` has its solution,
+#' but 0 has none, and gives a warning.
 #'
 #' @details
 #' The weights are scaled to sum to 1, and standard deviations have the divisor \eqn{n}. With
@@ -12,18 +26,24 @@
 #'   sum(w * (y - mean(y) - z c)^2) / 2 +
 #'   lambda * sum(v * (alpha * |c| + (1 - alpha) * c^2 / (2 * s_y))).}
 #' As in glmnet, the ridge penalty is divided by \eqn{s_y}. For the \eqn{\lambda} of the textbook
-#' formula, see [lk_ridge()].
+#' formula, see [lk_ridge()]. With any other `family`, each row's deviance takes the place of its
+#' squared residual, and there is no \eqn{s_y}.
 #'
 #' The solver is chosen by an estimate of its cost. Ridge is solved directly, or on large or sparse
 #' data by one run of conjugate gradients for all of `lambda`. The lasso and the elastic net find
 #' the coefficients that are not zero, and then solve for those exactly; where these are very many,
-#' coordinate descent is used for as long as it is faster. With many columns, a few values of
+#' coordinate descent is used for as long as it is faster. The other families take steps of Newton's
+#' method, each of which is such a problem. Their functions are those of [lk_glm()], so one from
+#' outside stats is called in R, on one thread.
+#'
+#' With many columns, a few values of
 #' `lambda` or a small `dfmax` take much less time than the whole path. See
 #' `vignette("how-it-works")`.
 #'
 #' At every `lambda` the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
 #' there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
-#' coefficients then run into the millions, and their rounding alone can break the conditions.
+#' coefficients then run into the millions, and their rounding alone can break the conditions. Or
+#' it takes a link, such as Poisson's identity, under which a mean can reach the edge of its range.
 #'
 #' The result keeps a copy of the data, to solve for other values of `lambda`. Dense data may have
 #' more than 10,000 rows or more than 10,000 columns, but not both.
@@ -33,12 +53,14 @@
 #'   `offset` are then looked up in `data`, and the columns are those of [model.matrix()] less the
 #'   intercept. Or a fit from [lk_biglm()] or [lk_lm()], which brings its own response, weights and
 #'   offset, and whose rows are not read again.
-#' @param y A numeric vector or a matrix of one column: the response. After a formula, the data.
+#' @param y A numeric vector, or for classes also a factor, text or a matrix of two columns: the
+#'   response. After a formula, the data.
 #' @param data,subset,na.action,contrasts With a formula, as in [lk_lm()].
-#' @param family The string `"gaussian"`, or the family `gaussian()`. As in glmnet, the two differ:
-#'   with the family, the ridge penalty is not divided by \eqn{s_y}.
+#' @param family A string, `"gaussian"`, `"binomial"` or `"poisson"`, or a family object such as
+#'   `Gamma(link = "log")`. As in glmnet, with `gaussian()` the ridge penalty is not divided by
+#'   \eqn{s_y}. For the multinomial, Cox and multi-response families, use glmnet.
 #' @param weights A numeric vector of weights, none negative, or `NULL`.
-#' @param offset A numeric vector that is taken from `y` before the fit, or `NULL`.
+#' @param offset A numeric vector that is added to the linear predictor, or `NULL`.
 #' @param alpha A number from 0 (ridge) to 1 (lasso).
 #' @param nlambda A whole number, at most 100,000: the points on the grid. The path ends early once
 #'   it explains nearly all of the deviance or stops gaining: see `control`.
@@ -57,20 +79,26 @@
 #'   coefficient. 0 leaves it unpenalised, and `Inf` leaves it out.
 #' @param lower.limits,upper.limits Numbers, or vectors like `penalty.factor`: limits for the
 #'   coefficients, which must allow 0.
-#' @param relax A logical: only `FALSE`.
+#' @param relax A logical: whether to fit the columns of each point without a penalty too. See
+#'   [lk_glmnet-relaxed].
+#' @param maxp A number, or `NULL` for 3 less than the rows: the most columns of a relaxed fit.
 #' @param control A named list of the settings of `glmnet::glmnet.control()`, which gives their
 #'   defaults where glmnet is loaded. After `mnlam` points (5), the grid ends once the share of the
-#'   deviance that is explained passes `devmax` (0.999), or grows by less than `fdev` (1e-5) of
-#'   itself. `eps` (1e-6) is the least `lambda.min.ratio`, and `dfmax` and `pmax` may be given here
+#'   deviance that is explained passes `devmax` (0.999), or grows by less than `fdev` (1e-5): of
+#'   itself for the gaussian family, and by glmnet's like rules for the others.
+#'   `eps` (1e-6) is the least `lambda.min.ratio`, and `dfmax` and `pmax` may be given here
 #'   too. The rest tune glmnet's solver, and have no effect.
-#' @param thresh,maxit,trace.it,type.gaussian Numbers and a string that tune glmnet's solver. They
-#'   have no effect.
-#' @param type.logistic,standardize.response,type.multinomial,cox.ties Strings and a logical for
+#' @param thresh,maxit,trace.it,type.gaussian,type.logistic,path Numbers, strings and a logical that
+#'   tune glmnet's solver. They have no effect.
+#' @param standardize.response,type.multinomial,cox.ties Strings and a logical for
 #'   glmnet's other families. They have no effect.
 #' @param ... Must be empty.
 #' @return A list of class `c("lk_glmnet", "elnet", "glmnet")` with glmnet's fields: `a0`, `beta`
 #'   (a sparse matrix with a column for each `lambda`), `df`, `dim`, `lambda`, `dev.ratio`,
 #'   `nulldev`, `npasses` (`NA`, as the solver is another), `jerr`, `offset`, `call` and `nobs`.
+#'   In place of `elnet`, `"binomial"` has the class `lognet` and the field `classnames`,
+#'   `"poisson"` the class `fishnet`, and a family object the class `glmnetfit` and the field
+#'   `family`.
 #' @seealso [lk_glmnet-methods], [lk_cv_glmnet()], [lk_ridge()], [lk_compare()].
 #' @examples
 #' x <- data.matrix(mtcars[2:7])
@@ -83,6 +111,9 @@
 #' named <- lk_glmnet(mpg ~ wt + hp + factor(cyl), data = mtcars)
 #' plot(named)
 #' predict(named, mtcars[1:3, ], s = 0.5)
+#'
+#' cases <- lk_glmnet(case ~ age + parity + induced + spontaneous, infert, family = "binomial")
+#' predict(cases, infert[1:3, ], s = 0.01, type = "response")
 #' @export
 lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, alpha = 1,
                       nlambda = 100, lambda.min.ratio = NULL, lambda = NULL, standardize = TRUE,
@@ -90,14 +121,16 @@ lk_glmnet <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
                       penalty.factor = 1, lower.limits = -Inf, upper.limits = Inf, maxit = 1e+05,
                       type.gaussian = NULL, type.logistic = NULL, standardize.response = FALSE,
                       type.multinomial = NULL, relax = FALSE, trace.it = 0, cox.ties = NULL,
-                      control = list(), ..., data, subset, na.action, contrasts = NULL) {
+                      control = list(), ..., maxp = NULL, path = FALSE, data, subset, na.action,
+                      contrasts = NULL) {
   check_dots(...)
   call <- path_call_of(match.call(), x)
-  x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, parent.frame())
+  x <- path_predictors(call, x, y, data, na.action, contrasts, intercept, family, parent.frame())
   if (missing(y)) y <- NULL
   task <- path_task(
     x, y, family, weights, offset, alpha, nlambda, lambda.min.ratio, lambda, standardize,
-    intercept, dfmax, pmax, exclude, penalty.factor, lower.limits, upper.limits, relax, control
+    intercept, dfmax, pmax, exclude, penalty.factor, lower.limits, upper.limits, relax, control,
+    maxp = maxp
   )
   source <- task$source %||% path_source(task$rows, task$model$alpha, task$grid)
   fit_path(task, source, call)
@@ -108,70 +141,90 @@ path_task <- function(x, y, family = "gaussian", weights = NULL, offset = NULL, 
                       nlambda = 100, lambda.min.ratio = NULL, lambda = NULL, standardize = TRUE,
                       intercept = TRUE, dfmax = NULL, pmax = NULL, exclude = NULL,
                       penalty.factor = 1, lower.limits = -Inf, upper.limits = Inf, relax = FALSE,
-                      control = list(), ...) {
-  check_gaussian(family, relax)
+                      control = list(), ..., maxp = NULL) {
+  is_named <- is.character(family)
+  family <- path_family(family)
+  relax <- relaxation(relax, maxp)
   check_flags(standardize, intercept)
   control <- path_control(control, dfmax, pmax)
-  task <- path_data(x, y, weights, offset, intercept, is.function(exclude))
+  task <- path_data(x, y, weights, offset, intercept, is.function(exclude), family)
   task$is_filtered <- is.function(exclude)
   if (task$is_filtered) {
-    weights <- task$rows$weights %||% rep(1, task$nobs)
-    exclude <- exclude(x = task$table, y = task$y, weights = weights)
+    exclude <- exclude(x = task$table, y = task$y, weights = given_weights(task$rows))
   }
   task$open_model <- path_model(
     task$layout, alpha, standardize, task$intercept, penalty.factor, lower.limits, upper.limits
   )
-  task$open_model$ridge_over_sd <- is.character(family)
+  task$open_model$ridge_over_sd <- is_named && is.null(family)
   task$exclude <- exclude
   task$model <- exclude_from_model(task$open_model, exclude, task$layout)
   ratio <- lambda.min.ratio %||% if (task$nobs < length(task$layout$names)) 0.01 else 1e-4
-  task$grid <- path_grid(task$open_model, lambda, nlambda, ratio, control)
+  task$grid <- path_grid(task$open_model, lambda, nlambda, ratio, control, family)
+  task$grid$relax <- relax
   task
 }
 
 fit_path <- function(task, source, call) {
   points <- solve_points(source, task$model, task$grid, task$table)
   check_path_points(points, task$grid)
-  count <- length(points$lambda)
-  steps <- paste0("s", seq_len(count) - 1L)
-  fit <- list(
-    a0 = `names<-`(points$intercepts, steps),
-    beta = new_sparse(points, list(task$layout$names, steps)),
-    df = points$starts[-1L] - points$starts[-count - 1L],
-    dim = c(length(task$layout$names), count),
-    lambda = points$lambda,
-    dev.ratio = points$explained,
-    nulldev = points$y_scale^2 * points$total_weight,
-    npasses = NA_integer_,
-    jerr = if (points$is_cut_short) -10001L - count else 0L,
-    offset = task$has_offset,
-    call = call,
-    nobs = task$nobs
+  family <- task$rows[["family"]]
+  steps <- paste0("s", seq_along(points$lambda) - 1L)
+  fit <- c(
+    point_fields(points, task$layout$names, steps),
+    list(
+      nulldev = points$null_deviance, npasses = NA_integer_,
+      jerr = if (points$is_cut_short) -10001L - length(steps) else 0L, offset = task$has_offset
+    ),
+    if (identical(family, "binomial")) list(classnames = task$classnames),
+    list(call = call), if (is.list(family)) list(family = family), list(nobs = task$nobs)
   )
   attr(fit, "lmkit") <- list(
     version = format_version, source = source, rows = task$rows, layout = task$layout,
     model = task$model, grid = task$grid, solvers = points$solvers,
     is_filtered = isTRUE(task$is_filtered)
   )
-  class(fit) <- c("lk_glmnet", "elnet", "glmnet")
-  fit
+  if (is.list(family)) attr(fit, "lmkit")$classnames <- task$classnames
+  class(fit) <- c("lk_glmnet", path_class(family), "glmnet")
+  if (is.null(points$relaxed)) fit else with_refits(fit, points$relaxed)
 }
 
 solve_points <- function(source, model, grid, table = NULL) {
-  points <- cpp_path(source, model, grid) %||% stop_out_of_range(table)
-  warn_unconverged(points$unconverged)
-  if (!points$is_unique) warn_not_unique()
+  points <- cpp_path(core_rows(source), model, grid) %||% stop_out_of_range(table)
+  if (isFALSE(points)) stop_no_null_model()
+  warn_unconverged(points$unconverged + (points$relaxed$unconverged %||% 0), source[["family"]])
+  if (!points$is_finite || isFALSE(points$relaxed$is_finite)) warn_unbounded()
+  if (!points$is_unique) {
+    if (is.null(source[["family"]])) warn_not_unique() else warn_many_maxima()
+  }
   points
 }
 
-warn_unconverged <- function(count) {
+warn_unconverged <- function(count, family = NULL) {
   if (count == 0) {
     return(invisible())
   }
   warn_user(c(
     "The solution may be inaccurate at {count} value{?s} of {.arg lambda}.",
-    i = "The columns are nearly dependent. Use a larger {.arg lambda}, or leave some of them out."
+    i = if (is.list(family)) {
+      "A mean may be at the edge of its range. Use a larger {.arg lambda}, or another link."
+    } else {
+      "The columns are nearly dependent. Use a larger {.arg lambda}, or leave some of them out."
+    }
   ), class = "lmkit_inaccurate")
+}
+
+warn_unbounded <- function() {
+  warn_user(c(
+    "Without a penalty the likelihood has no maximum, so some coefficients are arbitrarily large.",
+    i = "The columns separate the classes, or the counts of 0. Any penalty keeps them finite."
+  ), class = "lmkit_unbounded")
+}
+
+warn_many_maxima <- function() {
+  warn_user(c(
+    "The columns are dependent, so without a penalty the likelihood has many maxima.",
+    i = "The fit for {.code lambda = 0} is one of them."
+  ), class = "lmkit_not_unique")
 }
 
 warn_not_unique <- function() {
@@ -179,10 +232,6 @@ warn_not_unique <- function() {
     "The columns are dependent, so least squares has many solutions.",
     i = "The one given for {.code lambda = 0} is that which ridge tends to."
   ), class = "lmkit_not_unique")
-}
-
-stop_constant_response <- function() {
-  stop_user("The response is constant, so there is nothing to explain.")
 }
 
 check_path_points <- function(points, grid) {
@@ -203,12 +252,4 @@ check_path_points <- function(points, grid) {
   if (points$is_cut_short) {
     warn_user("The path ends after {count} point{?s}, as the next passes {.arg pmax}, {grid$pmax}.")
   }
-}
-
-new_sparse <- function(points, dimnames) {
-  loadNamespace("Matrix")
-  methods::new("dgCMatrix",
-    i = points$columns, p = points$starts, x = points$slopes, Dim = lengths(dimnames),
-    Dimnames = dimnames
-  )
 }

@@ -164,3 +164,17 @@ check_complete_columns <- function(x, name) {
     i = "Leave such rows out, or fill them in."
   ))
 }
+
+row_numbers <- function(values, name, rows) {
+  if (is.data.frame(values) && length(values) == 1L) values <- values[[1L]]
+  values <- decoded_values(as_dense(values))
+  if (!is_number_column(values) || NCOL(values) != 1L) {
+    stop_user("{.arg {name}} must be a numeric vector, not {.cls {class(values)}}.")
+  }
+  if (length(values) != rows) {
+    stop_user("{.arg {name}} has {length(values)} value{?s}, but there are {rows} rows.")
+  }
+  values <- own_copy(as.double(unclass(values)))
+  if (!is.finite(sum(values))) stop_not_finite(`names<-`(list(values), name))
+  values
+}

@@ -39,6 +39,36 @@ path_differences <- function() {
       tr("cv.glmnet() counts them in the standard error."),
       tr("lmkit does not: they are not observations.")
     ),
+    relaxed_blend = difference(
+      tr("A relaxed fit at gamma = 0"),
+      tr("glmnet takes gamma = 0.00001, and iterates towards the fit without a penalty."),
+      tr("lmkit returns that fit.")
+    ),
+    relaxed_separation = difference(
+      tr("A relaxed fit whose columns separate the classes completely"),
+      tr("It does not exist, and glmnet() returns the coefficients at which it stopped."),
+      tr("lmkit ends the relaxed fits there, and the last one stands in for the rest.")
+    ),
+    small_class = difference(
+      tr("A class with few rows"),
+      tr("glmnet() refuses one row or an unused level, and warns below eight rows."),
+      tr("lmkit needs only a row of each class, in every training set.")
+    ),
+    one_class_fold = difference(
+      tr("A fold with one class, in the AUC"),
+      tr("cv.glmnet() leaves it out of the mean, but counts it in the standard error."),
+      tr("lmkit leaves it out of both.")
+    ),
+    lost_mean = difference(
+      tr("A held-out row whose error is infinite or undefined"),
+      tr("cv.glmnet() leaves the row out, which favours that lambda."),
+      tr("lmkit gives that lambda an infinite error.")
+    ),
+    object_measures = difference(
+      tr("Classes with a binomial family object"),
+      tr("glmnet predicts no class, and gives the deviance in place of the AUC or error rate."),
+      tr("lmkit gives what was asked for.")
+    ),
     one_predictor = difference(
       tr("A single predictor"),
       tr("glmnet() refuses it."),

@@ -119,6 +119,7 @@ validated_path_task <- function(fit, lambda, name) {
 
 glmnet_task <- function(fit, name, choice = list()) {
   state <- fit_state(fit)
+  check_plain_path(fit, name)
   if (isTRUE(state$is_filtered)) {
     stop_user(c(
       "A function chose the columns that {.arg {name}} excludes, and it cannot be run again here.",
@@ -134,6 +135,22 @@ glmnet_task <- function(fit, name, choice = list()) {
   blueprint <- if (!is.null(source)) fit_blueprint(source)
   task <- penalised_task(state, procedure, source[["model"]], blueprint)
   c(task, list(labels = if (state$model$alpha > 0) state$layout$names))
+}
+
+check_plain_path <- function(fit, name) {
+  family <- path_family_of(fit)
+  if (!is.null(family)) {
+    stop_user(c(
+      "{.arg {name}} is a path of the {family_name(family)} family, which cannot be repeated here.",
+      i = "{.fn lk_cv_glmnet} cross-validates it."
+    ))
+  }
+  if (is_relaxed(fit)) {
+    stop_user(c(
+      "{.arg {name}} is a relaxed path, which cannot be repeated here.",
+      i = "Fit it with {.code relax = FALSE}, or cross-validate it with {.fn lk_cv_glmnet}."
+    ))
+  }
 }
 
 penalised_task <- function(state, procedure, frame, blueprint) {

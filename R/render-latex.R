@@ -22,8 +22,8 @@ latex_brackets <- function(text) {
 }
 
 greek_letters <- c(
-  "alpha", "beta", "chi", "epsilon", "eta", "lambda", "mu", "omega", "phi", "pi", "rho", "sigma",
-  "tau", "theta"
+  "alpha", "beta", "chi", "epsilon", "eta", "gamma", "lambda", "mu", "omega", "phi", "pi", "rho",
+  "sigma", "tau", "theta"
 )
 
 latex_symbol <- function(symbol) {

@@ -127,6 +127,10 @@ space_selection <- function(search, fit, space, columns, explore) {
 
 lasso_selection <- function(fit, lambda) {
   state <- fit_state(fit)
+  if (!is.null(path_family_of(fit))) {
+    stop_user("Selective inference is for least squares, so the lasso must be gaussian.")
+  }
+  check_not_refits(state)
   lambda <- lambda %||% fit$lambda
   check_plain_lasso(state$model, lambda)
   triangle <- lasso_triangle(state)

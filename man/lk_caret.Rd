@@ -8,8 +8,8 @@ lk_caret(method = c("glmnet", "lm"), ...)
 }
 \arguments{
 \item{method}{A string: the method of caret to stand in for. \code{"glmnet"} is \code{\link[=lk_glmnet]{lk_glmnet()}}, tuned
-over \code{alpha} and \code{lambda}, and \code{"lm"} is \code{\link[=lk_lm]{lk_lm()}}, with \code{intercept}. Further arguments of
-\code{train()} go to that function.}
+over \code{alpha} and \code{lambda}, for numbers or a factor with two levels. \code{"lm"} is \code{\link[=lk_lm]{lk_lm()}}, with
+\code{intercept}. Further arguments of \code{train()} go to that function.}
 
 \item{...}{Must be empty.}
 }

@@ -72,6 +72,8 @@ every choice that the data had a part in.\tabular{ll}{
 }
 
 
+A path must be of the gaussian family, and not relaxed.
+
 Where a procedure has folds of its own, each row stays in the fold that it had. The columns of
 the model are made once, from all the rows: the knots of a spline, for one, do not move.
 

@@ -28,14 +28,14 @@ lk_cv_glmnet(
   weights = NULL,
   offset = NULL,
   lambda = NULL,
-  type.measure = c("default", "mse", "deviance", "mae"),
+  type.measure = c("default", "mse", "deviance", "class", "auc", "mae"),
   nfolds = 10,
   foldid = NULL,
   alignment = c("lambda", "fraction"),
   grouped = TRUE,
   keep = FALSE,
   parallel = FALSE,
-  gamma = NULL,
+  gamma = c(0, 0.25, 0.5, 0.75, 1),
   relax = FALSE,
   trace.it = 0,
   control = list(),
@@ -52,8 +52,8 @@ the methods, the result of \code{lk_cv_glmnet()}.}
 
 \item{digits}{A whole number: the significant digits to print.}
 
-\item{...}{For \code{lk_cv_glmnet()}, other arguments of \code{\link[=lk_glmnet]{lk_glmnet()}}, such as \code{alpha}. For \code{coef()}
-and \code{predict()}, those in \link{lk_glmnet-methods}, and for \code{plot()} those of \code{\link[=plot]{plot()}}.}
+\item{...}{For \code{lk_cv_glmnet()}, other arguments of \code{\link[=lk_glmnet]{lk_glmnet()}}, such as \code{family} and \code{alpha}.
+For \code{coef()} and \code{predict()}, those in \link{lk_glmnet-methods}, and for \code{plot()} those of \code{\link[=plot]{plot()}}.}
 
 \item{object}{The result of \code{lk_cv_glmnet()}.}
 
@@ -67,34 +67,40 @@ left out, or given as \code{newdata}.}
 \item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
 \link{lmkit-language}.}
 
-\item{y}{A numeric vector or a matrix of one column: the response. After a formula, the data.}
+\item{y}{A numeric vector, or for classes also a factor, text or a matrix of two columns: the
+response. After a formula, the data.}
 
 \item{weights}{A numeric vector of weights, none negative, or \code{NULL}.}
 
-\item{offset}{A numeric vector that is taken from \code{y} before the fit, or \code{NULL}.}
+\item{offset}{A numeric vector that is added to the linear predictor, or \code{NULL}.}
 
 \item{lambda}{A numeric vector of penalties to use in place of the grid, or \code{NULL}.}
 
-\item{type.measure}{A string: \code{"mse"}, which \code{"default"} and \code{"deviance"} also mean, or \code{"mae"}.}
+\item{type.measure}{A string: see the table below.}
 
 \item{nfolds}{A whole number from 3 to the number of rows.}
 
 \item{foldid}{An integer vector: the fold of each row, in place of random ones.}
 
-\item{alignment, parallel, gamma, trace.it}{A string, a logical and numbers that have no effect: the
+\item{alignment, parallel, trace.it}{A string, a logical and a number that have no effect: the
 folds share one grid, and run on lmkit's threads.}
 
 \item{grouped}{A logical: whether the standard error comes from the means of the folds, or from
 the errors of single rows.}
 
-\item{keep}{A logical: whether the result holds the folds and each row's held-out predictions.}
+\item{keep}{A logical: whether the result holds the folds and each row's held-out linear
+predictors.}
 
-\item{relax}{A logical: only \code{FALSE}.}
+\item{gamma}{With \code{relax = TRUE}, a numeric vector from 0 to 1: the blends to choose from.}
+
+\item{relax}{A logical: whether to fit the columns of each point without a penalty too. See
+\link{lk_glmnet-relaxed}.}
 
 \item{control}{A named list of the settings of \code{glmnet::glmnet.control()}, which gives their
 defaults where glmnet is loaded. After \code{mnlam} points (5), the grid ends once the share of the
-deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5) of
-itself. \code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
+deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5): of
+itself for the gaussian family, and by glmnet's like rules for the others.
+\code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
 too. The rest tune glmnet's solver, and have no effect.}
 
 \item{data, subset, na.action, contrasts}{With a formula, as in \code{\link[=lk_lm]{lk_lm()}}.}
@@ -103,18 +109,37 @@ too. The rest tune glmnet's solver, and have no effect.}
 A list of class \code{c("lk_cv_glmnet", "cv.glmnet")} with glmnet's fields: \code{lambda}, \code{cvm}
 (the mean error), \code{cvsd} (its standard error), \code{cvup}, \code{cvlo}, \code{nzero}, \code{call}, \code{name},
 \code{glmnet.fit}, with \code{keep} also \code{fit.preval} and \code{foldid}, then \code{lambda.min}, \code{lambda.1se} (the
-largest penalty within one standard error of the least error) and \code{index}.
+largest penalty within one standard error of the least error) and \code{index}. For
+\code{relax = TRUE}, see \link{lk_glmnet-relaxed}.
 }
 \description{
-\code{lk_cv_glmnet()} is \code{glmnet::cv.glmnet()} for the gaussian family. After the same \code{\link[=set.seed]{set.seed()}} it
-draws the same folds.
+\code{lk_cv_glmnet()} is \code{glmnet::cv.glmnet()} for the families of \code{\link[=lk_glmnet]{lk_glmnet()}}. After the same
+\code{\link[=set.seed]{set.seed()}} it draws the same folds.
 }
 \details{
-Each training set is solved exactly at the penalties of the full data's path. A column or
-response that is constant within a training set is no error. With more rows than columns the data
-are read once, into one triangle for each fold; only absolute errors, ungrouped errors and
-\code{keep = TRUE} take a second pass.
+Each training set is solved exactly at the penalties of the full data's path. A column or a
+gaussian response that is constant within a training set is no error. For that family, with more
+rows than columns, the data are read once, into one triangle for each fold; only absolute errors,
+ungrouped errors and \code{keep = TRUE} take a second pass.
 }
+\section{Measures}{
+\tabular{ll}{
+   \code{type.measure} \tab The mean of \cr
+   \code{"deviance"} \tab The rows' deviances. \code{"binomial"} keeps its probabilities 1e-5 from 0 and 1 \cr
+   \code{"mse"}, \code{"mae"} \tab The squared or absolute errors of the means, doubled for \code{"binomial"} \cr
+   \code{"class"} \tab Whether the likelier class is the wrong one \cr
+   \code{"auc"} \tab The folds' areas under the ROC curve, of which the largest is best \cr
+}
+
+
+The default is the deviance, which for the gaussian family is \code{"mse"}. The last two are for the
+binomial family. A fold with only one class has no AUC, and is left out of it. With fewer than 10
+rows in a fold, the deviance takes the AUC's place.
+
+Every training set must have both classes, or a count above 0. If one does not, the error names
+the fold.
+}
+
 \examples{
 x <- data.matrix(mtcars[2:7])
 set.seed(1)
@@ -122,4 +147,7 @@ cv <- lk_cv_glmnet(x, mtcars$mpg, nfolds = 5)
 cv
 plot(cv)
 coef(cv, s = "lambda.min")
+
+formula <- case ~ age + parity + induced + spontaneous
+lk_cv_glmnet(formula, infert, family = "binomial", type.measure = "auc")
 }

@@ -21,7 +21,7 @@
   object,
   newx,
   s = NULL,
-  type = c("link", "response", "coefficients", "nonzero"),
+  type = c("link", "response", "coefficients", "nonzero", "class"),
   exact = FALSE,
   newoffset = NULL,
   ...,
@@ -45,7 +45,8 @@
 \item{digits}{A whole number: the significant digits of \code{lambda}.}
 
 \item{...}{For \code{plot()}, arguments of \code{\link[=matplot]{matplot()}}. \code{coef()} and \code{predict()} take the data that
-glmnet needs for \code{exact = TRUE}, and the \code{gamma} of its relaxed fits, and use neither.}
+glmnet needs for \code{exact = TRUE}, and \code{gamma}, which is for \link[=lk_glmnet-relaxed]{relaxed fits},
+and use neither.}
 
 \item{object, x}{An \code{\link[=lk_glmnet]{lk_glmnet()}} fit.}
 
@@ -56,7 +57,8 @@ glmnet needs for \code{exact = TRUE}, and the \code{gamma} of its relaxed fits, 
 \item{newx}{A matrix, sparse matrix or data frame of new rows, or a numeric vector for one row.
 Columns are matched by name where both it and the fit have names.}
 
-\item{type}{A string. \code{"link"} and \code{"response"} give predictions, \code{"coefficients"} the
+\item{type}{A string. \code{"link"} gives the linear predictors, \code{"response"} the means or the second
+class's probabilities, and \code{"class"} the likelier class. \code{"coefficients"} gives the
 coefficients, and \code{"nonzero"} the positions of those that are not zero.}
 
 \item{newoffset}{A numeric vector: the offset of the new rows, if the fit had one.}
@@ -79,11 +81,12 @@ largest. By default only those are labelled.}
 }
 \value{
 \code{coef()} gives a sparse matrix and \code{predict()} a matrix, with a column for each penalty.
-\code{deviance()} gives the residual sums of squares. \code{tidy()} and \code{glance()} give broom's tables.
+\code{deviance()} gives the deviances, which for the gaussian family are the residual sums of
+squares. \code{tidy()} and \code{glance()} give broom's tables.
 }
 \description{
 The methods of an \code{\link[=lk_glmnet]{lk_glmnet()}} fit, as in glmnet 5.0. A value of \code{s} that is not on the path is
-solved for: it is neither interpolated nor moved to the path's end. \code{s = 0} is least squares.
+solved for: it is neither interpolated nor moved to the path's end. \code{s = 0} has no penalty.
 }
 \examples{
 x <- data.matrix(mtcars[2:7])

@@ -33,6 +33,8 @@ lk_glmnet(
   cox.ties = NULL,
   control = list(),
   ...,
+  maxp = NULL,
+  path = FALSE,
   data,
   subset,
   na.action,
@@ -46,14 +48,16 @@ factors and text become dummies. Or a formula, which is read as by \code{\link[=
 intercept. Or a fit from \code{\link[=lk_biglm]{lk_biglm()}} or \code{\link[=lk_lm]{lk_lm()}}, which brings its own response, weights and
 offset, and whose rows are not read again.}
 
-\item{y}{A numeric vector or a matrix of one column: the response. After a formula, the data.}
+\item{y}{A numeric vector, or for classes also a factor, text or a matrix of two columns: the
+response. After a formula, the data.}
 
-\item{family}{The string \code{"gaussian"}, or the family \code{gaussian()}. As in glmnet, the two differ:
-with the family, the ridge penalty is not divided by \eqn{s_y}.}
+\item{family}{A string, \code{"gaussian"}, \code{"binomial"} or \code{"poisson"}, or a family object such as
+\code{Gamma(link = "log")}. As in glmnet, with \code{gaussian()} the ridge penalty is not divided by
+\eqn{s_y}. For the multinomial, Cox and multi-response families, use glmnet.}
 
 \item{weights}{A numeric vector of weights, none negative, or \code{NULL}.}
 
-\item{offset}{A numeric vector that is taken from \code{y} before the fit, or \code{NULL}.}
+\item{offset}{A numeric vector that is added to the linear predictor, or \code{NULL}.}
 
 \item{alpha}{A number from 0 (ridge) to 1 (lasso).}
 
@@ -70,8 +74,8 @@ result is on the original scale either way.}
 
 \item{intercept}{A logical: whether to fit an intercept, which is not penalised.}
 
-\item{thresh, maxit, trace.it, type.gaussian}{Numbers and a string that tune glmnet's solver. They
-have no effect.}
+\item{thresh, maxit, trace.it, type.gaussian, type.logistic, path}{Numbers, strings and a logical that
+tune glmnet's solver. They have no effect.}
 
 \item{dfmax}{A whole number or \code{NULL}: the grid ends once more coefficients than this are not 0.}
 
@@ -87,18 +91,22 @@ coefficient. 0 leaves it unpenalised, and \code{Inf} leaves it out.}
 \item{lower.limits, upper.limits}{Numbers, or vectors like \code{penalty.factor}: limits for the
 coefficients, which must allow 0.}
 
-\item{type.logistic, standardize.response, type.multinomial, cox.ties}{Strings and a logical for
+\item{standardize.response, type.multinomial, cox.ties}{Strings and a logical for
 glmnet's other families. They have no effect.}
 
-\item{relax}{A logical: only \code{FALSE}.}
+\item{relax}{A logical: whether to fit the columns of each point without a penalty too. See
+\link{lk_glmnet-relaxed}.}
 
 \item{control}{A named list of the settings of \code{glmnet::glmnet.control()}, which gives their
 defaults where glmnet is loaded. After \code{mnlam} points (5), the grid ends once the share of the
-deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5) of
-itself. \code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
+deviance that is explained passes \code{devmax} (0.999), or grows by less than \code{fdev} (1e-5): of
+itself for the gaussian family, and by glmnet's like rules for the others.
+\code{eps} (1e-6) is the least \code{lambda.min.ratio}, and \code{dfmax} and \code{pmax} may be given here
 too. The rest tune glmnet's solver, and have no effect.}
 
 \item{...}{Must be empty.}
+
+\item{maxp}{A number, or \code{NULL} for 3 less than the rows: the most columns of a relaxed fit.}
 
 \item{data, subset, na.action, contrasts}{With a formula, as in \code{\link[=lk_lm]{lk_lm()}}.}
 }
@@ -106,10 +114,14 @@ too. The rest tune glmnet's solver, and have no effect.}
 A list of class \code{c("lk_glmnet", "elnet", "glmnet")} with glmnet's fields: \code{a0}, \code{beta}
 (a sparse matrix with a column for each \code{lambda}), \code{df}, \code{dim}, \code{lambda}, \code{dev.ratio},
 \code{nulldev}, \code{npasses} (\code{NA}, as the solver is another), \code{jerr}, \code{offset}, \code{call} and \code{nobs}.
+In place of \code{elnet}, \code{"binomial"} has the class \code{lognet} and the field \code{classnames},
+\code{"poisson"} the class \code{fishnet}, and a family object the class \code{glmnetfit} and the field
+\code{family}.
 }
 \description{
-\code{lk_glmnet()} is \code{glmnet::glmnet()} for the gaussian family, with the same arguments, grid and
-result. Where glmnet stops iterating near the solution, it returns the solution itself.
+\code{lk_glmnet()} is \code{glmnet::glmnet()} for linear, logistic, Poisson and other generalised linear
+models, with the same arguments, grid and result. Where glmnet stops iterating near the solution,
+it returns the solution itself.
 }
 \details{
 The weights are scaled to sum to 1, and standard deviations have the divisor \eqn{n}. With
@@ -120,22 +132,45 @@ penalty factors, scaled to average 1, the coefficients \eqn{c} minimise
   sum(w * (y - mean(y) - z c)^2) / 2 +
   lambda * sum(v * (alpha * |c| + (1 - alpha) * c^2 / (2 * s_y))).}
 As in glmnet, the ridge penalty is divided by \eqn{s_y}. For the \eqn{\lambda} of the textbook
-formula, see \code{\link[=lk_ridge]{lk_ridge()}}.
+formula, see \code{\link[=lk_ridge]{lk_ridge()}}. With any other \code{family}, each row's deviance takes the place of its
+squared residual, and there is no \eqn{s_y}.
 
 The solver is chosen by an estimate of its cost. Ridge is solved directly, or on large or sparse
 data by one run of conjugate gradients for all of \code{lambda}. The lasso and the elastic net find
 the coefficients that are not zero, and then solve for those exactly; where these are very many,
-coordinate descent is used for as long as it is faster. With many columns, a few values of
+coordinate descent is used for as long as it is faster. The other families take steps of Newton's
+method, each of which is such a problem. Their functions are those of \code{\link[=lk_glm]{lk_glm()}}, so one from
+outside stats is called in R, on one thread.
+
+With many columns, a few values of
 \code{lambda} or a small \code{dfmax} take much less time than the whole path. See
 \code{vignette("how-it-works")}.
 
 At every \code{lambda} the optimality conditions hold to 1e-9 of the largest gradient at zero, or else
 there is a warning. It takes nearly dependent columns and next to no penalty: the standardised
-coefficients then run into the millions, and their rounding alone can break the conditions.
+coefficients then run into the millions, and their rounding alone can break the conditions. Or
+it takes a link, such as Poisson's identity, under which a mean can reach the edge of its range.
 
 The result keeps a copy of the data, to solve for other values of \code{lambda}. Dense data may have
 more than 10,000 rows or more than 10,000 columns, but not both.
 }
+\section{Classes and counts}{
+
+\itemize{
+\item For \code{"binomial"}, \code{y} has any two values, of which the later in sorted order is the success. Or
+it has two columns of counts or proportions, with the successes \strong{second}.
+\item For \code{"poisson"}, it has counts, or other numbers that are not negative.
+\item For a family object, it is what \code{\link[=glm]{glm()}} takes. So \code{binomial()} takes 0 and 1, a factor,
+proportions with \code{weights}, or two columns with the successes \strong{first}.
+}
+
+A response outside the family's range is an error, and so is a single class.
+
+Where the columns separate the classes, the coefficients grow without end as \code{lambda} falls. The
+grid then ends once 99.9\% of the deviance is explained. Every positive \code{lambda} has its solution,
+but 0 has none, and gives a warning.
+}
+
 \examples{
 x <- data.matrix(mtcars[2:7])
 ridge <- lk_glmnet(x, mtcars$mpg, alpha = 0)
@@ -147,6 +182,9 @@ coef(lasso, s = c(1, 0))
 named <- lk_glmnet(mpg ~ wt + hp + factor(cyl), data = mtcars)
 plot(named)
 predict(named, mtcars[1:3, ], s = 0.5)
+
+cases <- lk_glmnet(case ~ age + parity + induced + spontaneous, infert, family = "binomial")
+predict(cases, infert[1:3, ], s = 0.01, type = "response")
 }
 \seealso{
 \link{lk_glmnet-methods}, \code{\link[=lk_cv_glmnet]{lk_cv_glmnet()}}, \code{\link[=lk_ridge]{lk_ridge()}}, \code{\link[=lk_compare]{lk_compare()}}.

@@ -93,6 +93,12 @@ glmnet 5.0, on every version of R.
 \item{The penalties in cross-validation}{cv.glmnet() gives each fold a grid of its own, and interpolates. lmkit solves each fold on the grid of the full data.}
 \item{A response that is constant in a training set}{cv.glmnet() stops. lmkit predicts that constant.}
 \item{Rows or folds of weight 0 in cross-validation}{cv.glmnet() counts them in the standard error. lmkit does not: they are not observations.}
+\item{A relaxed fit at gamma = 0}{glmnet takes gamma = 0.00001, and iterates towards the fit without a penalty. lmkit returns that fit.}
+\item{A relaxed fit whose columns separate the classes completely}{It does not exist, and glmnet() returns the coefficients at which it stopped. lmkit ends the relaxed fits there, and the last one stands in for the rest.}
+\item{A class with few rows}{glmnet() refuses one row or an unused level, and warns below eight rows. lmkit needs only a row of each class, in every training set.}
+\item{A fold with one class, in the AUC}{cv.glmnet() leaves it out of the mean, but counts it in the standard error. lmkit leaves it out of both.}
+\item{A held-out row whose error is infinite or undefined}{cv.glmnet() leaves the row out, which favours that lambda. lmkit gives that lambda an infinite error.}
+\item{Classes with a binomial family object}{glmnet predicts no class, and gives the deviance in place of the AUC or error rate. lmkit gives what was asked for.}
 \item{A single predictor}{glmnet() refuses it. lmkit fits it.}
 \item{A constant column without an intercept}{glmnet() sets its coefficient to 0. lmkit fits it, without a penalty if the columns are standardised.}
 \item{An infinite value in x}{glmnet() sets the column's coefficient to 0. lmkit stops and names the row and the column.}

@@ -11,7 +11,8 @@ lk_parsnip_fit(
   weights = NULL,
   penalty = NULL,
   mixture = NULL,
-  ...
+  ...,
+  family = NULL
 )
 }
 \arguments{
@@ -21,22 +22,26 @@ lk_parsnip_fit(
 
 \item{weights}{A numeric vector of case weights, or \code{NULL}.}
 
-\item{penalty}{A number: glmnet's \code{lambda}. \code{NULL} gives least squares.}
+\item{penalty}{A number: glmnet's \code{lambda}. \code{NULL} gives the fit without a penalty.}
 
 \item{mixture}{A number from 0 for ridge to 1 for the lasso, which \code{NULL} gives too.}
 
-\item{...}{The arguments given to \code{set_engine()}, for \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lk_glmnet]{lk_glmnet()}}.}
+\item{...}{The arguments given to \code{set_engine()}, for the function that fits.}
+
+\item{family}{A string, a family object or \code{NULL} for least squares. \code{logistic_reg()} gives
+\code{"binomial"}, unless \code{set_engine()} has another.}
 }
 \value{
-An \code{\link[=lk_lm]{lk_lm()}} fit, or an \code{\link[=lk_glmnet]{lk_glmnet()}} fit that has the further class
+An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lk_glm]{lk_glm()}} fit, or an \code{\link[=lk_glmnet]{lk_glmnet()}} fit that has the further class
 \code{lk_parsnip_path}, and predicts at its field \code{penalty} by default.
 }
 \description{
-With lmkit loaded, \code{parsnip::linear_reg()} has the engine \code{"lmkit"}. Without a \code{penalty} it is
-\code{\link[=lk_lm]{lk_lm()}}, and predicts with intervals as the engine \code{"lm"} does. With one it is \code{\link[=lk_glmnet]{lk_glmnet()}},
-where \code{mixture} is \code{alpha}, and works as the engine \code{"glmnet"} does: \code{predict()} and \code{tidy()}
-take another \code{penalty}, and \code{multi_predict()} and \code{tune::tune_grid()} get all penalties from
-one fit. Each is solved exactly, and not interpolated from the path.
+With lmkit loaded, \code{parsnip::linear_reg()} and \code{parsnip::logistic_reg()} have the engine
+\code{"lmkit"}. Without a \code{penalty} it is \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lk_glm]{lk_glm()}}, and predicts with intervals as the
+engines \code{"lm"} and \code{"glm"} do. With one it is \code{\link[=lk_glmnet]{lk_glmnet()}}, where \code{mixture} is \code{alpha}, and
+works as the engine \code{"glmnet"} does: \code{predict()} and \code{tidy()} take another \code{penalty}, and
+\code{multi_predict()} and \code{tune::tune_grid()} get all penalties from one fit. Each is solved exactly,
+and not interpolated from the path.
 }
 \details{
 \code{lk_parsnip_fit()} is the function that parsnip calls.
@@ -48,6 +53,11 @@ lasso <- parsnip::linear_reg(penalty = 0.5, mixture = 1) |>
   parsnip::fit(mpg ~ ., data = mtcars)
 predict(lasso, mtcars[1:3, ])
 parsnip::tidy(lasso, penalty = 1)
+
+classes <- parsnip::logistic_reg(penalty = 0.05) |>
+  parsnip::set_engine("lmkit") |>
+  parsnip::fit(am ~ ., data = transform(mtcars, am = factor(am)))
+predict(classes, mtcars[1:3, ], type = "prob")
 \dontshow{\}) # examplesIf}
 }
 \seealso{

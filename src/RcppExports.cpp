@@ -731,6 +731,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_blend_points
+Rcpp::List cpp_blend_points(const Rcpp::List& points, const Rcpp::List& relaxed, SEXP gamma, int cols);
+RcppExport SEXP _lmkit_cpp_blend_points(SEXP pointsSEXP, SEXP relaxedSEXP, SEXP gammaSEXP, SEXP colsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type relaxed(relaxedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< int >::type cols(colsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_blend_points(points, relaxed, gamma, cols));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lasso_penalties
 Rcpp::NumericVector cpp_lasso_penalties(const Rcpp::List& triangle, const Rcpp::List& model);
 RcppExport SEXP _lmkit_cpp_lasso_penalties(SEXP triangleSEXP, SEXP modelSEXP) {
@@ -762,6 +775,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(rows, model, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_path
+Rcpp::NumericMatrix cpp_score_path(const Rcpp::List& rows, const Rcpp::NumericMatrix& predictions, const Rcpp::List& plan, bool is_grouped);
+RcppExport SEXP _lmkit_cpp_score_path(SEXP rowsSEXP, SEXP predictionsSEXP, SEXP planSEXP, SEXP is_groupedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictions(predictionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_grouped(is_groupedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_path(rows, predictions, plan, is_grouped));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1274,9 +1300,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_fold_rows", (DL_FUNC) &_lmkit_cpp_fold_rows, 1},
     {"_lmkit_cpp_fold_groups", (DL_FUNC) &_lmkit_cpp_fold_groups, 2},
     {"_lmkit_cpp_path", (DL_FUNC) &_lmkit_cpp_path, 3},
+    {"_lmkit_cpp_blend_points", (DL_FUNC) &_lmkit_cpp_blend_points, 4},
     {"_lmkit_cpp_lasso_penalties", (DL_FUNC) &_lmkit_cpp_lasso_penalties, 2},
     {"_lmkit_cpp_predict_path", (DL_FUNC) &_lmkit_cpp_predict_path, 2},
     {"_lmkit_cpp_cross_validate", (DL_FUNC) &_lmkit_cpp_cross_validate, 3},
+    {"_lmkit_cpp_score_path", (DL_FUNC) &_lmkit_cpp_score_path, 4},
     {"_lmkit_cpp_ridge", (DL_FUNC) &_lmkit_cpp_ridge, 4},
     {"_lmkit_cpp_kruskal_wallis", (DL_FUNC) &_lmkit_cpp_kruskal_wallis, 1},
     {"_lmkit_cpp_friedman", (DL_FUNC) &_lmkit_cpp_friedman, 1},

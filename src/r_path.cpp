@@ -1,5 +1,6 @@
 // Bindings for penalised paths. R/glmnet-data.R describes `rows` and `source`. A result of NULL
-// means that the data were not finite, or too extreme to compute with.
+// means that the data were not finite, or too extreme to compute with, and one of FALSE that the
+// family has no model without columns for them.
 #include "r_path.h"
 
 #include <array>
@@ -10,8 +11,10 @@
 #include "path/choice.h"
 #include "path/cross_validation.h"
 #include "path/predict.h"
+#include "path/relax.h"
 #include "path/ridge.h"
 #include "r_convert.h"
+#include "r_family.h"
 #include "r_runtime.h"
 
 using namespace lmkit;
@@ -22,10 +25,17 @@ namespace {
 struct RowsFromR {
   explicit RowsFromR(const Rcpp::List& rows)
       : x(as_columns(rows["x"])),
-        data{*x, optional_reals(rows["y"]), optional_reals(rows["weights"])} {}
+        data{*x, optional_reals(rows["y"]), optional_reals(rows["weights"])} {
+    if (rows.containsElementNamed("family")) {
+      family = as_family(rows["family"]);
+      offset = optional_reals(rows["offset"]);
+    }
+  }
 
   std::unique_ptr<Columns> x;
   PathData data;
+  std::unique_ptr<Family> family;  // Null for least squares
+  const double* offset = nullptr;
 };
 
 template <typename Value>
@@ -47,12 +57,14 @@ Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambd
 constexpr std::array<const char*, 5> kSolverNames{"direct", "krylov", "active set", "descent",
                                                   "batched descent"};
 
-// A grid may also have `start`, which is list(lambda, slopes), and the name of a `solver`.
+// A grid may also have `start`, which is list(lambda, slopes, intercept), and the name of a
+// `solver`.
 PathOptions as_options(const Rcpp::List& grid, Index cols) {
   PathOptions options;
   if (grid.containsElementNamed("start")) {
     const Rcpp::List start = grid["start"];
     options.start = {Rcpp::as<double>(start["lambda"]), vector_view(start["slopes"])};
+    read_if_given(start, "intercept", options.start->intercept);
     if (options.start->slopes.size() != cols) {
       Rcpp::stop("The start does not match the columns.");
     }
@@ -68,9 +80,28 @@ PathOptions as_options(const Rcpp::List& grid, Index cols) {
   return options;
 }
 
+// A grid or a plan may have `relax`, which is a list that may have `maxp`.
+Relaxation as_relaxation(const Rcpp::List& list) {
+  Relaxation relaxation;
+  if (list.containsElementNamed("relax")) {
+    relaxation.is_wanted = true;
+    if (const Rcpp::List relax = list["relax"]; relax.containsElementNamed("maxp")) {
+      relaxation.max_columns = Rcpp::as<Index>(relax["maxp"]);
+    }
+  }
+  return relaxation;
+}
+
+Scoring as_scoring(const Rcpp::List& plan, const RowsFromR& rows) {
+  const Rcpp::List measure = plan["measure"];
+  return {static_cast<Measure>(Rcpp::as<int>(measure["code"]) - 1), rows.family.get(),
+          Rcpp::as<double>(measure["least_probability"])};
+}
+
 // The coefficients come from fields that the user can change.
 Path as_path(const Rcpp::List& points, Index cols) {
   Path path;
+  read_if_given(points, "lambda", path.lambda);
   path.intercepts = Rcpp::as<std::vector<double>>(points["intercepts"]);
   path.columns = Rcpp::as<std::vector<int>>(points["columns"]);
   path.slopes = Rcpp::as<std::vector<double>>(points["slopes"]);
@@ -83,12 +114,12 @@ Path as_path(const Rcpp::List& points, Index cols) {
   return path;
 }
 
-Rcpp::List path_to_r(const Path& path, const Problem& problem) {
+Rcpp::List path_to_r(const Path& path) {
   if (path.starts.back() > std::numeric_limits<int>::max()) {
     Rcpp::stop("The path has more coefficients than a sparse matrix can hold.");
   }
-  Rcpp::CharacterVector solvers(path.size());
-  for (Index k = 0; k < path.size(); ++k) {
+  Rcpp::CharacterVector solvers(count(path.solvers));
+  for (Index k = 0; k < count(path.solvers); ++k) {
     solvers[k] = kSolverNames[static_cast<int>(path.solvers[k])];
   }
   return Rcpp::List::create(
@@ -98,7 +129,19 @@ Rcpp::List path_to_r(const Path& path, const Problem& problem) {
       Named("columns") = path.columns, Named("slopes") = path.slopes,
       Named("unconverged") = static_cast<double>(path.unconverged),
       Named("is_cut_short") = path.is_cut_short, Named("is_unique") = path.is_unique,
-      Named("y_scale") = problem.y_scale, Named("total_weight") = problem.total_weight);
+      Named("is_finite") = path.is_finite);
+}
+
+PathFit fit_source(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid,
+                   Runtime& runtime) {
+  const PathRequest request{as_grid(grid), as_options(grid, Rf_xlength(model["penalty"])),
+                            as_relaxation(grid)};
+  if (source.containsElementNamed("family")) {
+    const RowsFromR rows(source);
+    return fit_path(rows.data, {*rows.family, rows.offset}, as_model(model), request, runtime);
+  }
+  return fit_path([&] { return as_problem(source, model, grid["lambda"], runtime); }, request,
+                  runtime);
 }
 
 template <typename Work>
@@ -113,6 +156,8 @@ SEXP unless_out_of_range(const Work& work) {
     return result;
   } catch (const OutOfRange&) {
     return R_NilValue;
+  } catch (const NoNullModel&) {
+    return Rf_ScalarLogical(0);
   }
 }
 
@@ -147,6 +192,9 @@ PathGrid lmkit::as_grid(const Rcpp::List& grid) {
   read_if_given(grid, "devmax", read.stop.most_explained);
   read_if_given(grid, "dfmax", read.stop.max_nonzero);
   read_if_given(grid, "pmax", read.max_entered);
+  if (grid.containsElementNamed("gain")) {
+    read.stop.gain = static_cast<EarlyStop::Gain>(Rcpp::as<int>(grid["gain"]) - 1);
+  }
   if (!Rcpp::as<bool>(grid["stops_when_flat"])) {
     read.stop.least_gain = 0;
   }
@@ -186,10 +234,21 @@ Rcpp::List cpp_fold_groups(const Rcpp::List& rows, const Rcpp::IntegerVector& gr
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const Rcpp::List& grid) {
   return unless_out_of_range([&](Runtime& runtime) {
-    Problem problem = as_problem(source, model, grid["lambda"], runtime);
-    const PathOptions options = as_options(grid, problem.cols());
-    return path_to_r(solve_path(problem, as_grid(grid), options, runtime), problem);
+    const PathFit fit = fit_source(source, model, grid, runtime);
+    Rcpp::List points = path_to_r(fit.path);
+    points["y_scale"] = fit.y_scale;
+    points["null_deviance"] = fit.null_deviance;
+    if (grid.containsElementNamed("relax")) {
+      points["relaxed"] = path_to_r(fit.relaxed);
+    }
+    return points;
   });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_blend_points(const Rcpp::List& points, const Rcpp::List& relaxed, SEXP gamma,
+                            int cols) {
+  return path_to_r(blend(as_path(points, cols), as_path(relaxed, cols), vector_view(gamma)));
 }
 
 // For the triangle of [1 X y], each column's penalty at lambda = 1 beside half the residual sum of
@@ -217,7 +276,7 @@ Rcpp::NumericMatrix cpp_predict_path(SEXP x, const Rcpp::List& points) {
   return matrix_to_r(PathPredictor(path, columns->cols()).predict(*columns, rows, runtime));
 }
 
-// `plan` is list(group_of, parts, lambda, absolute, predicts).
+// `plan` is list(group_of, parts, lambda, measure, predicts), and may have `relax` and `gamma`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model,
                                  const Rcpp::List& plan) {
@@ -227,17 +286,45 @@ Rcpp::RObject cpp_cross_validate(const Rcpp::List& rows, const Rcpp::List& model
   for (SEXP part : Rcpp::as<Rcpp::List>(plan["parts"])) {
     parts.push_back(as_triangle(part));
   }
+  CrossValidationOptions options{as_scoring(plan, all), nullptr, all.offset, as_relaxation(plan)};
+  if (options.relaxation.is_wanted) {
+    options.gamma = vector_view(plan["gamma"]);
+  }
   const bool predicts = Rcpp::as<bool>(plan["predicts"]);
   Rcpp::NumericMatrix predictions = Rcpp::no_init(predicts ? static_cast<int>(all.x->rows()) : 0,
-                                                  static_cast<int>(lambda.size()));
+                                                  static_cast<int>(options.points(lambda)));
+  options.predictions = predicts ? predictions.begin() : nullptr;
   return unless_out_of_range([&](Runtime& runtime) {
-    const CrossValidation result = cross_validate(
-        all.data, as_groups(plan["group_of"]), parts, as_model(model), lambda,
-        {Rcpp::as<bool>(plan["absolute"]), predicts ? predictions.begin() : nullptr}, runtime);
+    const CrossValidation result = cross_validate(all.data, as_groups(plan["group_of"]), parts,
+                                                  as_model(model), lambda, options, runtime);
     return Rcpp::List::create(Named("errors") = matrix_to_r(result.errors),
                               Named("predictions") = predictions,
                               Named("unconverged") = static_cast<double>(result.unconverged));
   });
+}
+
+// The weighted errors of linear predictors, which have a row for each row: those of the rows, or
+// if `is_grouped` the sums of the plan's groups.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_score_path(const Rcpp::List& rows, const Rcpp::NumericMatrix& predictions,
+                                   const Rcpp::List& plan, bool is_grouped) {
+  const RowsFromR all(rows);
+  const Scoring scoring = as_scoring(plan, all);
+  const Eigen::Map<const Matrix> eta(predictions.begin(), predictions.nrow(), predictions.ncol());
+  const std::vector<Indices> groups = as_groups(plan["group_of"]);
+  Matrix errors(is_grouped ? count(groups) : eta.rows(), eta.cols());
+  for (Index point = 0; !is_grouped && point < eta.cols(); ++point) {
+    errors.col(point) =
+        scoring.row_errors({eta.rows(), all.data.y, all.data.weights}, eta.col(point).data());
+  }
+  for (Index k = 0; is_grouped && k < count(groups); ++k) {
+    Matrix part(count(groups[k]), eta.cols());
+    for (Index i = 0; i < part.rows(); ++i) {
+      part.row(i) = eta.row(groups[k][i]);
+    }
+    errors.row(k) = score_rows(all.data, groups[k], part, scoring);
+  }
+  return matrix_to_r(errors);
 }
 
 // Ridge in the standard form of path/problem.h, at a decreasing mu. With `rows`, which may be NULL,

@@ -24,7 +24,10 @@ inline Vector entries_of(const Vector& c, const Indices& columns) {
 class Accuracy {
  public:
   Accuracy(const Problem& problem, Runtime& runtime);
+  // For a part of another problem, which sets the sizes. It has no gradient.
+  explicit Accuracy(Vector sizes) : sizes_(std::move(sizes)), least_size_(sizes_.minCoeff()) {}
 
+  double least_size() const { return least_size_; }
   const Vector& gradient_at_zero() const { return gradient_; }
   // The largest of those, on the scale of each column. Tolerances are shares of it.
   const Vector& sizes() const { return sizes_; }

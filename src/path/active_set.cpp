@@ -10,12 +10,51 @@ namespace lmkit {
 ActiveSet::ActiveSet(const Problem& problem, Runtime& runtime)
     : problem_(problem), runtime_(runtime) {}
 
+ActiveSet::ActiveSet(const Problem& problem, Products products, Runtime& runtime)
+    : problem_(problem), products_(std::move(products)), runtime_(runtime) {}
+
 bool ActiveSet::solve(const Indices& working, const Penalty& penalty, Vector& c) {
   if (working.size() > working_.size() || entries_of(c, working_) != gradient_at_) {
     extend(working);
     update_gradient(c);
     descend(penalty, c);
   }
+  return iterate(penalty, c);
+}
+
+bool ActiveSet::solve_for(const VectorView& b, const Penalty& penalty, Vector& c) {
+  gradient_at_zero_.head(b.size()) = b;
+  update_gradient(c);
+  return iterate(penalty, c);
+}
+
+Vector ActiveSet::times(const VectorView& x) const {
+  Vector product = Vector::Zero(count(working_));
+  std::vector<const double*> columns;
+  std::vector<double> multiples;
+  for (Index k = 0; k < x.size(); ++k) {
+    if (x[k] != 0) {
+      columns.push_back(&gram_(0, k));
+      multiples.push_back(x[k]);
+    }
+  }
+  add_combination(product.size(), columns, multiples.data(), product.data());
+  return product;
+}
+
+void ActiveSet::forget_products() {
+  working_.clear();
+  clear_cholesky();
+}
+
+void ActiveSet::clear_cholesky() {
+  extra_solves_ = 0;
+  cholesky_.clear();
+  free_.clear();
+  std::fill(is_in_cholesky_.begin(), is_in_cholesky_.end(), 0);
+}
+
+bool ActiveSet::iterate(const Penalty& penalty, Vector& c) {
   for (Index round = 0; round < 200 + 2 * count(working_); ++round) {
     update_cholesky(penalty, c);
     solve_free(penalty, c);
@@ -54,11 +93,20 @@ void ActiveSet::extend(const Indices& working) {
   for (Index first = old; first < size; first += kSlice) {
     const Index last = std::min(size, first + kSlice);
     auto block = gram_.block(0, first, last, last - first);
-    problem_.z->cross({working.begin(), working.begin() + last},
-                      {working.begin() + first, working.begin() + last}, block, runtime_);
+    const Indices columns(working.begin(), working.begin() + last);
+    if (products_) {
+      products_(columns, block);
+      auto square = block.bottomRows(last - first);
+      square.triangularView<Eigen::StrictlyLower>() = square.transpose();
+    } else {
+      problem_.z->cross(columns, {columns.begin() + first, columns.end()}, block, runtime_);
+    }
     if (first > 0) {
       gram_.block(first, 0, last - first, first) = block.topRows(first).transpose();
     }
+  }
+  if (products_) {
+    return;
   }
   const Residual response{problem_.response};
   for (Index k = old; k < size; ++k) {
@@ -87,10 +135,7 @@ bool ActiveSet::is_stale(const Penalty& penalty) const {
 void ActiveSet::update_cholesky(const Penalty& penalty, const Vector& c) {
   if (is_stale(penalty)) {
     cholesky_l2_ = penalty.l2_multiplier();
-    extra_solves_ = 0;
-    cholesky_.clear();
-    free_.clear();
-    std::fill(is_in_cholesky_.begin(), is_in_cholesky_.end(), 0);
+    clear_cholesky();
   }
   release_held(penalty, c);
   for (Index k = 0; k < count(working_); ++k) {
@@ -222,7 +267,7 @@ bool ActiveSet::move(const Penalty& penalty, double gain, Vector& c) {
 void ActiveSet::update_gradient(const Vector& c) {
   const Index size = count(working_);
   gradient_at_ = entries_of(c, working_);
-  if (problem_.sparse() != nullptr &&
+  if (!products_ && problem_.sparse() != nullptr &&
       2 * problem_.z->entries_per_column() < static_cast<double>(size)) {
     const Residual residual = problem_.residual_at(working_, c);
     for (Index k = 0; k < size; ++k) {
@@ -254,7 +299,7 @@ bool ActiveSet::descend(const Penalty& penalty, Vector& c) {
   for (const Index k : violators) {
     const Index j = working_[k];
     if (penalty.violation(j, c[j], gradient_[k]) > penalty.tolerance(j) + noise) {
-      const double better = penalty.minimiser(j, c[j], gradient_[k]);
+      const double better = penalty.minimiser(j, c[j], gradient_[k], products_ ? gram_(k, k) : 1);
       add_multiple(count(working_), &gram_(0, k), 0, c[j] - better, gradient_.data());
       c[j] = better;
     }

@@ -9,6 +9,7 @@
 // preconditioner of conjugate gradients, until that has cost as much as a new one.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "path/cholesky.h"
@@ -18,13 +19,24 @@ namespace lmkit {
 
 class ActiveSet {
  public:
+  // Writes the products of `columns` with the last out.cols() of them, down to the diagonal.
+  using Products = std::function<void(const Indices& columns, Eigen::Ref<Matrix> out)>;
+
   ActiveSet(const Problem& problem, Runtime& runtime);
+  // For c'Hc / 2 - b'c in place of the sum of squares, where H has these products.
+  ActiveSet(const Problem& problem, Products products, Runtime& runtime);
 
   // Minimises over the working set, from c. Between calls, columns may be appended to that set.
   // False if the conditions could not be met.
   bool solve(const Indices& working, const Penalty& penalty, Vector& c);
   // |r - Z c|^2 at the last solution
   double residual_squares() const;
+
+  // These four are for given products. Vectors other than c follow the working set.
+  void extend(const Indices& working);
+  void forget_products();
+  Vector times(const VectorView& x) const;
+  bool solve_for(const VectorView& b, const Penalty& penalty, Vector& c);
 
  private:
   // A free coefficient that a step would take past 0 or a limit.
@@ -34,7 +46,8 @@ class ActiveSet {
     double back;  // From the end of the step to the edge
   };
 
-  void extend(const Indices& working);
+  bool iterate(const Penalty& penalty, Vector& c);
+  void clear_cholesky();
   void update_gradient(const Vector& c);
   bool is_stale(const Penalty& penalty) const;
   void update_cholesky(const Penalty& penalty, const Vector& c);
@@ -45,6 +58,7 @@ class ActiveSet {
   bool descend(const Penalty& penalty, Vector& c);
 
   const Problem& problem_;
+  Products products_;  // Empty for least squares
   Runtime& runtime_;
   // All that follows is indexed by the place in the working set.
   Indices working_;

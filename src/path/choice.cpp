@@ -19,6 +19,7 @@ constexpr double kCopy = 1;           // To standardise an entry into new memory
 constexpr double kProduct = 0.03;     // A multiplication within a product of matrices, or a fold
 constexpr double kReduction = 0.11;   // The bidiagonal form, for each unit of the order cubed
 constexpr double kLaneRow = 4;        // To give momentum to a row of the residuals of a batch
+constexpr double kFamilyRow = 4;      // A row's mean, weight and deviance
 
 // The share of the coefficients that enter or leave from one point of a path to the next.
 constexpr double kTurnover = 0.04;
@@ -62,12 +63,16 @@ bool has_room_for_lanes(const Shape& shape) {
   return shape.rows <= (kernel_width() > 2 ? most : kCachedRows);
 }
 
+Shape shape_of(const Problem& problem) {
+  return {static_cast<double>(problem.z->rows()), static_cast<double>(problem.cols()),
+          problem.z->entries(), problem.sparse() != nullptr};
+}
+
 }  // namespace
 
 SolverChoice::SolverChoice(const Problem& problem, std::optional<Solver> forced)
     : problem_(problem),
-      shape_{static_cast<double>(problem.z->rows()), static_cast<double>(problem.cols()),
-             problem.z->entries(), problem.sparse() != nullptr},
+      shape_(shape_of(problem)),
       forced_(forced),
       passes_{{Solver::kDescent, descent_passes(shape_)},
               {Solver::kBatchedDescent, 2 * descent_passes(shape_)},
@@ -157,6 +162,38 @@ void SolverChoice::note_failure(Solver solver, const Work& work) {
   if (solver == forced_) {
     forced_.reset();
   }
+}
+
+NewtonCosts::NewtonCosts(const Problem& problem) : shape_(shape_of(problem)) {}
+
+double NewtonCosts::step(double columns) const {
+  return pass_cost(shape_, columns) + kFamilyRow * shape_.rows +
+         4 * kDenseEntry * columns * columns;
+}
+
+// With their Cholesky triangle.
+double NewtonCosts::products(double columns) const {
+  const double pass = pass_cost(shape_, columns);
+  return pass + (shape_.is_sparse ? pass * columns / 4 : fold_cost(shape_.rows, columns) / 2) +
+         fold_cost(columns, columns) / 4;
+}
+
+double NewtonCosts::renewal(Index columns) const {
+  return products(static_cast<double>(columns)) / step(static_cast<double>(columns));
+}
+
+double NewtonCosts::usual_passes() const { return 2 * descent_passes(shape_); }
+
+Solver NewtonCosts::choose(Index columns, double passes) const {
+  constexpr double kSteps = 10;
+  constexpr double kRenewals = 0.3;
+  constexpr double kCopies = 4;
+  const auto size = static_cast<double>(columns);
+  const double with_products = kSteps * step(size) + (kRenewals + 2 * kTurnover) * products(size);
+  const double copy = kCopy * size * shape_.entries / shape_.cols + 2 * kFamilyRow * shape_.rows;
+  const double by_descent = kCopies * copy + passes * pass_cost(shape_, size);
+  return columns <= kMaxOrder && with_products <= by_descent ? Solver::kActiveSet
+                                                             : Solver::kDescent;
 }
 
 // On the rows, each step down in mu passes over all of them for the KKT check and several times

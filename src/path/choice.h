@@ -59,6 +59,25 @@ class SolverChoice {
   std::map<Solver, double> passes_;  // The guess for each iterative solver
 };
 
+// What the steps of Newton's method on a likelihood cost, for a working set of `columns`.
+class NewtonCosts {
+ public:
+  explicit NewtonCosts(const Problem& problem);
+
+  // New products of the columns, in steps with the old ones.
+  double renewal(Index columns) const;
+  // For one mu, where descent is expected to make so many `passes`.
+  Solver choose(Index columns, double passes) const;
+  // A guess at those passes.
+  double usual_passes() const;
+
+ private:
+  double step(double columns) const;
+  double products(double columns) const;
+
+  const Shape shape_;
+};
+
 // Whether it costs less to fold the rows and solve from the triangle. With `groups` above 0, that
 // is for their cross-validation too.
 bool prefers_triangle(const PathData& data, double alpha, const PathGrid& grid, Index groups);

@@ -3,17 +3,25 @@
 
 #include <vector>
 
-#include "path/path.h"
+#include "path/fit.h"
+#include "path/scoring.h"
 
 namespace lmkit {
 
 struct CrossValidationOptions {
-  bool absolute = false;          // Absolute errors in place of squared ones
-  double* predictions = nullptr;  // If not null, gets a row for each row and a column per lambda
+  Scoring scoring;                 // With a family, the paths are those of its likelihood
+  double* predictions = nullptr;   // If not null, gets a row for each row and a column per point
+  const double* offset = nullptr;  // Of such a likelihood. The predictions include it.
+  Relaxation relaxation = {};
+  Vector gamma = {};  // Of relaxed fits, whose points are all of lambda for each of these in turn
+
+  Index points(const Vector& lambda) const {
+    return lambda.size() * (relaxation.is_wanted ? gamma.size() : 1);
+  }
 };
 
 struct CrossValidation {
-  Matrix errors;  // Weighted sums: a row for each group and a column for each lambda
+  Matrix errors;  // Weighted sums: a row for each group and a column for each point
   Index unconverged = 0;
 };
 
@@ -23,5 +31,9 @@ CrossValidation cross_validate(const PathData& data, const std::vector<Indices>&
                                const std::vector<Triangle>& parts, const PathModel& model,
                                const Vector& lambda, const CrossValidationOptions& options,
                                Runtime& runtime);
+
+// The weighted sums for some rows, whose predictions have a row for each and a column per point.
+Vector score_rows(const PathData& data, const Indices& rows, const Matrix& predictions,
+                  const Scoring& scoring);
 
 }  // namespace lmkit

@@ -14,6 +14,7 @@ class Descent {
 
   // Whether the optimality conditions were met in about `max_passes` passes over the working set.
   bool solve(double max_passes);
+  double passes() const { return passes_; }
 
  private:
   double sweep();

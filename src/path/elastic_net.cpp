@@ -35,10 +35,7 @@ ElasticNet::ElasticNet(const Problem& problem, const Accuracy& accuracy, SolverC
   }
 }
 
-double ElasticNet::largest_mu() const {
-  constexpr double kSmallestAlpha = 1e-3;
-  return entry_ / std::max(problem_.alpha, kSmallestAlpha);
-}
+double ElasticNet::largest_mu() const { return entry_ / std::max(problem_.alpha, kSmallestAlpha); }
 
 double ElasticNet::residual_squares() const {
   return std::max(residual_ ? residual_->squared_norm() : active_set_.residual_squares(), 0.0);
@@ -57,7 +54,7 @@ void ElasticNet::admit(const Indices& columns) {
   }
 }
 
-void ElasticNet::start_from(double mu, const Vector& c) {
+void ElasticNet::move_to(double mu, const Vector& c) {
   for (Index j = 0; j < c.size(); ++j) {
     if (c[j] != 0 && inactive_.contains(j)) {
       admit({j});
@@ -67,26 +64,23 @@ void ElasticNet::start_from(double mu, const Vector& c) {
   c_ = c;
   residual_.reset();
   earlier_.reset();
+}
+
+void ElasticNet::start_from(double mu, const Vector& c) {
+  move_to(mu, c);
   inactive_.update_near(problem_.alpha * mu, residual());
+}
+
+bool ElasticNet::refit(const Vector& c) {
+  move_to(0, c);
+  return solve_working_set(penalty_at(0)) && is_within_promise();
 }
 
 // Once the worst have entered, most of the others no longer want to. Each column costs the
 // active-set solver its products with all the rest, so it gets only a share of them at a time.
 Indices ElasticNet::worst_violators(const Indices& candidates, const Penalty& penalty) const {
-  const double noise = gradient_noise(entries_of(c_, working_));
-  const auto excess = [&](Index j) {
-    return penalty.violation(j, 0, inactive_.gradient(j)) - penalty.tolerance(j) - noise;
-  };
-  Indices violators;
-  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(violators),
-               [&](Index j) { return excess(j) > 0; });
-  const Index room = 32 + count(working_) / 4;
-  if (solver_ == Solver::kActiveSet && count(violators) > room) {
-    std::stable_sort(violators.begin(), violators.end(),
-                     [&](Index a, Index b) { return excess(a) > excess(b); });
-    violators.resize(room);
-  }
-  return violators;
+  const Index most = solver_ == Solver::kActiveSet ? 32 + count(working_) / 4 : problem_.cols();
+  return inactive_.violators(candidates, penalty, gradient_noise(entries_of(c_, working_)), most);
 }
 
 // The choice is made anew, as the working set has grown since the path last made it.
@@ -201,11 +195,15 @@ bool ElasticNet::solve(double mu) {
       next *= kStep;
     }
   }
-  const bool converged = step_to(mu);
+  return (step_to(mu) && is_within_promise()) || refine(penalty_at(mu));
+}
+
+// For a solver that has converged.
+bool ElasticNet::is_within_promise() const {
   const Vector c = entries_of(c_, working_);
   const double unseen = gradient_noise(c) + kLeastRidge * c.lpNorm<Eigen::Infinity>();
   const double share = solver_ == Solver::kActiveSet ? kExactTolerance : kIterativeTolerance;
-  return (converged && accuracy_.accepts(share, unseen, c)) || refine(penalty_at(mu));
+  return accuracy_.accepts(share, unseen, c);
 }
 
 }  // namespace lmkit

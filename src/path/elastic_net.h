@@ -24,6 +24,8 @@ class ElasticNet {
   void start_from(double mu, const Vector& c);
   // False if the conditions could not be met.
   bool solve(double mu);
+  // The same without a penalty, from c. The limits must by now hold its zeros at zero.
+  bool refit(const Vector& c);
 
   // These three describe the last solution.
   const Vector& coefficients() const { return c_; }
@@ -41,6 +43,8 @@ class ElasticNet {
   Penalty penalty_at(double mu) const;
   Residual& residual();
   void admit(const Indices& columns);
+  void move_to(double mu, const Vector& c);
+  bool is_within_promise() const;
   Indices worst_violators(const Indices& candidates, const Penalty& penalty) const;
   bool solve_working_set(const Penalty& penalty);
   bool solve_and_check(const Penalty& penalty);

@@ -81,4 +81,20 @@ Indices InactiveSet::update_near(double level, const Residual& residual) {
   return columns;
 }
 
+Indices InactiveSet::violators(const Indices& candidates, const Penalty& penalty, double noise,
+                               Index most) const {
+  const auto excess = [&](Index j) {
+    return penalty.violation(j, 0, gradient_[j]) - penalty.tolerance(j) - noise;
+  };
+  Indices found;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(found),
+               [&](Index j) { return excess(j) > 0; });
+  if (count(found) > most) {
+    std::stable_sort(found.begin(), found.end(),
+                     [&](Index a, Index b) { return excess(a) > excess(b); });
+    found.resize(most);
+  }
+  return found;
+}
+
 }  // namespace lmkit

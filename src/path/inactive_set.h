@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "path/problem.h"
+#include "path/penalty.h"
 
 namespace lmkit {
 
@@ -18,6 +18,7 @@ class InactiveSet {
   InactiveSet(const Problem& problem, const Vector& gradient, Runtime& runtime);
 
   bool is_empty() const { return size_ == 0; }
+  Index size() const { return size_; }
   bool contains(Index j) const { return is_inactive_[j] != 0; }
   void remove(Index j);
 
@@ -29,6 +30,9 @@ class InactiveSet {
   void update(const Indices& columns, const Residual& residual);
   // Does so for every column that may reach `level` at the residual, and returns those.
   Indices update_near(double level, const Residual& residual);
+  // The candidates that break their condition by more than `noise`, or the `most` worst of them.
+  Indices violators(const Indices& candidates, const Penalty& penalty, double noise,
+                    Index most) const;
 
  private:
   // A residual's level is left out. No column sees it, and it could only shorten a distance.

@@ -13,16 +13,6 @@
 namespace lmkit {
 namespace {
 
-Vector make_grid(double largest, const PathGrid& grid) {
-  const double ratio = std::max(grid.smallest_ratio, grid.ratio_floor);
-  const auto steps = static_cast<double>(std::max<Index>(grid.points - 1, 1));
-  Vector lambda(largest > 0 ? grid.points : 0);
-  for (Index k = 0; k < lambda.size(); ++k) {
-    lambda[k] = largest * std::pow(ratio, static_cast<double>(k) / steps);
-  }
-  return lambda;
-}
-
 // Each solver goes on from where the last one stopped.
 class PathSolver {
  public:
@@ -32,7 +22,7 @@ class PathSolver {
         accuracy_(problem, runtime),
         choice_(problem, options.solver),
         lambda_(grid.lambda.size() > 0 ? grid.lambda
-                                       : make_grid(net().largest_mu() * problem.y_scale, grid)),
+                                       : grid.down_from(net().largest_mu() * problem.y_scale)),
         mu_(lambda_.unaryExpr([&](double lambda) { return problem.mu_of(lambda); })),
         recorder_(problem, grid, lambda_) {
     if (options.start) {
@@ -153,6 +143,24 @@ class PathSolver {
 };
 
 }  // namespace
+
+Vector PathGrid::down_from(double largest) const {
+  const double ratio = std::max(smallest_ratio, ratio_floor);
+  const auto steps = static_cast<double>(std::max<Index>(points - 1, 1));
+  Vector values(largest > 0 ? points : 0);
+  for (Index k = 0; k < values.size(); ++k) {
+    values[k] = largest * std::pow(ratio, static_cast<double>(k) / steps);
+  }
+  return values;
+}
+
+Vector Path::slopes_at(Index point, Index cols) const {
+  Vector all = Vector::Zero(cols);
+  for (Index k = starts[point]; k < starts[point + 1]; ++k) {
+    all[columns[k]] = slopes[k];
+  }
+  return all;
+}
 
 Path solve_path(Problem& problem, const PathGrid& grid, const PathOptions& options,
                 Runtime& runtime) {

@@ -12,8 +12,16 @@ namespace lmkit {
 
 // When a grid of ours ends before its last point. The defaults are glmnet's.
 struct EarlyStop {
+  // What `least_gain` is held against. glmnet has one rule for each family.
+  enum class Gain {
+    kRelative,  // The last point's gain, as a share of what is explained
+    kAbsolute,  // That gain itself
+    kRecent     // A tenth of the relative gain within the last `fewest_points`
+  };
+
+  Gain gain = Gain::kRelative;
   Index fewest_points = 5;
-  double least_gain = 1e-5;  // As a share of what is explained
+  double least_gain = 1e-5;
   double most_explained = 0.999;
   Index max_nonzero = std::numeric_limits<Index>::max();
 };
@@ -25,14 +33,17 @@ struct PathGrid {
   double ratio_floor = 1e-6;
   EarlyStop stop;
   Index max_entered = std::numeric_limits<Index>::max();
+
+  // Our grid, down from `largest`. It is empty if that is 0.
+  Vector down_from(double largest) const;
 };
 
-// The solution of a neighbouring problem, with the same columns. Its lambda, weights and response
-// may all be others, so a sequence of weighted problems, as in iteratively reweighted least
-// squares, is a loop of standardise() and solve_path(). The slopes are on the original scale.
+// The solution of a neighbouring problem, with the same columns, on the original scale. Its lambda,
+// weights and response may all be others.
 struct WarmStart {
   double lambda;
   Vector slopes;
+  double intercept = 0;  // Least squares does not need it
 };
 
 struct PathOptions {
@@ -51,9 +62,12 @@ struct Path {
   Index unconverged = 0;      // Points at which the optimality conditions could not be met
   bool is_cut_short = false;  // By max_entered
   bool is_unique = true;      // False if lambda = 0 was asked for and has many solutions
+  bool is_finite = true;      // False if the likelihood grows without end in unpenalised columns
 
   Index size() const { return count(lambda); }
   Index last_nonzeros() const { return size() > 0 ? starts[size()] - starts[size() - 1] : 0; }
+  // Those of one point, with their zeros.
+  Vector slopes_at(Index point, Index cols) const;
 };
 
 // The path is empty if the grid is ours and no penalised column can enter. It may use up the

@@ -13,6 +13,9 @@ namespace lmkit {
 // This much ridge, which is of the size of that rounding, prevents it.
 inline constexpr double kLeastRidge = 2e-14;
 
+// Ridge has no mu at which all is zero, so glmnet starts its grid as if alpha were this.
+inline constexpr double kSmallestAlpha = 1e-3;
+
 class Penalty {
  public:
   Penalty(const Problem& problem, const Accuracy& accuracy, double mu)
@@ -38,11 +41,12 @@ class Penalty {
   double l2(Index j) const { return std::max(l2_ * problem_.l2[j], least_ridge_); }
   double l2_multiplier() const { return l2_; }
 
-  // The best value while the others are held: soft thresholding, then the limits.
-  double minimiser(Index j, double c, double g) const {
-    const double target = c + g;
+  // The best value while the others are held: soft thresholding, then the limits. `squares` is
+  // the column's product with itself.
+  double minimiser(Index j, double c, double g, double squares = 1) const {
+    const double target = squares * c + g;
     const double shrunk = target - std::clamp(target, -l1(j), l1(j));
-    return std::clamp(shrunk / (1 + l2(j)), problem_.lower[j], problem_.upper[j]);
+    return std::clamp(shrunk / (squares + l2(j)), problem_.lower[j], problem_.upper[j]);
   }
 
   // How steeply the objective falls along c, in the better direction.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/chunks.h"
 #include "kernels/products.h"
 #include "kernels/vectors.h"
 
@@ -95,6 +96,44 @@ void DensePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matri
   });
 }
 
+// A task is a chunk of rows by a tile of b, whose weighted block stays in the cache.
+void DensePredictors::weighted_cross(const Indices& a, const Vector& diagonal,
+                                     Eigen::Ref<Matrix> out, Runtime& runtime) const {
+  constexpr Index kBlockRows = 512;
+  constexpr Index kTileCols = 24;
+  const Index first = count(a) - out.cols();
+  const Index tiles = (out.cols() + kTileCols - 1) / kTileCols;
+  const Index chunks = Chunks(rows(), kBlockRows, 8 * kBlockRows, 8).size();
+  std::vector<Matrix> sums(chunks, Matrix::Zero(out.rows(), out.cols()));
+  const double operations = static_cast<double>(out.size()) * entries_per_column() / 16;
+  runtime.for_each(chunks * tiles, operations, [&](Index task) {
+    const Index chunk = task / tiles;
+    const Index left = task % tiles * kTileCols;
+    const Index width = std::min(kTileCols, out.cols() - left);
+    const Index height = first + left + width;
+    Matrix weighted(kBlockRows, width), part(height, width);
+    const std::vector<const double*> right = column_pointers(weighted);
+    std::vector<const double*> columns(height);
+    const Index end = rows() * (chunk + 1) / chunks;
+    for (Index row = rows() * chunk / chunks; row < end; row += kBlockRows) {
+      const Index size = std::min(kBlockRows, end - row);
+      for (Index k = 0; k < height; ++k) {
+        columns[k] = &z(row, a[k]);
+      }
+      for (Index k = 0; k < width; ++k) {
+        shift_and_scale(size, columns[first + left + k], 0, 1, &diagonal[row], &weighted(0, k));
+      }
+      cross_product(size, columns, right, part);
+      sums[chunk].block(0, left, height, width) += part;
+      runtime.advance();
+    }
+  });
+  out = sums[0];
+  for (Index chunk = 1; chunk < chunks; ++chunk) {
+    out += sums[chunk];
+  }
+}
+
 double SparsePredictors::correlate(Index j, const Residual& residual) const {
   const double* const r = residual.values.data();
   double sums[4] = {residual.level * levels[j], 0, 0, 0};
@@ -147,6 +186,25 @@ void SparsePredictors::cross(const Indices& a, const Indices& b, Eigen::Ref<Matr
       out(i, k) = correlate(a[i], column);
     }
     subtract(b[k], 1, column);
+    runtime.advance();
+  }
+}
+
+void SparsePredictors::weighted_cross(const Indices& a, const Vector& diagonal,
+                                      Eigen::Ref<Matrix> out, Runtime& runtime) const {
+  Residual column{Vector::Zero(rows_)};
+  for (Index k = 0; k < out.cols(); ++k) {
+    const Index place = count(a) - out.cols() + k;
+    const Index j = a[place];
+    for (Index entry = starts[j]; entry < starts[j + 1]; ++entry) {
+      column.values[row_of[entry]] = values[entry] * diagonal[row_of[entry]];
+    }
+    for (Index i = 0; i <= place; ++i) {
+      out(i, k) = correlate(a[i], column);
+    }
+    for (Index entry = starts[j]; entry < starts[j + 1]; ++entry) {
+      column.values[row_of[entry]] = 0;
+    }
     runtime.advance();
   }
 }

@@ -43,6 +43,10 @@ class Predictors {
   // out = Z_a' Z_b
   virtual void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
                      Runtime& runtime) const = 0;
+  // out = Z_a' D Z_b down to the diagonal, where b is the last out.cols() of a. Sparse columns are
+  // taken as they are stored.
+  virtual void weighted_cross(const Indices& a, const Vector& diagonal, Eigen::Ref<Matrix> out,
+                              Runtime& runtime) const = 0;
   // out[j] = z_j . residual, for j in `columns`
   virtual void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
                              Runtime& runtime) const;
@@ -64,6 +68,8 @@ class DensePredictors : public Predictors {
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
+  void weighted_cross(const Indices& a, const Vector& diagonal, Eigen::Ref<Matrix> out,
+                      Runtime& runtime) const override;
   void subtract_all(const Indices& columns, const VectorView& c, Residual& residual) const override;
   void correlate_all(const Indices& columns, const Residual& residual, Vector& out,
                      Runtime& runtime) const override;
@@ -88,6 +94,8 @@ class SparsePredictors final : public Predictors {
   void subtract(Index j, double multiple, Residual& residual) const override;
   void cross(const Indices& a, const Indices& b, Eigen::Ref<Matrix> out,
              Runtime& runtime) const override;
+  void weighted_cross(const Indices& a, const Vector& diagonal, Eigen::Ref<Matrix> out,
+                      Runtime& runtime) const override;
   // b becomes (D + L)^-1 b, or (D + L')^-1 b, where L is the part of the products of `columns`
   // that lies below the diagonal.
   void substitute(const Indices& columns, const Vector& inverse_diagonal, bool transposed,

@@ -177,6 +177,13 @@ std::unique_ptr<Predictors> sparse_predictors(const SparseColumns& x, const Weig
   return z;
 }
 
+void load_columns(const PathData& data, const WeightedRows& rows, const PathModel& model,
+                  Problem& problem, Runtime& runtime) {
+  const SparseColumns* const sparse = data.sparse();
+  problem.z = sparse != nullptr ? sparse_predictors(*sparse, rows, model, problem, runtime)
+                                : dense_predictors(data.x, rows, model, problem, runtime);
+}
+
 Problem triangle_problem(const Triangle& triangle, const PathModel& model) {
   const Matrix& r = triangle.r;
   const Index cols = r.cols() - 2;
@@ -258,9 +265,16 @@ Problem standardise(const PathData& data, const PathModel& model, Runtime& runti
   std::transform(rows.kept.begin(), rows.kept.end(), y, [&](Index i) { return data.y[i]; });
   const Moments moments = rows.centre(y, y);
   rows.finish(problem, moments.mean, record_response(problem, moments), y);
-  const SparseColumns* const sparse = data.sparse();
-  problem.z = sparse != nullptr ? sparse_predictors(*sparse, rows, model, problem, runtime)
-                                : dense_predictors(data.x, rows, model, problem, runtime);
+  load_columns(data, rows, model, problem, runtime);
+  return problem;
+}
+
+Problem standardise_columns(const PathData& data, const PathModel& model, double y_scale,
+                            Runtime& runtime) {
+  const WeightedRows rows(data);
+  Problem problem = new_problem(model, static_cast<double>(rows.size()), rows.total);
+  problem.y_scale = y_scale;
+  load_columns(data, rows, model, problem, runtime);
   return problem;
 }
 

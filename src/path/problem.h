@@ -69,4 +69,8 @@ Problem standardise(const Triangle& triangle, const PathModel& model, const Vect
 // From the rows, of which it makes a copy. Sparse data stay sparse.
 Problem standardise(const PathData& data, const PathModel& model, Runtime& runtime);
 
+// The same for the columns alone. The caller sets the response, whose scale this is.
+Problem standardise_columns(const PathData& data, const PathModel& model, double y_scale,
+                            Runtime& runtime);
+
 }  // namespace lmkit

@@ -51,8 +51,12 @@ bool Recorder::has_ended() const {
     return false;
   }
   const double explained = path.explained.back();
-  const double gain = explained - (path.size() > 1 ? path.explained[path.size() - 2] : 0);
-  const bool is_flat = stop.least_gain > 0 && explained > 0 && gain < stop.least_gain * explained;
+  const bool is_recent = stop.gain == EarlyStop::Gain::kRecent;
+  const Index back = is_recent ? std::max<Index>(stop.fewest_points - 1, 1) : 1;
+  const double gain = explained - (path.size() > back ? path.explained[path.size() - 1 - back] : 0);
+  const double unit =
+      stop.gain == EarlyStop::Gain::kAbsolute ? 1 : (is_recent ? 10 : 1) * explained;
+  const bool is_flat = stop.least_gain > 0 && explained > 0 && gain < stop.least_gain * unit;
   return is_flat || explained > stop.most_explained || path.last_nonzeros() > stop.max_nonzero;
 }
 

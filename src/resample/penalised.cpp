@@ -112,7 +112,9 @@ Index validated_point(const Sample& sample, const PathModel& model, const PathGr
   Matrix predictions = Matrix::Zero(choice.grouped ? 0 : rows, path.size());
   const CrossValidation held_out = cross_validate(
       data, groups, parts, model, Eigen::Map<const Vector>(path.lambda.data(), path.size()),
-      {choice.absolute, choice.grouped ? nullptr : predictions.data()}, runtime);
+      {{choice.absolute ? Measure::kAbsolute : Measure::kSquared},
+       choice.grouped ? nullptr : predictions.data()},
+      runtime);
   path.unconverged += held_out.unconverged;
 
   Vector weights = Vector::Zero(choice.grouped ? count(groups) : rows);

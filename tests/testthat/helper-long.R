@@ -17,6 +17,7 @@ long_calls <- alist(
   regsubsets = lk_regsubsets(candidates, y[1:200], nvmax = 90),
   lasso = lk_cv_glmnet(square, y, nfolds = 100),
   ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
+  logistic = lk_cv_glmnet(square, y > 0, family = "binomial", nfolds = 100),
   lad = lk_lad(y ~ square[, 1:1500]),
   lts = lk_lts(y ~ square[, 1:700]),
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),

@@ -24,6 +24,10 @@ example_calls <- alist(
   glmnet = lk_glmnet(x = x, y = y, nlambda = 5),
   glmnet_ridge = lk_glmnet(x = x, y = y, alpha = 0, nlambda = 5),
   cv_glmnet = lk_cv_glmnet(x = x, y = y, foldid = rep_len(1:4, 32), nlambda = 5),
+  glmnet_binomial = lk_glmnet(x = x, y = y > 20, family = "binomial", lambda = c(0.2, 0.05)),
+  cv_relaxed = lk_cv_glmnet(
+    x = x, y = round(y), family = "poisson", foldid = rep_len(1:4, 32), nlambda = 5, relax = TRUE
+  ),
   ridge = lk_ridge(formula = formula, data = cars, lambda = c(1, 7)),
   vif = lk_vif(fit = lm),
   diagnose = lk_diagnose(fit = lm),
@@ -63,6 +67,8 @@ method_calls <- alist(
   predict(object = mlm, newdata = cars), update(object = biglm, moredata = cars),
   coef(object = regsubsets, id = 2), predict(object = regsubsets, newdata = cars, id = 2),
   coef(object = glmnet, s = 0.5), predict(object = glmnet, newx = x),
+  predict(object = glmnet_binomial, newx = x, type = "class"),
+  predict(object = cv_relaxed, newx = x, gamma = 0.5),
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),

@@ -1,10 +1,10 @@
-train <- function(method, ..., formula = mpg ~ .) {
+train <- function(method, ..., formula = mpg ~ ., data = mtcars) {
   # caret asks the system for its time zone as it loads.
   withr::local_timezone("UTC")
   testthat::skip_if_not_installed("caret")
   folds <- lapply(c(a = 0, b = 1, c = 2), function(k) which(1:32 %% 3 != k))
   control <- caret::trainControl("cv", index = folds)
-  arguments <- list(formula, mtcars, method = method, trControl = control, ...)
+  arguments <- list(formula, data, method = method, trControl = control, ...)
   suppressPackageStartupMessages(do.call(caret::train, arguments))
 }
 
@@ -47,4 +47,16 @@ test_that("a misspelt argument of the engine is an error", {
   fit <- function(...) lk_caret()$fit(mtcars[-1], mtcars$mpg, NULL, list(alpha = 1), ...)
   expect_error(fit(standardise = FALSE), "standardize")
   expect_error(lk_caret("rf"), "must be")
+})
+
+test_that("caret tunes a logistic path as it does glmnet's", {
+  skip_if_not_installed("glmnet")
+  cars <- transform(mtcars, vs = factor(vs, labels = c("v", "straight")))
+  grid <- expand.grid(alpha = c(0.3, 1), lambda = c(0.02, 0.1))
+  tuned <- function(...) train(..., formula = vs ~ wt + hp + drat, data = cars, tuneGrid = grid)
+  ours <- tuned(lk_caret())
+  theirs <- suppressWarnings(tuned("glmnet", lambda = c(0.1, 0.02), thresh = 1e-22))
+  expect_equal(ours$results, theirs$results)
+  expect_identical(predict(ours, cars), predict(theirs, cars))
+  expect_equal(predict(ours, cars, "prob"), predict(theirs, cars, "prob"), tolerance = 1e-7)
 })

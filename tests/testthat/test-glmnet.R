@@ -238,9 +238,7 @@ test_that("bad input is named", {
     for (x in forms) expect_error(lk_glmnet(x, cars_y[seq_len(nrow(x))]), "row 2 of column `wt`")
     expect_error(lk_glmnet(cars_x, replace(cars_y, 3, value)), "`y`.*row 3")
   }
-  expect_error(fit(family = "binomial"), "glmnet::glmnet")
-  expect_error(fit(family = poisson), "glmnet::glmnet")
-  expect_error(fit(relax = TRUE), "relax")
+  expect_error(fit(relax = NA), "relax")
   expect_error(fit(lambda = -1), "`lambda` must not be negative")
   expect_error(fit(control = numeric()), "named list")
   expect_error(fit(alpha = 2), "`alpha`")

@@ -25,3 +25,19 @@ test_that("slips in the engine's arguments are named", {
   expect_error(lk_parsnip_fit(mpg ~ ., mtcars, penalty = 1, mixture = 2), "`mixture`")
   expect_error(lk_parsnip_fit(mpg ~ ., mtcars, penalty = 1, standardise = FALSE), "standardize")
 })
+
+test_that("with a family it is glm's, or that family's path", {
+  cars <- transform(mtcars, am = factor(am, labels = c("auto", "manual")))
+  fit <- lk_parsnip_fit(am ~ wt, cars, weights = rep(1:2, 16), family = "binomial")
+  expect_equal(coef(fit), coef(glm(am ~ wt, binomial, cars, weights = rep(1:2, 16))))
+  path <- lk_parsnip_fit(am ~ wt + hp, cars, penalty = 0.1, family = "binomial")
+  means <- predict(path, cars, type = "response")
+  plain <- lk_glmnet(am ~ wt + hp, cars, "binomial")
+  expect_equal(means, predict(plain, cars, s = 0.1, type = "response"))
+  model <- list(fit = path, lvl = c("other", "auto", "manual"))
+  expect_equal(
+    as.list(parsnip_probabilities(means, model)),
+    list(other = numeric(32), auto = 1 - c(means), manual = c(means))
+  )
+  expect_identical(parsnip_classes(c(0.2, 0.7), model), factor(c("auto", "manual"), model$lvl))
+})

@@ -86,3 +86,41 @@ test_that("the engine is there in whichever order the packages load", {
   expect_contains(callr::r(engines, list(c("parsnip", "lmkit"))), "lmkit")
   expect_contains(callr::r(engines, list(c("lmkit", "parsnip"))), "lmkit")
 })
+
+cases <- transform(infert, case = factor(case, labels = c("control", "case")))
+classify <- function(spec) parsnip::fit(spec, case ~ age + education + induced + spontaneous, cases)
+
+test_that("logistic_reg() without a penalty is the engine glm", {
+  ours <- classify(parsnip::logistic_reg(engine = "lmkit"))
+  theirs <- classify(parsnip::logistic_reg(engine = "glm"))
+  expect_s3_class(ours$fit, "lk_glm")
+  expect_equal(tidy(ours), tidy(theirs))
+  for (type in c("class", "prob", "conf_int")) {
+    expect_equal(predict(ours, cases, type), predict(theirs, cases, type), ignore_attr = "names")
+    expect_named(predict(ours, cases[1, ], type), names(predict(theirs, cases[1, ], type)))
+  }
+})
+
+test_that("logistic_reg() with a penalty is the engine glmnet", {
+  spec <- parsnip::logistic_reg(penalty = 0.05, mixture = 0.4)
+  ours <- classify(parsnip::set_engine(spec, "lmkit"))
+  theirs <- classify(exact_glmnet(spec))
+  expect_equal(tidy(ours), tidy(theirs), tolerance = 1e-7)
+  for (type in c("class", "prob")) {
+    expect_equal(predict(ours, cases, type), predict(theirs, cases, type), tolerance = 1e-7)
+    for (rows in list(1, 1:5)) {
+      expect_equal(
+        parsnip::multi_predict(ours, cases[rows, ], type, penalty = penalties),
+        parsnip::multi_predict(theirs, cases[rows, ], type, penalty = penalties),
+        tolerance = 1e-7
+      )
+    }
+  }
+  spec <- parsnip::logistic_reg(penalty = tune::tune(), mixture = 0.1)
+  folds <- withr::with_seed(1, rsample::vfold_cv(cases, 4))
+  metrics <- function(spec) {
+    grid <- data.frame(penalty = penalties)
+    tune::collect_metrics(tune::tune_grid(spec, case ~ induced + spontaneous, folds, grid = grid))
+  }
+  expect_equal(metrics(parsnip::set_engine(spec, "lmkit")), metrics(exact_glmnet(spec)))
+})
