@@ -7,5 +7,21 @@ plot.lk_tukey <- function(x, type = c("intervals", "letters"), term = NULL, alph
   shown <- if (is.null(term)) seq_along(x) else find_terms(term, names(x))
   tables <- Filter(function(table) !all(is.na(table)), unclass(x)[shown])
   if (length(tables) == 0L) stop_user("No comparison of {.var {names(x)[shown]}} can be estimated.")
-  plot(structure(tables, class = "TukeyHSD", conf.level = attr(x, "conf.level")), ...)
+  for (name in names(tables)) draw_tukey_intervals(tables[name], attr(x, "conf.level"), ...)
+  invisible()
+}
+
+# Base R's plot, which would leave out the names of the pairs that do not fit along its axis.
+draw_tukey_intervals <- function(table, conf.level, ...) {
+  labels <- rownames(table[[1L]])
+  room <- graphics::par("pin")[[2L]] / length(labels)
+  if (max(graphics::strwidth(paste0(labels, "m"), "inches")) > room) {
+    size <- max(min(graphics::par("cex.axis"), 0.9 * room / graphics::par("csi")), 0.4)
+    width <- min(max(graphics::strwidth(labels, "inches", size)), 0.45 * graphics::par("fin")[[1L]])
+    margins <- graphics::par("mar")
+    margins[[2L]] <- max(margins[[2L]], width / graphics::par("csi") + 1.6)
+    before <- graphics::par(mar = margins, las = 1, cex.axis = size)
+    on.exit(graphics::par(before))
+  }
+  plot(structure(table, class = "TukeyHSD", conf.level = conf.level), ...)
 }

@@ -32,7 +32,7 @@
 #' @examples
 #' pairs <- TukeyHSD(lk_aov(weight ~ feed, data = chickwts))
 #' pairs
-#' plot(pairs, las = 1, cex.axis = 0.6)
+#' plot(pairs)
 #' plot(pairs, type = "letters")
 #' lk_explain(pairs, pair = c("linseed", "casein"))
 #'

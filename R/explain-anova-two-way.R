@@ -127,13 +127,23 @@ plot.lk_two_way_explanation <- function(x, across = NULL, ..., language = NULL) 
   factors <- names(dimnames(means))
   across <- match_choice(across %||% factors[[which.max(dim(means))]], factors, "across")
   if (across != factors[[1L]]) means <- t(means)
-  grid <- as.data.frame.table(means)
-  defaults <- list(
-    type = "b", pch = c(16, 17, 15, 18), lty = 1:6, lwd = 2, las = 1, fixed = TRUE,
+  columns <- min(ncol(means), 4L)
+  # The room above the lines is for the legend.
+  ends <- range(means, na.rm = TRUE)
+  room <- diff(ends) * min(0.12 + 0.09 * ceiling(ncol(means) / columns), 1)
+  settings <- utils::modifyList(list(
+    type = "b", pch = c(16, 17, 15, 18), lty = 1:6, lwd = 2, las = 1, ylim = ends + c(0, room),
     col = grDevices::palette.colors()[c(6L, 7L, 4L, 8L, 2L, 3L, 1L)], xlab = across,
-    ylab = sprintf(tr("Mean of %s"), cells$response), trace.label = names(dimnames(means))[[2L]]
-  )
+    ylab = sprintf(tr("Mean of %s"), cells$response), legend = FALSE
+  ), list(...))
+  grid <- as.data.frame.table(means)
   draw <- function(...) interaction.plot(grid[[1L]], grid[[2L]], grid[[3L]], ...)
-  do.call(draw, utils::modifyList(defaults, list(...)), quote = TRUE)
+  do.call(draw, settings, quote = TRUE)
+  if (!"legend" %in% ...names()) {
+    graphics::legend("top",
+      legend = paste(colnames(means), "  "), title = names(dimnames(means))[[2L]], ncol = columns,
+      col = settings$col, lty = settings$lty, lwd = settings$lwd, pch = settings$pch, bty = "n"
+    )
+  }
   invisible(means)
 }

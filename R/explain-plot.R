@@ -90,7 +90,9 @@ test_plot_settings <- function(test, law) {
     Z = tr("Standard normal distribution"),
     F = sprintf(tr("F distribution, df = %s"), df),
     chi2 = sprintf(tr("Chi-squared distribution, df = %s"), df),
-    Q = sprintf(tr("Studentised range: groups and df = %s"), df)
+    Q = sprintf(
+      tr("Studentised range of %d means, df = %s"), test$df[[1L]], format_number(test$df[[2L]])
+    )
   )
   list(
     xlim = c(if (is_symmetric_law(test)) -reach else 0, reach), main = with_decimal_mark(title),

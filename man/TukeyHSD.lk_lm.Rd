@@ -57,7 +57,7 @@ adjustment, where emmeans counts them all. A term can have up to 2,000 groups.
 \examples{
 pairs <- TukeyHSD(lk_aov(weight ~ feed, data = chickwts))
 pairs
-plot(pairs, las = 1, cex.axis = 0.6)
+plot(pairs)
 plot(pairs, type = "letters")
 lk_explain(pairs, pair = c("linseed", "casein"))
 

@@ -84,3 +84,20 @@ test_that("the F test of a term is that of the model without it", {
   )
   expect_error(lk_explain(fit, "f_test", term = "cyl"), "factor(cyl)", fixed = TRUE)
 })
+
+test_that("the user's names stay text in HTML, Word and LaTeX", {
+  data <- setNames(warpbreaks, odd_names[c(3, 1, 4)])
+  levels(data[[2]]) <- c("<i>x_1", "$y$ | 5%")
+  fit <- lk_aov(stats::as.formula(call("~", as.name(odd_names[[3]]), quote(.^2))), data)
+  explanations <- list(
+    lk_explain(fit), lk_explain(update(fit, subset = -1)), lk_explain(TukeyHSD(fit)),
+    lk_explain(anova(update(fit, . ~ 1), fit)), lk_explain(lk_oneway_test(len ~ dose, ToothGrowth)),
+    lk_explain(lk_friedman_test(VADeaths)), lk_explain(lk_dunn_test(data[[1]], data[[2]]))
+  )
+  markdown <- paste(vapply(explanations, knitted, ""), collapse = "\n\n")
+  html <- through_pandoc(markdown, "html", "--mathml")
+  expect_match(html, "&lt;i&gt;x_1", fixed = TRUE)
+  expect_no_match(html, "<[bi]>")
+  expect_match(through_pandoc(markdown, "docx"), "<m:oMath>", fixed = TRUE)
+  expect_match(through_pandoc(markdown, "latex"), "5\\%", fixed = TRUE)
+})
