@@ -30,7 +30,7 @@ reference:
   - lmkit-differences
   - lmkit-language
 - title: Diagnostics
-  contents: [lk_diagnose, lk_plot, lk_vif]
+  contents: [lk_diagnose, plot.lk_diagnosis, lk_plot, lk_vif]
 - title: Remedies
   contents: [lk_boxcox, lk_lad, lk_lts, lk_gls, lk_gls-anova, lk_remedy-methods]
 - title: Variable selection

@@ -5,17 +5,22 @@
 remedy_calls <- function(fit, name, env) {
   force(fit)
   text <- function(f, ...) deparse1(as.call(c(as.name(f), ...)))
-  ours <- if (inherits(fit, "lk_lm")) name else call("lk_lm", name)
+  own <- if (inherits(fit, "glm")) "lk_glm" else "lk_lm"
+  ours <- if (inherits(fit, own)) name else call(own, name)
+  # What the functions that work on a fit take
+  plain <- if (inherits(fit, "lm")) name else ours
   # The update() of a plain lm finds its data only where it is called.
   is_lost <- function() length(lost_arguments(fit$call, NULL, env)) > 0L
-  updatable <- function() if (inherits(fit, "lk_lm") || !is_lost()) name else ours
+  updatable <- function() if (!is.null(attr(fit, "lmkit")) || !is_lost()) name else ours
   list(
-    on_fit = function(f, ...) text(f, name, ...),
-    update = function(formula) text("update", updatable(), formula),
+    on_fit = function(f, ...) text(f, plain, ...),
+    refit = function(f) text(f, name),
+    glm = function(family) text("lk_glm", name, as.name(family)),
+    update = function(...) text("update", updatable(), ...),
     robust = function(type) text("summary", ours, vcov = type),
     gls = function(covariance) {
       # The covariance takes the place of weights.
-      plain <- if (is.null(fit$weights)) name else bquote(update(.(updatable()), weights = NULL))
+      if (!is.null(fit$weights)) plain <- bquote(update(.(updatable()), weights = NULL))
       text("lk_gls", plain, covariance = covariance)
     }
   )

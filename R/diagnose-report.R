@@ -3,9 +3,10 @@
 diagnosis_blocks <- function(x) {
   x <- current_diagnosis(x)
   local_language(x$language)
-  checks <- x$checks
+  checks <- x$checks[order(match(x$checks$check, names(check_titles()))), ]
   is_other <- checks$flagged & !checks$check %in% c(x$cause, x$follows)
-  is_remark <- !checks$flagged & (nzchar(checks$concerns) | checks$status == "harmless")
+  is_remark <- !checks$flagged & checks$status != "allowed" &
+    (nzchar(checks$concerns) | checks$status == "harmless")
   blocks(
     heading(say(
       "Checks of {formula}, on {n} observations",
@@ -19,11 +20,27 @@ diagnosis_blocks <- function(x) {
       say("A check is flagged at the significance level {level}.", level = x$level),
       if (any(checks$adjusted)) {
         say("Where it picks the strongest of several tests, it goes by the adjusted p-value.")
-      }
+      },
+      say_weak_signs(checks, x$level)
     ),
-    lapply(c(which(is_other), which(is_remark)), function(k) finding_blocks(checks[k, ])),
-    if (length(x$notes) > 0L) do.call(sentences, as.list(x$notes))
+    if (any(is_other) && !is.na(x$cause)) {
+      say("These flags may have other causes. Mend the first, and then check again.")
+    },
+    lapply(which(is_other), function(k) finding_blocks(checks[k, ], has_call = is.na(x$cause))),
+    lapply(which(is_remark), function(k) finding_blocks(checks[k, ], has_call = FALSE)),
+    if (length(x$notes) > 0L) do.call(sentences, as.list(x$notes)),
+    if (isFALSE(x$has_time)) {
+      hint(say("If the rows are in time order, say so with {code}.", code = "time = TRUE"))
+    }
   )
+}
+
+say_weak_signs <- function(checks, level) {
+  weak <- which(checks$status == "clear" & checks$p.value >= level & checks$p.value < 0.05)
+  if (length(weak) > 0L) {
+    titles <- toString(tolower(checks$title[weak]))
+    sprintf(tr("The level %s would show signs of these: %s."), format(0.05), titles)
+  }
 }
 
 cause_blocks <- function(checks, cause, follows) {
@@ -56,10 +73,10 @@ checks_table <- function(checks) {
   )
 }
 
-finding_blocks <- function(check) {
+finding_blocks <- function(check, has_call) {
   blocks(
     as_text(paste0(check$title, ": ", check$finding)),
-    if (!is.na(check$remedy)) code_block(tr("Try:"), check$remedy)
+    if (has_call && !is.na(check$remedy)) code_block(tr("Try:"), check$remedy)
   )
 }
 

@@ -22,7 +22,7 @@ is_detected <- function(result) isTRUE(judged_p(result) < flag_level)
 #   status     a name of status_words(); only "flagged" asks for action
 #   explains   the checks that this fault is known to set off
 #   evidence   a function that gives a new_evidence(), or NULL
-#   trial      a function that tries the remedy: see R/diagnose-cause.R
+#   trial      a function that gives the problem after the remedy: see R/diagnose-cause.R
 new_finding <- function(test, result, text, concerned = character(), remedies = NULL,
                         status = if (is_detected(result)) "flagged" else "clear",
                         explains = character(), evidence = NULL, trial = NULL) {
@@ -51,22 +51,24 @@ flagged_names <- function(findings) {
 
 check_titles <- function() {
   c(
-    response = tr("Kind of response"), curvature = tr("Curvature"), interaction = tr("Interaction"),
-    variance = tr("Unequal variance"), normality = tr("Normality"), outliers = tr("Outliers"),
+    response = tr("Form of the response"), separation = tr("Separation"),
+    curvature = tr("Curvature"), interaction = tr("Interaction"),
+    overdispersion = tr("Overdispersion"), variance = tr("Unequal variance"),
+    normality = tr("Non-normality"), outliers = tr("Outliers"),
     influence = tr("Influence"), serial = tr("Serial correlation"), units = tr("Repeated units"),
     collinearity = tr("Collinearity")
   )
 }
 
-# `findings` are named by their checks, in the order of the table. `titles` adds to check_titles().
-# The report leads with the `cause`, and lists what that finding `explains`.
-new_diagnosis <- function(fit, findings, titles = NULL, notes = NULL,
+# `findings` are named by their checks. The report leads with the `cause`, and lists what that
+# finding `explains`.
+new_diagnosis <- function(fit, findings, notes = NULL,
                           cause = flagged_names(findings)[1L], observations = nobs(fit)) {
   column <- function(value, type) unname(vapply(findings, value, type))
   status <- column(function(finding) finding$status, "")
   follows <- if (!is.na(cause)) intersect(findings[[cause]]$explains, flagged_names(findings))
   checks <- plain_table(list(
-    check = names(findings), title = unname(c(titles, check_titles())[names(findings)]),
+    check = names(findings), title = unname(check_titles()[names(findings)]),
     test = column(function(finding) finding$test, ""),
     statistic = column(function(finding) finding$result[["statistic"]], 0),
     p.value = column(function(finding) judged_p(finding$result), 0), flagged = status == "flagged",
@@ -103,6 +105,8 @@ current_diagnosis <- function(x) {
   x
 }
 
+max_evidence <- 3000L
+
 # The points of one plot, as plain data.
 #   guides   heights of horizontal lines
 #   line     the intercept and slope of a line, or a matrix with a named row for each of several
@@ -114,7 +118,7 @@ current_diagnosis <- function(x) {
 new_evidence <- function(x, y, xlab, ylab, guides = NULL, line = NULL, trend = "none",
                          marked = integer(), groups = NULL, levels = NULL, legend = NULL) {
   marked <- utils::head(marked, 500L)
-  kept <- sort(unique(c(even_sample(length(x), 3000L), marked)))
+  kept <- sort(unique(c(even_sample(length(x), max_evidence), marked)))
   list(
     x = as.double(x[kept]), y = as.double(y[kept]), xlab = xlab, ylab = ylab, guides = guides,
     line = line, trend = trend, marked = setNames(match(marked, kept), names(marked)),

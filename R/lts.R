@@ -95,16 +95,20 @@ trimmed_size <- function(n, rank, alpha = 0.5) {
   as.integer(floor(2 * least - n + 2 * (n - least) * alpha))
 }
 
-# Least squares on some rows of a model's `design`, `target` and `weights`. The `residuals` are
-# those of all the rows, and weighted.
+# Least squares on some rows of a model's `design`, `target` and `weights`, or on all for TRUE. The
+# `residuals` are those of all the rows, and weighted. The result's `design` has the kept columns.
 fit_to_rows <- function(model, is_used) {
-  weights <- as.double(is_used) * (model$weights %||% 1)
+  weights <- if (isTRUE(is_used)) model$weights else as.double(is_used) * (model$weights %||% 1)
   state <- remedy_state(cpp_fold(model$design, model$target, weights), model$design)
   solution <- state$solutions[[1L]]
-  design <- select_columns(model$design, state$basis$kept)
+  kept <- state$basis$kept
+  design <- select_columns(model$design, model$design$columns[kept] %||% kept)
   residuals <- cpp_residuals(design, model$target, solution, state$basis$shift)$residuals
   if (!is.null(model$weights)) residuals <- residuals * sqrt(model$weights)
-  list(state = state, is_used = is_used, residuals = residuals, norm = solution$residual_norm)
+  list(
+    state = state, design = design, is_used = is_used, residuals = residuals,
+    norm = solution$residual_norm
+  )
 }
 
 kept_share <- 0.975

@@ -25,8 +25,9 @@ user_model <- function(call, formula, data, na.action, contrasts, env,
 
 # Whether `formula` is a fit whose model is wanted as it is.
 stands_for_model <- function(formula, call, classes) {
+  is_linear <- is_least_squares(formula) || inherits(formula, c("lk_remedy", "lk_ridge"))
   if (inherits(formula, "glm") && !classes) stop_needs_least_squares(formula, names(call)[[2L]])
-  (is_least_squares(formula) || is_glm(formula)) && !any(names(call) %in% model_arguments)
+  (is_linear || is_glm(formula)) && !any(names(call) %in% model_arguments)
 }
 
 model_arguments <- c("data", "subset", "weights", "na.action", "contrasts", "offset")

@@ -73,7 +73,8 @@ tidy.lk_diagnosis <- function(x, ...) new_tidy_table(as.data.frame(x))
 glance.lk_diagnosis <- function(x, ...) {
   flagged <- as.data.frame(x)$flagged
   new_tidy_table(list(
-    checks = length(flagged), flagged = sum(flagged, na.rm = TRUE), nobs = x$observations
+    checks = length(flagged), flagged = sum(flagged, na.rm = TRUE), nobs = x$observations,
+    cause = current_diagnosis(x)$cause
   ))
 }
 

@@ -4,80 +4,128 @@
 \alias{lk_diagnose}
 \title{Check a model's assumptions}
 \usage{
-lk_diagnose(fit, newdata = NULL, ..., language = NULL)
+lk_diagnose(
+  fit,
+  newdata = NULL,
+  ...,
+  time = NULL,
+  units = NULL,
+  language = NULL
+)
 }
 \arguments{
-\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit.}
+\item{fit}{An \code{\link[=lk_lm]{lk_lm()}} or \code{\link[=lm]{lm()}} fit, or one of the other fits below.}
 
-\item{newdata}{A data frame of rows to predict, or \code{NULL}.}
+\item{newdata}{A data frame of rows to predict, or \code{NULL}. For least squares fits only.}
 
 \item{...}{Must be empty.}
+
+\item{time}{The order of the rows in time: a formula such as \code{~ year}, \code{TRUE} for the order that
+they are in, \code{FALSE} for none, or \code{NULL} to look for it.}
+
+\item{units}{What has several rows: a formula such as \code{~ id}, \code{FALSE} for nothing, or \code{NULL} to
+look for it.}
 
 \item{language}{\code{"en"} for English, \code{"fi"} for Finnish, or \code{NULL} for R's own setting. See
 \link{lmkit-language}.}
 }
 \value{
-A list of class \code{lk_diagnosis}. Its \code{checks}, which \code{as.data.frame()} gives, have a row
-for each check and the columns \code{check}, \code{title}, \code{test} (character), \code{statistic}, \code{p.value}
-(numeric), \code{flagged} (logical), \code{concerns}, \code{finding}, \code{remedy} and \code{alternative} (character).
-A check that cannot be made has the statistic \code{NA}. \code{concerned} lists all the rows or terms of
-each check, and \code{notes} holds further sentences.
+A list of class \code{lk_diagnosis}. \code{cause} is the name of a check, or \code{NA}, and \code{follows}
+has those that follow from it. \code{concerned} lists all the rows or terms of each check, and
+\code{notes} holds further sentences. \code{checks}, which \code{as.data.frame()} gives, has a row for each
+check and these columns:
+\item{check, title, test}{Character: the names of the check and of its statistic.}
+\item{statistic, p.value, p.unadjusted}{Numeric, or \code{NA}. \code{p.value} is the one that is judged.}
+\item{flagged, adjusted}{Logical: whether it asks for action, and whether \code{p.value} is
+adjusted.}
+\item{status}{\code{"flagged"}, \code{"clear"} (not detected), \code{"untested"}, \code{"harmless"} or
+\code{"allowed"}.}
+\item{concerns, finding, remedy, alternative}{Character. The last two are calls, or \code{NA}.}
 
 With \code{newdata}, a data frame of class \code{lk_extrapolation} with a row for each new row and the
 columns \code{flagged} (logical), \code{outside} (character: the predictors that are out of range),
 \code{leverage} (numeric), \code{high_leverage} and \code{estimable} (logical).
 }
 \description{
-\code{lk_diagnose()} runs seven checks on a linear model. Each finding gives a statistic, says what it
-means, names the rows or terms concerned, and gives a call that tries a remedy. With \code{newdata}
-it marks the rows at which a prediction would extrapolate.
+\code{lk_diagnose()} checks a fitted model, and reports the likeliest cause of what it finds, one call
+that tries a remedy, and the flags that follow from that cause. Give it the result of that call
+to see whether the remedy worked. \code{plot()} draws the evidence. With \code{newdata} it marks the rows
+at which a prediction would extrapolate.
 }
 \details{
 \tabular{ll}{
    Check \tab Statistic \cr
+   response \tab Is it 0 or 1, or a count? Else Box and Cox's likelihood ratio for a simple power \cr
    curvature \tab F for the square and cube of the fitted values (RESET), or a predictor's square \cr
+   interaction \tab F for the product of a pair of terms \cr
    variance \tab Koenker's form of the Breusch-Pagan test, against the fitted values or a term \cr
    normality \tab Shapiro-Wilk of the standardised residuals; above 5000 rows, Jarque-Bera \cr
-   outliers \tab The largest studentised residual \cr
-   influence \tab The largest Cook's distance \cr
-   serial \tab Breusch-Godfrey F for the previous row's residual \cr
+   outliers \tab The largest studentised residual, or F for a group that a trimmed fit shows \cr
+   influence \tab Cook's distance of the outliers together, or else the largest of one row \cr
+   serial \tab Breusch-Godfrey F for the previous residual, if the rows are in time order \cr
+   units \tab F for the differences between the units' mean residuals \cr
    collinearity \tab The largest VIF; a variable's powers and interactions count as one with it \cr
 }
 
 
 A check is flagged when its p-value is below 0.01. Where it takes the strongest of several tests,
-the p-value has Bonferroni's correction: half of the level goes to the test on the fitted values,
-and half is shared among the terms. Influence is flagged when Cook's distance is above 0.5 and
-also above what chance gives with these leverages, or when a row has leverage 1. Collinearity is
-flagged at a VIF of 10. With weights, the residuals are weighted.
+it goes by the adjusted p-value, which has Bonferroni's correction. Influence is flagged when
+Cook's distance is above 0.5 and chance does not explain it, or when a row has leverage 1.
+Collinearity is flagged at a VIF of 10. Tails that are shorter than normal are harmless. With
+weights, the residuals are weighted.
 
-One fault can raise several flags: an outlier also makes the residuals non-normal. With many
-rows, a fault can be certain and yet too small to matter, so look at \code{\link[=lk_plot]{lk_plot()}} as well.
+One fault raises several flags. So each remedy is tried and the checks are made again: the
+likeliest cause is the fault whose remedy leaves the least. That is a guess from the data alone,
+and two faults can look alike. With many rows, a fault can be certain and yet too small to
+matter, so look at the plots as well.
 }
-\section{Calibration}{
+\section{Time and units}{
 
-The percentage of reports that flag anything in sound data, and of those that flag the right
-check when there is a fault, from 2000 simulated data sets each (500 at n = 100,000):\tabular{lrrr}{
-   Data \tab One predictor \tab Three \tab A skewed one and a factor too \cr
-   Sound, n = 20 \tab 3.5 \tab 4.2 \tab 4.0 \cr
-   Sound, n = 120 \tab 4.3 \tab 4.2 \tab 4.2 \cr
-   Sound, n = 100,000 \tab 4.8 \tab 6.4 \tab 5.6 \cr
-   An outlier of 6 standard deviations, n = 120 \tab 100 \tab 100 \tab 99.7 \cr
-   A parabola 2 standard deviations deep, n = 120 \tab 99.9 \tab 99.7 \tab 99.7 \cr
-   A fan whose spread grows sixfold, n = 120 \tab 99.2 \tab 97.1 \tab 94.7 \cr
+Both are looked for in the model's data, also in columns that the model does not use.
+
+The rows are in time order if the response is a \code{ts} or \code{zoo} series, if their names are years,
+or if they are sorted, without ties, by dates or by a column with a name such as \code{year}, \code{month}
+or \code{time}. Otherwise serial correlation is not tested, unless \code{time} gives the order.
+
+A column names units if its values repeat, the model has no dummies for it, and it has a name
+such as \code{id}, \code{subject} or \code{school}, or is a factor or text with at least 10 values.
+}
+
+\section{Other fits}{
+\tabular{ll}{
+   Fit \tab What differs \cr
+   \code{\link[=lk_gls]{lk_gls()}} \tab The checks are made on the normalised residuals \cr
+   \code{\link[=lk_lts]{lk_lts()}}, \code{\link[=lk_lad]{lk_lad()}} \tab Outliers that the fit resists are allowed for, and left out \cr
+   \code{summary(fit, vcov = )} \tab What those standard errors are robust to is allowed for \cr
+   \code{\link[=lk_ridge]{lk_ridge()}} \tab Collinearity is allowed for; the rest is checked on least squares \cr
+   \code{\link[=lk_boxcox]{lk_boxcox()}} \tab Its \code{fit} is checked \cr
+   \code{\link[=lk_glm]{lk_glm()}}, \code{\link[=glm]{glm()}} \tab Separation and overdispersion replace the checks of the errors \cr
 }
 
 
-The script is \code{system.file("bench", "calibration.R", package = "lmkit")}.
+For a generalised linear model, curvature and interactions have score tests, or F tests where
+the dispersion is estimated or above 1. Influence is flagged at a Cook's distance above 1.
+}
+
+\section{Groups of outliers}{
+
+Rows that lie together can pull the fit until none has a large residual. The search for them
+starts from least trimmed squares, as in \code{\link[=lk_lts]{lk_lts()}}, and takes back each row that the others
+predict within chance. The p-value of the rest is corrected for every set of rows that could have
+been picked. The search is left out if there are more than 100 coefficients, about two rows for
+each or fewer, or if a quarter of the responses are equal.
 }
 
 \examples{
-fit <- lk_lm(mpg ~ wt + hp, data = mtcars)
+fit <- lk_lm(Volume ~ Girth + Height, data = trees)
 lk_diagnose(fit)
+lk_diagnose(update(fit, log(.) ~ log(Girth) + log(Height)))
 
-# The second car is within the range of both predictors, but no car in the data is like it
-lk_diagnose(fit, newdata = data.frame(wt = c(3, 1.6, 6), hp = c(150, 300, 200)))
+lk_diagnose(lk_glm(breaks ~ wool + tension, poisson, data = warpbreaks))
+
+# The second tree is within the range of both predictors, but no tree in the data is like it
+lk_diagnose(fit, newdata = data.frame(Girth = c(13, 20, 30), Height = c(75, 64, 80)))
 }
 \seealso{
-\code{\link[=lk_plot]{lk_plot()}}, \code{\link[=lk_vif]{lk_vif()}}, and the remedies \code{\link[=lk_lad]{lk_lad()}}, \code{\link[=lk_boxcox]{lk_boxcox()}} and \code{\link[=lk_gls]{lk_gls()}}
+\code{\link[=plot.lk_diagnosis]{plot.lk_diagnosis()}}, \code{\link[=lk_plot]{lk_plot()}}, \code{\link[=lk_vif]{lk_vif()}}, \code{vignette("diagnostics")}
 }

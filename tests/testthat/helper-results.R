@@ -72,6 +72,7 @@ method_calls <- alist(
   predict(object = cv_glmnet, newx = x), coef(object = ridge),
   predict(object = ridge, newdata = cars), summary(object = lad),
   predict(object = gls, newdata = cars), lk_plot(fit = lm, which = "qq"),
+  lk_diagnose(fit = gls, time = TRUE, units = FALSE),
   summary(object = lts), drop1(object = gls, test = "F"), anova(object = gls, lm),
   summary(object = feols), confint(object = feols), predict(object = feols, newdata = cars),
   lk_plot(fit = lm, which = "effects", terms = "wt", interval = "prediction"),

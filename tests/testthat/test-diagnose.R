@@ -1,5 +1,3 @@
-flagged_checks <- function(fit) with(as.data.frame(lk_diagnose(fit)), check[flagged])
-
 test_that("each statistic is that of its reference", {
   skip_if_not_installed("car")
   skip_if_not_installed("lmtest")
@@ -7,7 +5,7 @@ test_that("each statistic is that of its reference", {
   for (seed in 1:3) {
     d <- remedy_data(c(11, 40, 700)[[seed]], seed)
     reference <- lm(y ~ a + b + g, d)
-    for_each_kernel(rows <- diagnostic_rows(as_lk_lm(reference)))
+    for_each_kernel(rows <- tested_rows(new_problem(model_of(reference))))
     curvature <- curvature_tests(rows)
     expect_equal(curvature[1:2, 1L], as_test(lmtest::resettest(reference)))
     expect_equal(curvature[["p", "b"]], anova(reference, lm(y ~ a + b + g + I(b^2), d))[2L, 6L])
@@ -15,7 +13,7 @@ test_that("each statistic is that of its reference", {
     overall <- lmtest::bptest(reference, ~ fitted(reference), data = d)
     expect_equal(variance[1:2, 1L], as_test(overall))
     expect_equal(variance[1:2, "g"], as_test(lmtest::bptest(reference, ~g, data = d)))
-    checks <- as.data.frame(lk_diagnose(reference))
+    checks <- as.data.frame(lk_diagnose(reference, time = TRUE))
     result <- function(k) c(statistic = checks$statistic[[k]], p = checks$p.value[[k]])
     expect_equal(result(3L), as_test(shapiro.test(rstandard(reference))), tolerance = 1e-6)
     outlier <- car::outlierTest(reference)
@@ -25,6 +23,8 @@ test_that("each statistic is that of its reference", {
     expect_equal(checks$statistic[[5L]], max(cooks.distance(reference)))
     expect_equal(result(6L), as_test(lmtest::bgtest(reference, type = "F")))
     expect_equal(checks$statistic[[7L]], max(car::vif(reference)[, 3L])^2)
+    products <- add1(reference, ~ .^2, test = "F")$`Pr(>F)`
+    expect_equal(checks$p.unadjusted[[8L]], min(products, na.rm = TRUE))
   }
 })
 
@@ -61,7 +61,7 @@ test_that("findings name their rows and terms, and their calls run", {
   expect_identical(concerned(fan ~ a + b + g)$variance, "a")
   expect_identical(concerned(spike ~ a + b + g)$outliers, as.character(which.max(d$b)))
   expect_identical(concerned(spike ~ a + b + g)$influence, as.character(which.max(d$b)))
-  expect_true("serial" %in% flagged_checks(lm(drift ~ a + b + g, d)))
+  expect_true("serial" %in% flagged_checks(lm(drift ~ a + b + g, d), time = TRUE))
   for (response in c("curve", "fan", "spike", "drift")) {
     fit <- lm(reformulate(c("a", "b", "g"), response), d)
     checks <- as.data.frame(lk_diagnose(fit))
@@ -80,16 +80,17 @@ test_that("weights of 0, units and offsets in a predictor change nothing", {
 })
 
 test_that("checks that cannot be made are not flagged", {
-  unmade <- function(fit) with(lk_diagnose(fit)$checks, check[is.na(statistic) & !flagged])
+  unmade <- function(fit) with(lk_diagnose(fit)$checks[c(1:5, 7), ], check[status == "untested"])
   expect_identical(unmade(lm(breaks ~ tension, warpbreaks)), "curvature")
   expect_identical(unmade(lm(mpg ~ am, mtcars)), "curvature")
   expect_identical(unmade(lm(mpg ~ 1, mtcars)), c("curvature", "variance", "collinearity"))
-  expect_length(unmade(lm(I(2 * wt) ~ wt, mtcars)), 6L)
-  expect_length(unmade(lm(mpg ~ wt, mtcars[1:3, ])), 6L)
+  expect_length(unmade(lm(I(2 * wt) ~ wt, mtcars)), 5L)
+  expect_length(unmade(lm(mpg ~ wt, mtcars[1:3, ])), 5L)
 })
 
 test_that("the report speaks of leverage 1, collinearity and an uncentred R-squared", {
-  expect_identical(flagged_checks(lm(y4 ~ x4, anscombe)), "influence")
+  fourth <- subset(lk_diagnose(lm(y4 ~ x4, anscombe))$checks, flagged)
+  expect_identical(c(fourth$check, fourth$test, fourth$concerns), c("influence", "leverage", "8"))
   collinearity <- lk_diagnose(lm(Employed ~ ., longley))$checks[7L, ]
   expect_true(collinearity$flagged)
   expect_s3_class(eval(str2lang(collinearity$remedy)), "lk_ridge")
