@@ -11,7 +11,7 @@ plotted_fit <- function(fit, env) {
 }
 
 unavailable_plots <- function(fit) {
-  c(if (inherits(fit, "lk_remedy")) c("influence", "vif", "added"), if (is_glm(fit)) c("qq", "vif"))
+  if (inherits(fit, "lk_remedy")) c("influence", "vif", "added") else if (is_glm(fit)) "qq"
 }
 
 has_prediction_band <- function(fit) inherits(fit, "lk_lm") && is.null(fit$weights)

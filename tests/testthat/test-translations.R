@@ -21,7 +21,7 @@ test_that("a missing string and a changed placeholder are found", {
 })
 
 test_that("the Finnish keeps to the terms of the course", {
-  avoided <- "robust[ie]|(?<!multi)kollineaari|vaikutusval|residuaal|heteroskedast|regularis|vaste"
+  avoided <- "robust[ie]|(?<!multi)kollineaari|vaikutusval|residuaal|heterosked|regularis|\\bvaste"
   text <- gsub("[{][^}]*[}]", "", unname(catalogue("fi")))
   expect_identical(grep(avoided, text, value = TRUE, perl = TRUE, ignore.case = TRUE), character())
 })
