@@ -35,6 +35,7 @@ NULL
 setOldClass(c("lk_lm", "lm"))
 setOldClass(c("lk_step", "lk_lm", "lm"))
 setOldClass(c("lk_glm", "glm", "lm"))
+setOldClass(c("lk_aov", "lk_lm", "lm"))
 setOldClass(c("lk_mlm", "mlm", "lm"))
 
 #' @exportS3Method car::residualPlots
@@ -48,6 +49,12 @@ find_statistic.lk_lm <- function(x, ...) "t-statistic"
 
 #' @exportS3Method insight::find_statistic
 find_statistic.lk_mlm <- find_statistic.lk_lm
+
+#' @exportS3Method insight::find_statistic
+find_statistic.lk_aov <- function(x, ...) "F-statistic"
+
+#' @exportS3Method insight::model_name
+model_name.lk_aov <- function(x, ...) recall_generic(`class<-`(lk_as_lm(x), c("aov", "lm")))
 
 #' @exportS3Method insight::model_name
 model_name.lk_lm <- function(x, ...) recall_generic(lk_as_lm(x))
@@ -73,7 +80,7 @@ segmented.lk_lm <- function(obj, ...) recall_generic(lk_as_lm(obj))
 # vcovCL() takes HC1 only if the first class is "lm", and asks for the scores before it looks.
 #' @rawNamespace S3method(sandwich::estfun, lk_lm)
 estfun.lk_lm <- function(x, ...) {
-  hand_lm_to("sandwich", "meatCL", x = lk_as_lm(x))
+  if (!inherits(x, "aov")) hand_lm_to("sandwich", "meatCL", x = lk_as_lm(x))
   NextMethod()
 }
 

@@ -190,3 +190,11 @@ test_that("a fit from pieces has a table of type II", {
   whole <- lk_lm(breaks ~ wool * tension, uneven_looms)
   expect_equal(anova(pieces, type = 2), anova(whole, type = 2))
 })
+
+test_that("other packages take the fit as they take that of aov()", {
+  for (package in c("arm", "insight", "sandwich")) skip_if_not_installed(package)
+  seen <- function(fit) {
+    list(arm::se.coef(fit), insight::model_name(fit), sandwich::vcovCL(fit, rep(1:5, 6)))
+  }
+  expect_equal(seen(lk_aov(weight ~ group, PlantGrowth)), seen(aov(weight ~ group, PlantGrowth)))
+})
