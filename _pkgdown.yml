@@ -61,7 +61,7 @@ reference:
 articles:
 - title: Course notes
   navbar: ~
-  contents: [lmkit, fitting, diagnostics, multiple-testing, selection]
+  contents: [lmkit, fitting, diagnostics, multiple-testing, selection, glm]
 - title: Going further
   navbar: Going further
   contents: [panel-data, big-data, how-it-works]

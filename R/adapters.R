@@ -4,7 +4,8 @@
 #' Some test the class exactly, or dispatch by S4. lmkit registers methods for those when they load,
 #' so that `sandwich::vcovCL()`, `multcomp::glht()`, `car::residualPlots()`, `car::Predict()`,
 #' `lmtest::waldtest()`, segmented, insight and the packages built on it, arm and texreg give what
-#' they give for `lm`. Arguments that another package forwards to our methods are ignored.
+#' they give for `lm`. A fit from [lk_glm()] is a `glm` in the same way. Arguments that another
+#' package forwards to our methods are ignored.
 #'
 #' @section What needs `lk_as_lm()`:
 #' These functions test the class and are not generic. Give them `lk_as_lm(fit)`.
@@ -64,6 +65,18 @@ waldtest.lk_step <- function(object, ...) recall_generic(without_search(object))
 
 #' @exportS3Method lmtest::lrtest
 lrtest.lk_step <- waldtest.lk_step
+
+#' @exportS3Method lmtest::waldtest
+waldtest.lk_glm <- function(object, ...) recall_generic(lk_as_lm(object))
+
+#' @exportS3Method lmtest::lrtest
+lrtest.lk_glm <- waldtest.lk_glm
+
+#' @exportS3Method insight::find_statistic
+find_statistic.lk_glm <- function(x, ...) recall_generic(lk_as_lm(x))
+
+#' @exportS3Method insight::model_name
+model_name.lk_glm <- model_name.lk_lm
 
 #' @exportS3Method multcomp::modelparm
 modelparm.lk_lm <- function(model, coef., vcov., df = NULL, ...) { # nolint: object_name_linter.

@@ -59,8 +59,6 @@ deviance_sums <- function(means, group_of, task, scoring) {
   ))
 }
 
-has_classes <- function(family) family$family %in% c("binomial", "quasibinomial")
-
 deviance_table <- function(sums, fitted, family, models) {
   pooled <- function(part) Reduce(`+`, lapply(sums, part))
   weight <- pooled(function(one) sum(one$weights))

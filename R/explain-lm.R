@@ -67,9 +67,9 @@ hypothesis_arguments <- function(hypothesis) {
   c(if (hypothesis$alternative != "two.sided") "alternative", if (hypothesis$null != 0) "null")
 }
 
-check_topic_arguments <- function(given, what) {
+check_topic_arguments <- function(given, what, topics_of = argument_topics) {
   for (name in given) {
-    topics <- argument_topics[[name]]
+    topics <- topics_of[[name]]
     if (!what %in% topics) {
       stop_user(c(
         "{.arg {name}} has no part in the topic {.val {what}}.",

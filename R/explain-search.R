@@ -5,10 +5,13 @@
 #' |---|---|---|
 #' | [lk_step()] | `"steps"` | Why each step was taken, and why the search stopped |
 #' | | `"aic"` | How the AIC of `step()` relates to that of `AIC()` |
-#' | | Any topic of a linear fit | That topic, for the chosen model |
+#' | | Any topic of the fit | That topic, for the chosen model |
 #' | [lk_regsubsets()] | `"criteria"` | The best model of each size, and which criterion picks it |
 #' @export
 lk_explain.lk_step <- function(x, what = NULL, ..., language = NULL) {
+  if (is_glm(x)) {
+    return(explain_glm_search(x, what, ...))
+  }
   what <- match_topic(what %||% implied_topic(...names()), c("steps", "aic", linear_topics))
   if (what %in% linear_topics) {
     explanation <- lk_explain.lk_lm(x, what, ...)
@@ -19,6 +22,19 @@ lk_explain.lk_step <- function(x, what = NULL, ..., language = NULL) {
   }
   check_dots(...)
   if (what == "aic") explain_aic(x) else explain_steps(step_search(x))
+}
+
+explain_glm_search <- function(x, what, ...) {
+  what <- match_glm_topic(what, ...names(), "steps")
+  if (what == "steps") {
+    check_dots(...)
+    return(explain_steps(step_search(x)))
+  }
+  explanation <- lk_explain.lk_glm(x, what, ...)
+  if (what %in% c("overview", "z_test", "deviance", "prediction")) {
+    explanation$blocks <- blocks(explanation$blocks, say_selection_bias(formula(x)))
+  }
+  explanation
 }
 
 # `model` tells one chosen model from another, for each needs the warning.
@@ -59,7 +75,8 @@ say_criterion <- function(search) {
         name = as_text(score_label(search))
       )
     },
-    say_symbols()
+    say_symbols(),
+    if (is_glm_search(search)) say("$L$ is its log-likelihood.")
   )
 }
 
@@ -82,6 +99,13 @@ score_working <- function(search, step) {
     return(working("R2_adj", formula, values, row$score))
   }
   misfit <- if (search$scale > 0) "SSE / s2 - n" else "n * log(SSE / n)"
+  if (is_glm_search(search)) {
+    values$L <- (search$k * row$rank - row$score) / 2
+    # As in step(), a dispersion that is in the likelihood costs 2 whatever the penalty.
+    has_dispersion <- search$family$family %in% c("gaussian", "Gamma", "inverse.gaussian")
+    values$L <- values$L + has_dispersion
+    misfit <- if (has_dispersion) "-2 * L + 2" else "-2 * L"
+  }
   penalty <- if (search$criterion == "bic") "log(n)" else if (search$k == 2) "2" else "k"
   formula <- sized_formula(sprintf("%s + %s * p", misfit, penalty), intercept)
   working(score_label(search), formula, values, row$score, 5L)
@@ -101,7 +125,10 @@ step_summary <- function(search) {
       count = last - 1L, added = sum(path$action > 0L), dropped = sum(path$action < 0L)
     ),
     table_block(
-      list(say("Step"), say("Move"), math_text("d"), math_text("SSE"), score_label(search)),
+      list(
+        say("Step"), say("Move"), math_text("d"),
+        if (is_glm_search(search)) tr("deviance") else math_text("SSE"), score_label(search)
+      ),
       list(
         shown - 1L, code_texts(bare_names(path$label[shown])),
         path$rank[shown] - attr(search$start, "intercept"), path$rss[shown],

@@ -8,7 +8,8 @@ A fit from \code{\link[=lk_lm]{lk_lm()}}, \code{\link[=lk_step]{lk_step()}} or \
 Some test the class exactly, or dispatch by S4. lmkit registers methods for those when they load,
 so that \code{sandwich::vcovCL()}, \code{multcomp::glht()}, \code{car::residualPlots()}, \code{car::Predict()},
 \code{lmtest::waldtest()}, segmented, insight and the packages built on it, arm and texreg give what
-they give for \code{lm}. Arguments that another package forwards to our methods are ignored.
+they give for \code{lm}. A fit from \code{\link[=lk_glm]{lk_glm()}} is a \code{glm} in the same way. Arguments that another
+package forwards to our methods are ignored.
 }
 \section{What needs \code{lk_as_lm()}}{
 

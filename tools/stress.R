@@ -30,7 +30,7 @@ limits <- function() {
   wide <- matrix(stats::runif(10 * 2e4), 10)
   refused <- alist(
     lk_lm(y ~ id), lk_lm_fit(wide, y[1:10]), lk_biglm(y ~ id, list(data.frame(y, id))),
-    lk_lts(y ~ id),
+    lk_lts(y ~ id), lk_glm(y > 0.5 ~ id, binomial),
     lk_feols(y ~ id | gl(2, 5e4)),
     lk_feols(y ~ rev(y) | gl(5e4, 2) + gl(1e4, 1, 1e5), vcov = "HC3"),
     lk_lad(y ~ id), lk_gls(y ~ id, covariance = "ar1"), lk_ridge(y ~ id, data.frame(y, id)),

@@ -18,6 +18,8 @@ long_calls <- alist(
   lasso = lk_cv_glmnet(square, y, nfolds = 100),
   ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
   logistic = lk_cv_glmnet(square, y > 0, family = "binomial", nfolds = 100),
+  glm = lk_glm(y > 0.5 ~ square, binomial),
+  glm_step = lk_step(lk_glm(y > 0.5 ~ ., binomial, data.frame(square[, 1:200])), trace = 0),
   lad = lk_lad(y ~ square[, 1:1500]),
   lts = lk_lts(y ~ square[, 1:700]),
   gls = lk_gls(y ~ square[, 1], covariance = diag(3000) + 1),

@@ -39,6 +39,10 @@ example_calls <- alist(
   feols = lk_feols(fml = mpg ~ wt + hp | cyl, data = cars, vcov = "hetero"),
   fixef = lk_fixef(object = feols),
   r2 = lk_r2(x = feols),
+  glm = lk_glm(formula = I(wt > 3.2) ~ hp + qsec, family = binomial, data = cars),
+  glm_step = lk_step(object = glm, trace = 0),
+  glm_cv = lk_cv(glm = glm, step = glm_step, folds = 4),
+  glm_boot = lk_boot(fit = glm, R = 50),
   kruskal = lk_kruskal_test(x = y, g = g),
   wilcox = lk_wilcox_test(x = y[1:9], y = y[10:20], conf.int = TRUE),
   pairwise_wilcox = lk_pairwise_wilcox_test(x = y, g = g),
@@ -79,6 +83,10 @@ method_calls <- alist(
   lk_explain(x = "t_test", estimate = 2.1, se = 0.5, n = 13, d = 2, null = 1),
   confint(object = boot, level = 0.5), confint(object = wild, level = 0.8),
   vcov(object = lm, vcov = CR3 ~ qsec),
+  summary(object = glm), predict(object = glm, newdata = cars, se.fit = TRUE), vcov(object = glm),
+  confint(object = glm), anova(object = glm, test = "LRT"), drop1(object = glm),
+  add1(object = glm, scope = "I(qsec^2)"), rstandard(model = glm), cooks.distance(model = glm),
+  lk_explain(x = glm),
   lk_caret(method = "lm"), lk_parsnip_fit(formula = formula, data = cars, penalty = 1)
 )
 

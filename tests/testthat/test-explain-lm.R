@@ -173,7 +173,7 @@ test_that("a slip gets an error that names the way out", {
   expect_error(lk_explain(fit, level = 95), "0.95")
   expect_error(lk_explain(fit, language = "sv"), "Finnish")
   expect_error(lk_explain(summary(fit)), "not its summary")
-  expect_error(lk_explain(glm(am ~ wt, binomial, mtcars)), "least squares")
+  expect_error(lk_explain(MASS::rlm(mpg ~ wt, mtcars)), "least squares")
   expect_error(lk_explain(lk_lm(mpg ~ factor(cyl), mtcars), term = "factor(cyl)"), "several")
   expect_error(lk_explain(lk_lm(mpg ~ 1, mtcars), "f_test"), "no F test")
 })

@@ -85,9 +85,10 @@ test_that("broom's tables are those of glm()", {
   expect_same_on(fits, function(fit) broom::augment(fit, newdata = d[1:3, ], se_fit = TRUE))
 })
 
-test_that("car, sandwich and emmeans give what they give for glm()", {
+test_that("car, lmtest, sandwich and emmeans give what they give for glm()", {
   fits <- both_glms(yes ~ x + g, binomial, d)
   expect_same_on(fits, car::Anova, 1e-6)
+  expect_same_on(fits, function(fit) lmtest::lrtest(fit, glm(yes ~ x, binomial, d)))
   expect_same_on(fits, function(fit) car::linearHypothesis(fit, "gb = gc"))
   expect_same_on(fits, function(fit) list(sandwich::vcovHC(fit), sandwich::vcovCL(fit, ~w)))
   expect_same_on(fits, function(fit) summary(emmeans::emmeans(fit, "g", type = "response")))

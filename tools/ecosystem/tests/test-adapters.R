@@ -58,3 +58,14 @@ test_that("what needs lk_as_lm() fails without it, and works with it", {
     mice::pool.r.squared(with(imputed, lm(chl ~ bmi)))
   )
 })
+
+test_that("marginaleffects and modelsummary give for lk_glm what they give for glm", {
+  ours <- lk_glm(am ~ wt + factor(vs), binomial, mtcars)
+  theirs <- glm(am ~ wt + factor(vs), binomial, mtcars)
+  for (use in c(marginaleffects::avg_predictions, marginaleffects::avg_comparisons)) {
+    columns <- function(fit) unlist(as.data.frame(use(fit))[c("estimate", "std.error")])
+    expect_equal(columns(ours), columns(theirs), tolerance = 1e-5)
+  }
+  table <- function(fit) modelsummary::modelsummary(fit, "data.frame")
+  expect_equal(table(ours), table(theirs))
+})
