@@ -9,8 +9,8 @@ cpp_connected_parts <- function(factor, through) {
     .Call(`_lmkit_cpp_connected_parts`, factor, through)
 }
 
-cpp_absorb <- function(design, groups, weights, max_iterations) {
-    .Call(`_lmkit_cpp_absorb`, design, groups, weights, max_iterations)
+cpp_absorb <- function(design, groups, weights, max_iterations, tolerance) {
+    .Call(`_lmkit_cpp_absorb`, design, groups, weights, max_iterations, tolerance)
 }
 
 cpp_copy <- function(values, if_finite = FALSE) {

@@ -96,7 +96,7 @@ fixest_vcov <- function(choice) {
     return(type)
   }
   left <- if (is.null(choice$lag)) as.name(type) else call(type, choice$lag)
-  reformulate(c(if (!is.null(choice$units)) "unit", "time"), left)
+  reformulate(c(if (!is.null(choice$units)) "unit", "time"), left, env = asNamespace("fixest"))
 }
 
 fixest_quantities <- function(fit, names) {
@@ -122,5 +122,6 @@ compare_with_dummies <- function(fit) {
     df = reference$df
   ))
   ours <- feols_quantities(with_usual_errors(fit))[names(theirs)]
-  new_comparison(ours, theirs, "lm()", zero = feols_zeros(ours, length(state$names)))
+  reasons <- lm_differences()[if (!identical(is.na(ours), is.na(theirs))) "rank"]
+  new_comparison(ours, theirs, "lm()", reasons, feols_zeros(ours, length(state$names)))
 }

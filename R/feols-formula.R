@@ -1,7 +1,7 @@
 # The parts of y ~ x | id + year, and what of fixest's formulas is refused.
 
-# A list of the `terms` before the bar, the terms of `all` the variables, which start with those,
-# the absorbed `factors` as the labels of their variables, and the `formulas` of both parts.
+# A list of the `terms` before the bar, the terms of `all` the variables for the frame, the absorbed
+# `factors` as the labels of their variables, the `indicators`, and the `formulas` of both parts.
 feols_parts <- function(fml, fixef, data, env) {
   formula <- as_model_formula(fml, env)
   env <- terms_environment(formula)
@@ -19,26 +19,36 @@ feols_parts <- function(fml, fixef, data, env) {
   check_fixest_operators(formula[[2L]], sides, env)
   absorbed <- absorbed_terms(if (length(sides) > 1L) sides[[2L]])
   linear <- new_formula(formula[[2L]], sides[[1L]], env)
+  check_bars(linear, data)
   others <- if ("." %in% all.names(linear) && is.list(data)) {
     .subset(data, !names(data) %in% names(absorbed$variables))
   }
   terms <- model_terms(linear, others)
   note_idle_powers(terms)
   formulas <- list(linear = formula(terms))
-  if (length(absorbed$variables) == 0L) {
-    return(list(terms = terms, all = terms, factors = list(), formulas = formulas))
+  if (!is.null(absorbed)) {
+    formulas$fixef <- new_formula(NULL, sides[[2L]], env)
+    # The effects hold the intercept, so a factor among the predictors always has its contrasts.
+    attr(terms, "intercept") <- 1L
   }
-  # The effects hold the intercept, so a factor among the predictors always has its contrasts.
-  attr(terms, "intercept") <- 1L
-  right <- join_calls(c(list(terms[[3L]]), absorbed$variables), "+")
+  indicators <- indicator_requests(terms)
+  absorbed <- with_exact_identifiers(absorbed, data, env)
   list(
-    terms = terms, all = terms.formula(new_formula(terms[[2L]], right, env)),
-    factors = absorbed$dimensions,
-    formulas = c(formulas, fixef = new_formula(NULL, sides[[2L]], env))
+    terms = terms, all = frame_terms(terms, indicators, absorbed$variables),
+    factors = as.list(absorbed$dimensions), indicators = indicators, formulas = formulas
   )
 }
 
-# update() puts the right side in brackets, which within it are those of a logical "or".
+frame_terms <- function(terms, indicators, absorbed) {
+  variables <- variable_expressions(terms)
+  idle <- idle_variables(terms)
+  own <- variables[-c(1L, idle, match(names(indicators), vapply(variables, expression_text, "")))]
+  used <- c(own, unlist(lapply(unname(indicators), `[[`, "variables")), absorbed)
+  idle <- setdiff(variables[idle], used)
+  right <- join_calls(c(join_calls(c(1, setdiff(used, variables[1L])), "+"), idle), "-")
+  terms.formula(new_formula(terms[[2L]], right, environment(terms)))
+}
+
 bar_parts <- function(code) {
   if (rlang::is_call(code, "|", n = 2L)) c(bar_parts(code[[2L]]), code[[3L]]) else list(code)
 }
@@ -52,7 +62,10 @@ absorbed_terms <- function(code) {
 }
 
 check_absorbed_variable <- function(variable) {
-  if (rlang::is_call(variable, c("[", "[["))) stop_needs_fixest(tr("varying slopes"))
+  # Unlike id[x], these choose a column: d[, 2] and d[["id"]].
+  if (rlang::is_call(variable, c("[", "[[")) && all(vapply(as.list(variable), is_slope_part, NA))) {
+    stop_needs_fixest(tr("varying slopes"))
+  }
   if (!is.language(variable) || identical(variable, quote(.)) ||
         is_formula_operation(variable) || rlang::is_call(variable, c("offset", "|", "~"))) {
     stop_user(c(
@@ -60,6 +73,22 @@ check_absorbed_variable <- function(variable) {
       i = "Join the factors with {.code +}, and write {.code a^b} for the pairs of two."
     ))
   }
+}
+
+is_slope_part <- function(code) is.language(code) && !identical(code, rlang::missing_arg())
+
+# A double holds 15 digits, so longer identifiers of bit64 are read as text.
+with_exact_identifiers <- function(absorbed, data, env) {
+  for (label in names(Filter(is.name, absorbed$variables))) {
+    x <- look_up_variables(label, data, env)[[1L]]
+    if (inherits(x, "integer64") && any(abs(decoded_values(x)) >= 1e15, na.rm = TRUE)) {
+      text <- absorbed$variables[[label]] <- call("as.character", as.name(label))
+      absorbed$dimensions <- lapply(absorbed$dimensions, function(labels) {
+        replace(labels, labels == label, expression_text(text))
+      })
+    }
+  }
+  absorbed
 }
 
 # The sum of terms that are given as text. A name need not be syntactic.
@@ -71,7 +100,6 @@ named_terms <- function(names, argument) {
   join_calls(lapply(crossed, function(parts) join_calls(lapply(parts, as.name), "^")), "+")
 }
 
-# A function of the user's own may have one of these names.
 check_fixest_operators <- function(response, sides, env) {
   if (rlang::is_call(response, c("c", "list", "cbind"))) stop_needs_fixest(tr("several models"))
   code <- as.call(c(quote(c), response, sides))
@@ -79,30 +107,21 @@ check_fixest_operators <- function(response, sides, env) {
   if (any(names == "[") && any(endsWith(names[which(names == "[") + 1L], "."))) {
     stop_needs_fixest(tr("formula macros"))
   }
-  for (name in intersect(names, names(fixest_operators))) {
-    found <- get0(name, env, mode = "function")
-    is_fixests <- is.null(found) || environmentName(environment(found)) == "fixest"
-    if (is_fixests && sum(names == name) > sum(all.vars(code, unique = FALSE) == name)) {
-      stop_fixest_operator(name)
+  for (name in intersect(names, c(lag_operators, other_operators))) {
+    is_called <- sum(names == name) > sum(all.vars(code, unique = FALSE) == name)
+    if (is_called && is_fixest_operator(name, env)) {
+      stop_user(c(
+        "{.fn {name}} is an operator of fixest, which {.fn lk_feols} does not have.",
+        i = if (name %in% lag_operators) "Compute the lag as a column of the data.",
+        i = "For the operator itself, use {.fn fixest::feols}."
+      ), class = "lmkit_needs_fixest")
     }
   }
 }
 
-fixest_operators <- c(
-  i = "dummies", sunab = "other", l = "lags", f = "lags", d = "lags", sw = "other", sw0 = "other",
-  csw = "other", csw0 = "other", mvsw = "other", .. = "other", regex = "other"
-)
+lag_operators <- c("l", "f", "d")
 
-stop_fixest_operator <- function(name) {
-  stop_user(c(
-    "{.fn {name}} is an operator of fixest, which {.fn lk_feols} does not have.",
-    i = switch(fixest_operators[[name]],
-      dummies = "Write {.code factor(period)}, or {.code treated:factor(period)}.",
-      lags = "Compute the lag as a column of the data."
-    ),
-    i = "For the operator itself, use {.fn fixest::feols}."
-  ), class = "lmkit_needs_fixest")
-}
+other_operators <- c("sunab", "sw", "sw0", "csw", "csw0", "mvsw", "..", "regex")
 
 stop_needs_fixest <- function(feature) {
   stop_user(c(

@@ -217,11 +217,13 @@ updated_factors <- function(code, old) {
 #' @param x A fit from [lk_feols()].
 #' @param type A character vector of `"r2"`, `"ar2"` (adjusted), `"wr2"` (within) and `"war2"`
 #'   (within, adjusted), or `"all"`.
+#' @param ... Must be empty.
 #' @return A named numeric vector. The within measures are `NA` without effects.
 #' @examples
 #' lk_r2(lk_feols(weight ~ Time | Chick, ChickWeight))
 #' @export
-lk_r2 <- function(x, type = "all") {
+lk_r2 <- function(x, type = "all", ...) {
+  check_dots(...)
   check_feols(x)
   state <- fit_state(x)
   left <- (state$norms[["residual"]] / state$norms[c("total", "within")])^2

@@ -41,25 +41,33 @@ feols_model <- function(call, parts, data, rows, drop_singletons) {
   extras <- rows[intersect(c("weights", "offset"), names(rows))]
   found <- describe_rows(parts$all, data, "na.omit", extras, rows$subset, choose)
   frame <- found$frame
-  design <- slopes_design(frame, parts$terms, length(parts$factors) > 0L)
   blueprint <- found$blueprint
+  has_intercept <- attr(parts$terms, "intercept") == 1L
+  blueprint$indicators <- lapply(parts$indicators, new_indicator, frame, has_intercept)
+  design <- slopes_design(frame, parts$terms, blueprint, length(parts$factors) > 0L)
   if (!is.language(blueprint$offset)) blueprint["offset"] <- list(NULL)
   blueprint$is_offset_vector <- !is.null(rows$offset) && !is.language(rows$offset)
-  blueprint$types <- variable_types(frame[linear_labels(frame, parts$terms)], design$xlevels)
+  plain <- intersect(frame_labels(parts$terms), names(frame))
+  multipliers <- unlist(lapply(blueprint$indicators, function(indicator) indicator$labels[-1L]))
+  blueprint$types <- variable_types(frame[union(plain, multipliers)], design$xlevels)
   blueprint$codings <- own_contrasts(design)
   model <- c(frame_outcome(frame), found$chosen[c("groups", "removed")], list(
-    frame = frame, terms = parts$terms, design = design, blueprint = blueprint, parts = parts,
+    frame = frame, design = design, blueprint = blueprint, parts = parts,
     call = own_copy(call), info = rows$info, selection = row_selection(blueprint)
   ))
   if (is.matrix(model$y)) stop_needs_fixest(tr("several models"))
-  check_numbers_as_text(model)
+  check_numbers_as_text(list(design = design, frame = frame, terms = parts$all))
   model
 }
 
-linear_labels <- function(frame, terms) names(frame)[seq_along(variable_expressions(terms))]
+frame_labels <- function(terms) vapply(variable_expressions(terms), expression_text, "")
 
-slopes_design <- function(frame, terms, has_effects, contrasts = NULL) {
-  design <- frame_design(frame, contrasts, terms)
+# `frame` has the variables of `terms` among others, and in place of an i() those that it takes.
+slopes_design <- function(frame, terms, blueprint, has_effects, contrasts = NULL) {
+  indicators <- blueprint$indicators
+  variables <- c(lapply(indicators, indicator_variable, frame), frame)[frame_labels(terms)]
+  design <- frame_design(plain_frame(variables, .row_names_info(frame, 0L)), contrasts, terms)
+  if (length(indicators) > 0L) design <- with_indicator_parts(design, indicators)
   if (has_effects) {
     for (field in c("terms", "names", "assign")) design[[field]] <- design[[field]][-1L]
     design$intercept <- FALSE
@@ -71,7 +79,7 @@ slopes_design <- function(frame, terms, has_effects, contrasts = NULL) {
 feols_design <- function(fit) {
   state <- fit_state(fit)
   contrasts <- with_codings(fit[["contrasts"]], state$blueprint)
-  slopes_design(fit$model, fit$terms, length(state$groups) > 0L, contrasts)
+  slopes_design(fit$model, fit$terms, state$blueprint, length(state$groups) > 0L, contrasts)
 }
 
 # As fixest records it: the index that gives the fitted rows of the data.

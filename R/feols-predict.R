@@ -59,7 +59,8 @@ check_prediction_is_possible <- function(fit, has_errors, fixef) {
 feols_rows <- function(fit, newdata) {
   state <- fit_state(fit)
   if (is.null(newdata)) {
-    rows <- list(frame = fit$model, design = feols_design(fit))
+    frame <- fit$model
+    rows <- list(design = feols_design(fit))
     codes <- lapply(state$groups, `[[`, "codes")
   } else {
     frame <- feols_frame(fit, as_newdata(newdata))
@@ -68,8 +69,8 @@ feols_rows <- function(fit, newdata) {
   }
   effects <- if (length(codes) > 0L) Map(`[`, level_effects(fit), codes)
   design <- select_columns(rows$design, state$basis$kept)
-  linear <- combine_columns(design, unname(fit$coefficients)) + (frame_offset(rows$frame) %||% 0)
-  values <- unname(with_all_rows(linear, rows)) + Reduce(`+`, effects, 0)
+  linear <- cpp_predict(design, fit$coefficients, 0 * fit$coefficients, numeric(length(fit$se)))
+  values <- unname(with_all_rows(linear, rows)) + Reduce(`+`, effects, frame_offset(frame) %||% 0)
   if (!is.null(newdata)) {
     values[spans_parts(codes, state$groups)] <- NA
     if (fit$multicol) warn_broken_aliasing(fit, rows, codes)
@@ -93,12 +94,18 @@ feols_frame <- function(fit, newdata) {
 feols_predictors <- function(fit, frame) {
   state <- fit_state(fit)
   terms <- predictor_terms(fit$terms)
-  labels <- linear_labels(fit$model, fit$terms)[-c(1L, idle_variables(fit$terms))]
-  frame <- `attr<-`(frame[c(labels, intersect("(offset)", names(frame)))], "terms", terms)
-  rows <- complete_rows(conform_variables(frame, state$blueprint$types, "newdata"), "na.pass")
-  contrasts <- with_codings(fit[["contrasts"]], state$blueprint)
+  blueprint <- state$blueprint
+  labels <- c(frame_labels(terms), unlist(lapply(blueprint$indicators, `[[`, "labels")))
+  frame <- frame[intersect(labels, names(frame))]
+  # The factor of an i() is matched by its labels, whatever its type.
+  factors <- vapply(blueprint$indicators, function(indicator) indicator$labels[[1L]], "")
+  typed <- setdiff(names(frame), setdiff(factors, frame_labels(terms)))
+  frame[typed] <- conform_variables(frame[typed], blueprint$types, "newdata")
+  rows <- complete_rows(frame, "na.pass")
+  contrasts <- with_codings(fit[["contrasts"]], blueprint)
   contrasts <- contrasts[names(contrasts) %in% labels]
-  c(rows, list(design = slopes_design(rows$frame, terms, length(state$groups) > 0L, contrasts)))
+  rows$design <- slopes_design(rows$frame, terms, blueprint, length(state$groups) > 0L, contrasts)
+  rows
 }
 
 # The codes that the rows of `new` have in a factor of the `fitted` frame, or NA.
@@ -109,18 +116,6 @@ absorbed_codes <- function(labels, groups, fitted, new) {
   })
   codes <- Reduce(cross_groups, both)$codes[-seq_len(groups$count)]
   replace(codes, which(codes > groups$count), NA)
-}
-
-# Numbers and their labels are the same levels, though 1e5 is written "1e+05".
-match_levels <- function(x, levels) {
-  is_plain <- function(values) is.numeric(values) && !is.object(values)
-  as_number <- function(values) suppressWarnings(as.numeric(as.character(values)))
-  if (is_plain(x) && is_categorical(levels) && !is.logical(levels)) levels <- as_number(levels)
-  if (is_plain(levels) && is_categorical(x) && !is.logical(x)) x <- as_number(x)
-  if (!identical(class(x), class(levels)) && (is.object(x) || is.object(levels))) {
-    return(match(as.character(x), as.character(levels), incomparables = NA))
-  }
-  match(x, levels, incomparables = NA)
 }
 
 # The rows whose levels of some two factors are in different connected parts.

@@ -9,8 +9,9 @@ print.lk_feols <- function(x, n = NULL, type = c("table", "coef"), ...) {
   }
   count <- length(x$coefficients)
   asked <- n %||% x[["n_print"]]
-  shown <- asked %||% if (count > 15L) 8L else count
-  check_number(shown, min = 0, name = "n")
+  shown <- asked %||% if (count > 15L) 8L else Inf
+  check_number(shown, min = 1, name = "n")
+  shown <- floor(shown)
   given <- list(...)
   given <- given[names(given) %in% c("vcov", "cluster", "se", "ssc")]
   fit <- do.call(with_asked_errors, c(list(x), given))

@@ -5,38 +5,71 @@
 #   names, basis   as in R/lm-state.R, for what is left of the columns
 #   absorbed       what is taken from each column of [X y]: see absorb_effects() in r_convert.cpp
 #   coefficients   of the kept columns
-#   residuals, norms, iterations
+#   residuals, fitted, norms, iterations
 #   error          the largest share of a column that exact effects might still take out
 within_fit <- function(design, target, weights, groups, iterations = 10000L) {
   if (length(groups) == 0L) {
     return(pooled_fit(design, target, weights))
   }
-  columns <- with_target(design, target)
-  within <- cpp_absorb(columns, groups, weights, iterations)
-  if (!all(is.finite(within$triangle$r))) stop_too_large()
-  # The triangle's first column stands for all the dummies.
-  result <- cpp_solve_triangle(within$triangle, TRUE)
-  basis <- without_first_column(result$basis)
-  solution <- result$solutions[[1L]]
-  slopes <- solution$coefficients[-1L]
-  columns$absorbed <- list(
-    shift = within$shift, codes = lapply(groups, `[[`, "codes"), effects = within$effects
-  )
-  used <- c(basis$kept, length(within$shift))
-  norms <- c(
-    residual = solution$residual_norm,
-    within = vector_norm(c(solution$effects[-1L], solution$residual_norm))
-  )
-  sizes <- c(abs(diag(basis$r)), norms[["residual"]])
-  list(
-    names = design$names, basis = basis, absorbed = columns$absorbed, coefficients = slopes,
-    residuals = if (norms[["residual"]] == 0) {
-      numeric(design$rows)
-    } else {
-      combine_columns(select_columns(columns, used), c(-slopes, 1))
-    },
-    norms = norms, iterations = within$iterations,
-    error = max(0, (within$errors[used] / sizes)[sizes > 0])
+  solve <- function(tolerance) {
+    within <- cpp_absorb(with_target(design, target), groups, weights, iterations, tolerance)
+    if (!all(is.finite(within$triangle$r))) stop_too_large()
+    # The triangle's first column stands for all the dummies.
+    within <- c(within, cpp_solve_triangle(within$triangle, TRUE)[c("basis", "solutions")])
+    c(within, list(error = magnified_error(within)))
+  }
+  within <- solve(1e-11)
+  solution <- within$solutions[[1L]]
+  # Nearly dependent columns, and a nearly exact fit, need all that the arithmetic can give.
+  if (within$iterations %in% seq_len(iterations - 1L) && (within$error > 1e-9 || solution$exact)) {
+    within <- solve(0)
+    solution <- within$solutions[[1L]]
+  }
+  codes <- lapply(groups, `[[`, "codes")
+  c(within_residuals(design, target, within, codes), list(
+    names = design$names, basis = without_first_column(within$basis),
+    absorbed = list(shift = within$shift, codes = codes, effects = within$effects),
+    coefficients = solution$coefficients[-1L], iterations = within$iterations, error = within$error,
+    norms = c(
+      residual = solution$residual_norm,
+      within = vector_norm(c(solution$effects[-1L], solution$residual_norm))
+    )
+  ))
+}
+
+# The columns' errors, as a share of what each column has for its own.
+magnified_error <- function(within) {
+  solution <- within$solutions[[1L]]
+  r <- rbind(cbind(within$basis$r, solution$effects), 0)[-1L, -1L, drop = FALSE]
+  r[[length(r)]] <- solution$residual_norm
+  errors <- within$errors[c(within$basis$kept[-1L] - 1L, length(within$errors))]
+  count <- ncol(r) - (solution$residual_norm == 0)
+  if (count == 0L || all(errors == 0)) {
+    return(0)
+  }
+  max(rowSums(abs(backsolve(r, diag(errors[seq_len(count)], count), count, transpose = TRUE))))
+}
+
+# The effects of all the columns are combined first, so that a row looks each level up once.
+within_residuals <- function(design, target, within, codes) {
+  basis <- within$basis
+  solution <- within$solutions[[1L]]
+  if (solution$residual_norm == 0) {
+    return(list(residuals = numeric(design$rows), fitted = target))
+  }
+  multipliers <- c(numeric(length(design$names)), 1)
+  multipliers[basis$kept[-1L] - 1L] <- -solution$coefficients[-1L]
+  effects <- lapply(within$effects, `%*%`, multipliers)
+  # The stand-in column enters as a constant, but only to undo the shift.
+  top <- within$triangle$r[1L, ]
+  effects[[1L]] <- effects[[1L]] - sum(top[-1L] / top[[1L]] * multipliers)
+  factors <- unname(Map(function(codes, effects) list(list(codes, effects)), codes, effects))
+  design$terms <- c(list(list()), design$terms, factors)
+  ones <- rep.int(1, length(factors))
+  cpp_residuals(
+    select_columns(design, c(basis$kept, length(multipliers) + seq_along(factors))), target,
+    Map(c, solution[c("coefficients", "low_order")], list(ones, 0 * ones)),
+    c(basis$shift, 0 * ones)
   )
 }
 
@@ -46,7 +79,7 @@ pooled_fit <- function(design, target, weights) {
   solution <- result$solutions[[1L]]
   list(
     names = design$names, basis = result$basis, absorbed = NULL,
-    coefficients = solution$coefficients, residuals = result$residuals,
+    coefficients = solution$coefficients, residuals = result$residuals, fitted = result$fitted,
     norms = c(residual = solution$residual_norm, within = NA), error = 0
   )
 }
@@ -63,10 +96,6 @@ without_first_column <- function(basis) {
   basis$dependencies <- basis$dependencies[-1L, , drop = FALSE]
   basis$shift <- numeric(length(basis$kept))
   basis
-}
-
-combine_columns <- function(design, multipliers) {
-  cpp_predict(design, multipliers, 0 * multipliers, numeric(length(multipliers)))
 }
 
 vector_norm <- function(x) norm(as.matrix(x), "F")

@@ -11,8 +11,12 @@
 #' that the effects absorb, as they do one that never changes within an `id`, is *aliased*: it gets
 #' no coefficient, and a message says why.
 #'
-#' Instruments, varying slopes, several models in one call, and fixest's own operators for lags and
-#' interactions are an error. Use fixest for those.
+#' Among the predictors, `i(year, treated, ref = 2000)` is `treated` times a dummy for each year but
+#' 2000, as in an event study. `keep` names the only values that get a dummy. `i(year)` gives the
+#' dummies themselves, with the first value as the reference if the model has an intercept.
+#'
+#' Instruments, varying slopes, several models in one call, and fixest's operators for lags are an
+#' error. Use fixest for those.
 #'
 #' @section Standard errors:
 #' | `vcov` | Allows for |
@@ -47,9 +51,10 @@
 #'
 #' @section Accuracy:
 #' The largest factor is taken out by its means, and the others by conjugate gradients, until the
-#' estimated error is below 1e-11 of what is left of each column. Thinly connected levels get a
-#' sparse approximate Cholesky factor as the preconditioner. The result has at least nine digits of
-#' the fit with dummies, or a warning says how many it has. Memory grows linearly with the rows.
+#' estimated error is below 1e-11 of what is left of each column, or further if the columns are
+#' nearly dependent. Thinly connected levels get a sparse approximate Cholesky factor as the
+#' preconditioner. The result has at least nine digits of the fit with dummies, or a warning says
+#' how many it has. Memory grows linearly with the rows.
 #'
 #' @param fml A formula: `y ~ x1 + x2 | id + year`. The part from the `|` on may be left out.
 #' @param data A data frame. It may also come first, as in a pipe.
@@ -112,7 +117,7 @@ lk_feols <- function(fml, data, vcov = NULL, weights = NULL, offset = NULL, subs
   model <- feols_model(call, parts, data, rows, removal %in% c("perfect_fit", "singletons"))
   fit <- fit_feols(model, fixef.iter, panel_variables(panel.id))
   if (notes) report_feols(fit, model)
-  if (warn) warn_lost_digits(fit)
+  if (warn) warn_lost_digits(fit, fixef.iter)
   if (only.coef) {
     return(coef(fit, collin = TRUE))
   }
@@ -152,7 +157,8 @@ fit_feols <- function(model, iterations, panel) {
   is_aliased <- length(kept) < length(names)
   fields <- list(
     coefficients = setNames(within$coefficients, names[kept]),
-    residuals = within$residuals, fitted.values = model$y - within$residuals,
+    residuals = within$residuals,
+    fitted.values = if (is.null(model$offset)) within$fitted else within$fitted + model$offset,
     weights = model$weights, offset = model$offset,
     nobs = length(model$y), nobs_origin = model$blueprint$rows, nparams = length(kept) + state$rank,
     ssr = state$norms[["residual"]]^2, ssr_null = state$norms[["total"]]^2,
@@ -203,13 +209,17 @@ describe_absorbed <- function(k, state) {
   }
 }
 
-warn_lost_digits <- function(fit) {
+warn_lost_digits <- function(fit, iterations) {
   error <- fit_state(fit)$error
   if (error > 1e-9) {
     digits <- max(floor(-log10(error)), 0)
     warn_user(c(
       "The effects were absorbed to about {digits} digits only, in {fit$iterations} iterations.",
-      i = "The results may have no more. A larger {.arg fixef.iter} can help."
+      i = if (fit$iterations >= floor(iterations)) {
+        "The results may have no more. A larger {.arg fixef.iter} can help."
+      } else {
+        "Little is left of some variable, so rounding counts. Centring the variables can help."
+      }
     ), class = "lmkit_not_converged")
   }
 }

@@ -54,3 +54,31 @@ augment.lk_feols <- function(x, data = NULL, newdata = NULL, ...) {
   }
   augment_fitted_rows(data, list(.fitted = x$fitted.values, .resid = x$residuals), NULL)
 }
+
+# The rows that modelsummary adds for a fit from fixest.
+#' @exportS3Method modelsummary::glance_custom
+glance_custom.lk_feols <- function(x, ...) { # nolint: object_name_linter.
+  choice <- fit_state(x)$choice
+  errors <- if (choice$type == "CR1") {
+    paste("by:", paste(names(choice$clusters), collapse = " & "))
+  } else {
+    fit_state(x)$covariance$label
+  }
+  factors <- x[["fixef_vars"]]
+  plain_table(c(
+    list(rmse = root_mean_square(x), vcov.type = errors),
+    if (!is.null(factors)) list(r2.within.adjusted = lk_r2(x, "war2")[[1L]]),
+    setNames(as.list(rep("X", length(factors))), sprintf("FE: %s", factors))
+  ))
+}
+
+# modelsummary asks for other standard errors through this, in sandwich's words.
+#' @exportS3Method insight::get_varcov
+get_varcov.lk_feols <- function(x, vcov = NULL, vcov_args = NULL, # nolint: object_name_linter.
+                                ...) {
+  if (identical(vcov, "vcovCL") || identical(vcov, "CL")) {
+    return(vcov.lk_feols(x, cluster = vcov_args$cluster %||% stop_unknown_vcov()))
+  }
+  if (identical(vcov, "vcovHC") || identical(vcov, "HC")) vcov <- vcov_args$type %||% "HC3"
+  vcov.lk_feols(x, vcov)
+}

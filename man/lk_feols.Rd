@@ -82,8 +82,12 @@ that occurs. Rows with a missing or infinite value or a weight of 0 are left out
 that the effects absorb, as they do one that never changes within an \code{id}, is \emph{aliased}: it gets
 no coefficient, and a message says why.
 
-Instruments, varying slopes, several models in one call, and fixest's own operators for lags and
-interactions are an error. Use fixest for those.
+Among the predictors, \code{i(year, treated, ref = 2000)} is \code{treated} times a dummy for each year but
+2000, as in an event study. \code{keep} names the only values that get a dummy. \code{i(year)} gives the
+dummies themselves, with the first value as the reference if the model has an intercept.
+
+Instruments, varying slopes, several models in one call, and fixest's operators for lags are an
+error. Use fixest for those.
 }
 \section{Standard errors}{
 \tabular{ll}{
@@ -124,9 +128,10 @@ are then too few residual degrees of freedom, and the standard errors are a litt
 \section{Accuracy}{
 
 The largest factor is taken out by its means, and the others by conjugate gradients, until the
-estimated error is below 1e-11 of what is left of each column. Thinly connected levels get a
-sparse approximate Cholesky factor as the preconditioner. The result has at least nine digits of
-the fit with dummies, or a warning says how many it has. Memory grows linearly with the rows.
+estimated error is below 1e-11 of what is left of each column, or further if the columns are
+nearly dependent. Thinly connected levels get a sparse approximate Cholesky factor as the
+preconditioner. The result has at least nine digits of the fit with dummies, or a warning says
+how many it has. Memory grows linearly with the rows.
 }
 
 \examples{

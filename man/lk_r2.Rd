@@ -4,13 +4,15 @@
 \alias{lk_r2}
 \title{R-squared of a fit with absorbed effects}
 \usage{
-lk_r2(x, type = "all")
+lk_r2(x, type = "all", ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=lk_feols]{lk_feols()}}.}
 
 \item{type}{A character vector of \code{"r2"}, \code{"ar2"} (adjusted), \code{"wr2"} (within) and \code{"war2"}
 (within, adjusted), or \code{"all"}.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A named numeric vector. The within measures are \code{NA} without effects.

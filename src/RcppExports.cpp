@@ -33,15 +33,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_absorb
-Rcpp::List cpp_absorb(const Rcpp::List& design, const Rcpp::List& groups, SEXP weights, int max_iterations);
-RcppExport SEXP _lmkit_cpp_absorb(SEXP designSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP max_iterationsSEXP) {
+Rcpp::List cpp_absorb(const Rcpp::List& design, const Rcpp::List& groups, SEXP weights, int max_iterations, double tolerance);
+RcppExport SEXP _lmkit_cpp_absorb(SEXP designSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP max_iterationsSEXP, SEXP toleranceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_absorb(design, groups, weights, max_iterations));
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_absorb(design, groups, weights, max_iterations, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1241,7 +1242,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_lmkit_cpp_idle_rows", (DL_FUNC) &_lmkit_cpp_idle_rows, 2},
     {"_lmkit_cpp_connected_parts", (DL_FUNC) &_lmkit_cpp_connected_parts, 2},
-    {"_lmkit_cpp_absorb", (DL_FUNC) &_lmkit_cpp_absorb, 4},
+    {"_lmkit_cpp_absorb", (DL_FUNC) &_lmkit_cpp_absorb, 5},
     {"_lmkit_cpp_copy", (DL_FUNC) &_lmkit_cpp_copy, 2},
     {"_lmkit_cpp_are_copies", (DL_FUNC) &_lmkit_cpp_are_copies, 3},
     {"_lmkit_cpp_checksums", (DL_FUNC) &_lmkit_cpp_checksums, 2},

@@ -39,7 +39,7 @@ Rcpp::IntegerVector cpp_connected_parts(const Rcpp::List& factor, const Rcpp::Li
 // The design is [X y], without an intercept. See Within in absorb/projection.h.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_absorb(const Rcpp::List& design, const Rcpp::List& groups, SEXP weights,
-                      int max_iterations) {
+                      int max_iterations, double tolerance) {
   const Design data = as_design(design);
   const Factors factors = as_factors(groups);
   Rcpp::List effects(groups.size());
@@ -51,8 +51,8 @@ Rcpp::List cpp_absorb(const Rcpp::List& design, const Rcpp::List& groups, SEXP w
     tables.emplace_back(table.begin(), factors[k].levels, data.cols());
   }
   RRuntime runtime;
-  const Within within =
-      absorb(data, factors, {optional_reals(weights), max_iterations}, tables, runtime);
+  const Within within = absorb(
+      data, factors, {optional_reals(weights), {tolerance, max_iterations}}, tables, runtime);
   Rcpp::List triangle = triangle_to_r(within.triangle);
   triangle["error"] = within.triangle.error;
   return Rcpp::List::create(Named("shift") = vector_to_r(within.shift), Named("effects") = effects,

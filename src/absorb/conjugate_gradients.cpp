@@ -11,9 +11,7 @@ namespace {
 
 using Flags = Eigen::Array<bool, kLanes, 1>;
 
-// All are squares. The error is wanted this small beside what is left of the column.
-constexpr double kTolerance = 1e-24;
-// A residual this small beside the whole column is rounding.
+// A squared residual this small beside the whole column is rounding.
 constexpr double kRounding = 1e-30;
 // S is singular, so rounding can leave a part of b that no x fits. The residual then grows again.
 constexpr double kNearRounding = 1e-24;
@@ -44,13 +42,10 @@ class ErrorEstimate {
   Lanes stretch_ = Lanes::Ones();  // |direction|^2 / rho
 };
 
-struct Patience {
-  Index iterations;
-  bool needs_speed;  // Whether to give up as soon as the progress is slow
-};
-
+// With `needs_speed` it gives up as soon as the progress is slow.
 LevelEffects iterate(const Cells& cells, const Preconditioner& preconditioner,
-                     const Equations& equations, Patience patience, Runtime& runtime) {
+                     const Equations& equations, Stopping stopping, bool needs_speed,
+                     Runtime& runtime) {
   LevelValues x = LevelValues::Zero(kLanes, cells.levels());
   LevelValues residual = equations.right;
   LevelValues direction = residual;
@@ -61,10 +56,11 @@ LevelEffects iterate(const Cells& cells, const Preconditioner& preconditioner,
   Lanes least_rho = rho;
   Lanes left = equations.squares;
   Flags is_active = rho > kRounding;
+  const double tolerance = stopping.tolerance * stopping.tolerance;
   ErrorEstimate estimate;
   LevelEffects best{x, is_active.select(equations.squares, rho.abs())};
 
-  while (is_active.any() && best.iterations < patience.iterations) {
+  while (is_active.any() && best.iterations < stopping.iterations) {
     ++best.iterations;
     cells.multiply(direction, work);
     const Lanes curvature = dots(direction, work);
@@ -88,10 +84,10 @@ LevelEffects iterate(const Cells& cells, const Preconditioner& preconditioner,
       }
     }
     least_rho = least_rho.min(rho);
-    is_active = is_active && error > kTolerance * left && rho > kRounding &&
+    is_active = is_active && error > tolerance * left && rho > kRounding &&
                 (least_rho > kNearRounding || rho < kGrowth * least_rho);
     const double expected = std::pow(kSlowRate, static_cast<double>(best.iterations - 2));
-    if (patience.needs_speed && (is_active && rho > expected * first_rho).any()) {
+    if (needs_speed && (is_active && rho > expected * first_rho).any()) {
       break;
     }
     runtime.advance();
@@ -104,13 +100,12 @@ LevelEffects iterate(const Cells& cells, const Preconditioner& preconditioner,
 }  // namespace
 
 std::vector<LevelEffects> solve_effects(const Cells& cells, const std::vector<Equations>& batches,
-                                        Index max_iterations, Runtime& runtime) {
+                                        Stopping stopping, Runtime& runtime) {
   std::vector<LevelEffects> solved(batches.size());
   const auto solve_rest = [&](const Preconditioner& preconditioner, bool needs_speed) {
     runtime.for_each(count(batches), static_cast<double>(64 * cells.size()), [&](Index k) {
       if (!solved[k].is_finished) {
-        solved[k] =
-            iterate(cells, preconditioner, batches[k], {max_iterations, needs_speed}, runtime);
+        solved[k] = iterate(cells, preconditioner, batches[k], stopping, needs_speed, runtime);
       }
     });
   };

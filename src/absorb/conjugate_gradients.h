@@ -18,8 +18,13 @@ struct LevelEffects {
   bool is_finished = false;
 };
 
+struct Stopping {
+  double tolerance;  // For the error, as a share of what is left of a column
+  Index iterations;
+};
+
 // Starts with the diagonal preconditioner, and turns to the Cholesky factor if that is slow.
 std::vector<LevelEffects> solve_effects(const Cells& cells, const std::vector<Equations>& batches,
-                                        Index max_iterations, Runtime& runtime);
+                                        Stopping stopping, Runtime& runtime);
 
 }  // namespace lmkit

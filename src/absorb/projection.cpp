@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "absorb/conjugate_gradients.h"
 #include "base/chunks.h"
 #include "kernels/vectors.h"
 #include "linalg/reflect.h"
@@ -67,7 +66,7 @@ class Absorber {
     });
   }
 
-  void take_out_other_factors(Index max_iterations) {
+  void take_out_other_factors(Stopping stopping) {
     Factors others;
     for (Index k = 1; k < count(order_); ++k) {
       others.push_back(factors_[order_[k]]);
@@ -84,8 +83,7 @@ class Absorber {
       }
       batch.squares[j % kLanes] = std::pow(deviation_norms_[j] * scale(j), 2);
     }
-    const std::vector<LevelEffects> solved =
-        solve_effects(cells, batches, max_iterations, runtime_);
+    const std::vector<LevelEffects> solved = solve_effects(cells, batches, stopping, runtime_);
     for (Index j = 0; j < data_.cols(); ++j) {
       const LevelEffects& batch = solved[j / kLanes];
       for (Index k = 1; k < count(order_); ++k) {
@@ -228,7 +226,7 @@ Within absorb(const Design& data, const Factors& factors, const AbsorbOptions& o
   Absorber absorber(data, factors, options.weights, effects, runtime);
   absorber.take_out_main_factor();
   if (factors.size() > 1) {
-    absorber.take_out_other_factors(options.max_iterations);
+    absorber.take_out_other_factors(options.stopping);
   }
   return absorber.result();
 }

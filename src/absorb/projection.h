@@ -5,7 +5,7 @@
 // formed, so the memory is linear in the rows.
 #pragma once
 
-#include "absorb/factors.h"
+#include "absorb/conjugate_gradients.h"
 #include "linalg/triangle.h"
 
 namespace lmkit {
@@ -15,7 +15,7 @@ using EffectTables = std::vector<Eigen::Map<Matrix>>;
 
 struct AbsorbOptions {
   const double* weights;  // Positive; null for equal weights
-  Index max_iterations;
+  Stopping stopping;
 };
 
 struct Within {

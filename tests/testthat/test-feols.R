@@ -136,6 +136,45 @@ test_that("data and arguments may come in any of their forms", {
   expect_identical(lk_feols(y ~ x | id, d, only.coef = TRUE), coef(within))
 })
 
+test_that("nearly dependent predictors and a nearly exact fit keep their digits", {
+  withr::local_seed(9)
+  d <- random_panel(600, 150, 40)
+  near <- transform(d, z = x + 1e-4 * z, y = 2 * x + 1e-4 * y)
+  fit <- expect_silent(quiet_feols(y ~ x + z | id + year, near, fixef.rm = "none"))
+  plain <- quiet_feols(y ~ x + z | id + year, d, fixef.rm = "none")
+  expect_equal(residuals(fit) * 1e4, residuals(plain), tolerance = 1e-9)
+  expect_equal(coef(fit)[["z"]], coef(plain)[["z"]], tolerance = 1e-9)
+})
+
+test_that("i() gives a dummy for each value but the reference", {
+  withr::local_seed(10)
+  d <- random_panel()
+  fit <- lk_feols(y ~ i(year, x > 1, ref = c(2001, 2003)) + z + i(firm, keep = "b") | id, d)
+  years <- c(2002, 2004:2006)
+  dummies <- outer(d$year, years, "==") * (d$x > 1)
+  reference <- lm(y ~ dummies + z + I(firm == "b") + factor(id), d)
+  expect_equal(unname(coef(fit)), unname(coef(reference)[2:7]))
+  expect_named(coef(fit), c(sprintf("year::%d:x > 1", years), "z", "firm::b"))
+  expect_equal(predict(fit, d[3:1, ]), fitted(fit)[3:1])
+  expect_error(predict(fit, transform(d, year = 1)), "not fitted")
+  expect_equal(unname(coef(lk_feols(y ~ i(firm), d))), unname(coef(lm(y ~ firm, d))))
+  expect_error(lk_feols(y ~ i(year, x, 1999) | id, d), "no value 1999")
+  expect_error(lk_feols(y ~ i(year, firm) | id, d), class = "lmkit_needs_fixest")
+})
+
+test_that("a cubic in years is kept, and long identifiers stay apart", {
+  skip_if_not_installed("bit64")
+  withr::local_seed(11)
+  d <- random_panel(years = 20)
+  cubic <- lk_feols(y ~ year + I(year^2) + I(year^3) | id, d)
+  centred <- lm(y ~ poly(year - 2010, 3, raw = TRUE) + factor(id), d)
+  expect_equal(coef(cubic)[[3]], coef(centred)[[4]], tolerance = 1e-7)
+  d$long <- bit64::as.integer64("1234567890123456789") + d$id
+  fit <- lk_feols(y ~ x | long + year, d, ~long)
+  expect_equal(fit$coeftable, lk_feols(y ~ x | id + year, d, ~id)$coeftable, ignore_attr = TRUE)
+  expect_equal(predict(fit, d), fitted(fit))
+})
+
 test_that("a fit owns its data", {
   skip_if_not_installed("data.table")
   withr::local_seed(8)
@@ -159,6 +198,8 @@ test_that("what only fixest has points to it", {
   f <- sqrt
   expect_named(coef(lk_feols(mpg ~ f(wt) + d | cyl, transform(mtcars, d = hp))), c("f(wt)", "d"))
   expect_error(lk_feols(mpg ~ wt | cyl * am, mtcars), "a\\^b")
+  expect_error(lk_feols(mpg ~ wt + (1 | cyl), mtcars), class = "lmkit_bar")
+  expect_identical(lk_feols(mpg ~ wt | mtcars[, 2] + mtcars[["am"]], mtcars)$nparams, 5L)
   expect_error(lk_feols(mpg ~ wt | cly, mtcars), "Did you mean `cyl`")
   expect_error(lk_feols(mpg ~ wt | cyl, mtcars, clusters = ~am), "Did you mean `cluster`")
 })

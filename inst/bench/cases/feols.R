@@ -46,26 +46,27 @@ list(
   panel_case(1e6, 1e5, 3),
   panel_case(1e6, c(1e5, 50), 2),
   panel_case(1e6, c(1e5, 1e4, 50), 2),
-  # The tolerance that gives feols() nine digits here
+  # For nine digits feols() takes minutes on the larger data. By default it has five.
   bench_case(
     "lk_feols, 1,000,000 rows; workers who seldom change firms",
     list(d = worker_frame(1e6), formula = absorbing(2)), lk_feols(formula, d, ~f1),
+    peer("feols", by_fixest(formula, d), 2, "fixest"),
+    value = estimates, tolerance = 1e-4
+  ),
+  bench_case(
+    "lk_feols, 100,000 rows; the same, at equal accuracy",
+    list(d = worker_frame(1e5), formula = absorbing(2)), lk_feols(formula, d, ~f1),
     peer("feols, fixef.tol = 1e-9", by_fixest(formula, d, fixef.tol = 1e-9), 2, "fixest"),
-    peer("feols", by_fixest(formula, d), NA, "fixest", tolerance = 1e-4),
-    value = estimates, tolerance = 1e-9
+    value = estimates
   ),
   panel_case(1e4, 1e3),
   panel_case(1e4, c(1e3, 100, 50)),
   panel_case(1e7, 1e6),
   panel_case(1e7, c(1e6, 1e5, 50)),
   bench_case(
-    "lk_feols, fixest's trade data; four factors, two-way clusters",
-    list(
-      d = if (requireNamespace("fixest", quietly = TRUE)) fixest::trade,
-      formula = log(Euros) ~ log(dist_km) | Origin + Destination + Product + Year
-    ),
-    lk_feols(formula, d, "twoway", notes = FALSE),
-    peer("feols", fixest::feols(formula, d, "twoway", nthreads = 2), NA, "fixest"),
-    value = estimates, tolerance = 1e-7
+    "lk_feols, 50,000 rows; levels 100 + 50 + 10, two-way clusters",
+    list(d = panel_frame(5e4, c(100, 50, 10)), formula = absorbing(3)),
+    lk_feols(formula, d, ~ f1 + f2, notes = FALSE),
+    peer("feols", fixest::feols(formula, d, ~ f1 + f2, nthreads = 2), NA, "fixest")
   )
-)[c(rep(TRUE, 8), requireNamespace("fixest", quietly = TRUE))]
+)
