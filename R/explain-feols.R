@@ -9,14 +9,15 @@
 #' | `"r_squared"` | The within R-squared, beside the plain one |
 #' | `"df"` | The degrees of freedom that the effects take |
 #' | `"t_test"` | The t test and confidence interval of `term`, with the fit's standard error |
+#' | `"clusters"` | The standard error of `term`, if the fit is clustered in one way |
 #' @export
 lk_explain.lk_feols <- function(x, what = NULL, term = NULL, level = 0.95, ...,
                                 alternative = "two.sided", null = 0, language = NULL) {
   check_dots(..., .instead = c(coef = "term", conf.level = "level", mu = "null"))
   check_quoted(term)
   hypothesis <- new_hypothesis(null, alternative, level)
-  what <- match_topic(what, c("within", "r_squared", "df", "t_test"))
-  if (length(fit_state(x)$groups) == 0L && what != "t_test") {
+  what <- match_topic(what, c("within", "r_squared", "df", "t_test", "clusters"))
+  if (length(fit_state(x)$groups) == 0L && !what %in% c("t_test", "clusters")) {
     stop_user("The fit has no absorbed effects. Name the factors after a {.code |} in the formula.")
   }
   if (what == "df") {
@@ -28,6 +29,7 @@ lk_explain.lk_feols <- function(x, what = NULL, term = NULL, level = 0.95, ...,
   switch(what,
     within = explain_within(x, j),
     r_squared = explain_within_r2(x),
+    clusters = explain_absorbed_clusters(x, j),
     t_test = explain_absorbed_test(x, j, hypothesis)
   )
 }

@@ -2,13 +2,13 @@
 
 explain_robust <- function(facts, term, vcov) {
   check_has_rows(facts$fit)
-  if (!rlang::is_string(vcov) || !toupper(vcov) %in% hc_types) {
+  type <- vcov_request(vcov)$type
+  if (!type %in% hc_types) {
     stop_user(c(
-      "The topic {.val robust} explains {.val {sort(hc_types)}}.",
+      "The topic {.val robust} explains {.val {sort(hc_types)}} and clusters.",
       i = "For a test with another {.arg vcov}, choose the topic {.val t_test}."
     ))
   }
-  type <- toupper(vcov)
   j <- tested_coefficient(facts, term)
   title <- heading(say("Robust standard errors ({type})", type = as_text(type)))
   if (!is.null(say_untestable(facts))) {
@@ -67,11 +67,11 @@ robust_workings <- function(facts, j, type, se) {
   )
 }
 
-robust_table <- function(facts, errors) {
+robust_table <- function(facts, errors, df = facts$df) {
   shown <- strongest_coefficients(facts)
   usual <- facts$summary$coefficients
   columns <- list(
-    facts$b, usual[, 2L], errors, usual[, 4L], 2 * pt(-abs(facts$b / errors), facts$df)
+    facts$b, usual[, 2L], errors, usual[, 4L], 2 * pt(-abs(facts$b / errors), df)
   )
   table_block(
     list(

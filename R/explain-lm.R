@@ -32,7 +32,11 @@ lk_explain.lk_lm <- function(x, what = NULL, term = NULL, newdata = NULL, level 
     leverage = explain_leverage(facts, row),
     cook = explain_cook(facts, row),
     qq = explain_qq(facts),
-    robust = explain_robust(facts, term, vcov %||% "HC3")
+    robust = if (vcov_request(vcov)$type %in% c("CR1", "CR3")) {
+      explain_clusters(facts, term, vcov)
+    } else {
+      explain_robust(facts, term, vcov %||% "HC3")
+    }
   )
 }
 

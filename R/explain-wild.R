@@ -46,13 +46,15 @@ explain_wild_test <- function(x, position, level) {
       ),
       say_wild_samples(count)
     ),
-    say("The whole model is fitted to $R$ samples. In $k$ of them, $t$ is at least as far from 0."),
-    say("The data count as one more sample:"),
+    sentences(
+      say("The whole model is fitted to $R$ samples. In $k$, the $t$ is at least as far from 0."),
+      say("The data count as one more sample:")
+    ),
     working("p", "(k + 1) / (R + 1)", list(k = extreme, R = x$R), x$p.value[[position]]),
     say_decision(x$p.value[[position]], level),
     say(
-      "The values from {low} to {high} would not be rejected: that is the {level} interval.",
-      low = limits[[1L]], high = limits[[2L]], level = as_text(as_percent(level))
+      "The values from {low} to {high} would not be rejected: that is the {percent}% interval.",
+      low = limits[[1L]], high = limits[[2L]], percent = number_text(100 * level, 10L)
     )
   )
 }

@@ -30,7 +30,7 @@
 #' | `"leverage"` | The leverage of `row`, and the rows that have most |
 #' | `"cook"` | Cook's distance of `row`, and the coefficients without it |
 #' | `"qq"` | How the Q-Q plot of the residuals is built and read |
-#' | `"robust"` | The standard error of `term` that allows for unequal variances |
+#' | `"robust"` | The standard error of `term` that allows for unequal variances, or for clusters |
 #'
 #' @param x A result: see the sections below. To start from given numbers, as in an exam question,
 #'   see [lk_explain-numbers].
@@ -49,8 +49,8 @@
 #' @param null A number: the value of the coefficient under the null hypothesis.
 #' @param row A string: the name of a row, as the plots show it. Or a number: that name or, where
 #'   the rows have other names, a position in the data. The default is the most extreme row.
-#' @param vcov For `"robust"`, a string from `"HC0"` to `"HC3"`, the default. For `"t_test"`, any
-#'   covariance that [summary.lk_lm()] takes.
+#' @param vcov For `"robust"`, a string from `"HC0"` to `"HC3"`, the default, or clusters such as
+#'   `~ id` or `CR3 ~ id`. For `"t_test"`, any covariance that [summary.lk_lm()] takes.
 #' @return An object of class `lk_explanation`. `format()` gives its lines as a character vector.
 #'   For a t or F test, `plot()` shades the p-value under the density of the test statistic.
 #' @seealso [lk_compare()], [lk_diagnose()], `vignette("lmkit")`
@@ -65,6 +65,7 @@
 #' plot(test)
 #' plot(lk_explain(fit, term = "price", null = -3, alternative = "less"))
 #' lk_explain(fit, "cook")
+#' lk_explain(lk_lm(weight ~ Time, data = ChickWeight), vcov = ~Chick)
 #' @order 1
 #' @export
 lk_explain <- function(x, what = NULL, ..., language = NULL) {

@@ -200,6 +200,13 @@ has_standard_likelihood <- function(family, core, response) {
 
 has_unit_dispersion <- function(family) family$family %in% c("binomial", "poisson")
 
+# NULL if the family leaves the dispersion to be estimated.
+# Families say so themselves from R 4.3 on.
+fixed_dispersion <- function(family) {
+  own <- family[["dispersion"]] %||% NA
+  if (!is.na(own)) own else if (has_unit_dispersion(family)) 1
+}
+
 # `$qr`, `$R` and `$effects` of the last weighted least squares problem: see R/lm-qr.R.
 lazy_glm_qr <- function(design, core, values, state, row_names) {
   core$start_eta <- NULL

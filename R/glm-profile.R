@@ -11,11 +11,14 @@
 #' @param trace A logical. It has no effect.
 #' @export
 confint.lk_glm <- function(object, parm = NULL, level = 0.95, trace = FALSE,
-                           test = c("LRT", "Rao"), ...) {
-  if (leaves_to_lm(object)) {
+                           test = c("LRT", "Rao"), ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
     return(NextMethod())
   }
   check_dots(...)
+  if (!is.null(vcov) && object$rank > 0L) {
+    return(drop(wald_limits(object, vcov, parm, level)))
+  }
   drop(profile_limits(object, parm, level, match_choice(test, c("LRT", "Rao"))))
 }
 

@@ -11,6 +11,7 @@
 #' @param correlation,symbolic.cor Logicals: whether to give the correlations of the coefficients,
 #'   and to print them as symbols.
 #' @param complete A logical: whether aliased coefficients get rows of `NA`.
+#' @param vcov `NULL`, or other standard errors, such as `"HC3"` or `~ id`: see [lmkit-vcov].
 #' @param ... For `anova()`, more fits to compare. Otherwise it must be empty.
 #' @return What the method for `glm` returns: see [summary.glm()], [vcov()], [confint()],
 #'   [anova.glm()], [add1()] and [influence.measures()].
@@ -26,12 +27,13 @@ NULL
 #' @rdname lk_glm-methods
 #' @export
 summary.lk_glm <- function(object, dispersion = NULL, correlation = FALSE, symbolic.cor = FALSE,
-                           ...) {
-  if (leaves_to_lm(object)) {
+                           ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
     return(NextMethod())
   }
   check_dots(...)
   check_flags(correlation, symbolic.cor)
+  robust <- if (!is.null(vcov) && object$rank > 0L) glm_covariance(object, vcov, dispersion)
   fit <- unclass(object)
   state <- fit_state(fit)
   is_estimated <- is.null(dispersion) && is.null(fixed_dispersion(fit$family))
@@ -56,13 +58,8 @@ summary.lk_glm <- function(object, dispersion = NULL, correlation = FALSE, symbo
     result$correlation <- cov2cor(covariance$matrix)
     result$symbolic.cor <- symbolic.cor
   }
-  `class<-`(result, "summary.glm")
-}
-
-# NULL if the family leaves it to be estimated. Families say so themselves from R 4.3 on.
-fixed_dispersion <- function(family) {
-  own <- family[["dispersion"]] %||% NA
-  if (!is.na(own)) own else if (has_unit_dispersion(family)) 1
+  class(result) <- "summary.glm"
+  if (is.null(robust)) result else with_glm_covariance(result, object, robust)
 }
 
 glm_dispersion <- function(fit, given = NULL) {
@@ -86,14 +83,18 @@ deviance_residuals <- function(fit) {
 
 #' @rdname lk_glm-methods
 #' @export
-vcov.lk_glm <- function(object, complete = TRUE, dispersion = NULL, ...) {
-  if (leaves_to_lm(object)) {
+vcov.lk_glm <- function(object, complete = TRUE, dispersion = NULL, ..., vcov = NULL) {
+  if (leaves_to_lm(object, !is.null(vcov))) {
     return(NextMethod())
   }
   # emmeans passes on what it was given.
   if (!isNamespace(topenv(parent.frame()))) check_dots(...)
   check_flag(complete)
-  covariance <- glm_dispersion(object, dispersion) * unscaled_covariance(fit_state(object))$matrix
+  covariance <- if (is.null(vcov) || object$rank == 0L) {
+    glm_dispersion(object, dispersion) * unscaled_covariance(fit_state(object))$matrix
+  } else {
+    glm_covariance(object, vcov, dispersion)$matrix
+  }
   .vcov.aliased(is.na(object$coefficients), covariance, complete)
 }
 

@@ -4,7 +4,7 @@
 #'
 #' @inheritParams lk_lm-tidiers
 #' @param x An [lk_glm()] fit.
-#' @param conf.int A logical: whether to add the profile likelihood intervals of `confint()`.
+#' @param conf.int A logical: whether to add the intervals of `confint()`.
 #' @param exponentiate A logical: whether to give `exp()` of the estimates and intervals, which are
 #'   then odds ratios or rate ratios.
 #' @param ... For `augment()`, the arguments of broom's method, such as `type.predict`. Otherwise
@@ -19,9 +19,13 @@ NULL
 
 #' @rdname lk_glm-tidiers
 #' @export
-tidy.lk_glm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
+tidy.lk_glm <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...,
+                        vcov = NULL) {
   check_flags(conf.int, exponentiate)
   scale <- if (exponentiate) exp else identity
+  if (!is.null(vcov) && !leaves_to_lm(x, own = TRUE) && x$rank > 0L) {
+    return(tidy_wald(x, vcov, conf.int, conf.level, scale))
+  }
   table <- tidy_coefficients(padded_table(summary(x)), Inf, FALSE, conf.level, scale)
   if (conf.int) {
     limits <- matrix(scale(confint(x, level = conf.level)), ncol = 2L)

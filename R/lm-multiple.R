@@ -36,6 +36,28 @@ summary.lk_mlm <- function(object, ...) {
   structure(summaries, names = paste("Response", names), class = "listof")
 }
 
+# The methods for mlm would ignore `vcov`.
+#' @export
+vcov.lk_mlm <- function(object, ..., vcov = NULL) {
+  check_no_joint_vcov(vcov)
+  NextMethod()
+}
+
+#' @export
+confint.lk_mlm <- function(object, parm, level = 0.95, ..., vcov = NULL) {
+  check_no_joint_vcov(vcov)
+  NextMethod()
+}
+
+check_no_joint_vcov <- function(vcov) {
+  if (!is.null(vcov)) {
+    stop_user(c(
+      "For a matrix response, only {.fn summary} takes {.arg vcov}.",
+      i = "Fit each response by itself."
+    ))
+  }
+}
+
 #' @export
 predict.lk_mlm <- function(object, newdata, se.fit = FALSE, na.action = na.pass, ...) {
   if (leaves_to_lm(object)) {

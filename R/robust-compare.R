@@ -4,13 +4,15 @@ lk_compare.lk_robust_summary <- function(x, ...) {
   check_installed("sandwich")
   if (is.null(x$vcov.type)) stop_user("A covariance matrix that was given has no reference.")
   fit <- source_lm(x)
+  is_separated <- isTRUE(attr(x, "source")$is_separated)
   reference <- suppressWarnings(sandwich_reference(x, fit))
   is_jackknife <- x$vcov.type == "CR3"
   reasons <- c(
     hc_zero_weights = any(fit$weights == 0) && x$vcov.type %in% hc_types,
     cluster_zero_weights = any(fit$weights == 0) && !x$vcov.type %in% hc_types,
     jackknife_weights = is_jackknife && length(unique(fit$weights)) > 1L,
-    jackknife_dummies = is_jackknife && anyNA(x$coefficients[, 2L])
+    jackknife_dummies = is_jackknife && anyNA(x$coefficients[, 2L]) && !is_separated,
+    robust_separation = is_separated
   )
   new_comparison(
     labelled("std. error", x$coefficients[, 2L], rownames(x$coefficients)),

@@ -24,6 +24,11 @@ robust_differences <- function() {
       tr("sandwich::vcovCL() does not give what refitting without each cluster gives."),
       tr("lmkit gives that.")
     ),
+    robust_separation = difference(
+      tr("Robust standard errors under separation"),
+      tr("sandwich gives an infinite estimate a small standard error, so it seems significant."),
+      tr("lmkit gives NaN.")
+    ),
     jackknife_dummies = difference(
       tr("The cluster jackknife with a dummy for one cluster"),
       tr("sandwich::vcovCL() stops, or divides by rounding errors."),

@@ -43,6 +43,15 @@
 #' chosen by the rule of Newey and West (1994). The time only orders the rows, so those on both
 #' sides of a gap count as successive.
 #'
+#' @section Other kinds of fit:
+#' An [lk_biglm()] fit reads its pieces a second time, and has no Newey-West errors.
+#'
+#' For an [lk_glm()] fit the dispersion has no part, and `confint()` gives the estimate plus or
+#' minus a margin in place of the profile interval. Without clusters the tests are z or t tests as
+#' usual. As in sandwich, `~ firm` lacks the factor \eqn{(n-1)/(n-k)} below. The jackknife takes one
+#' round of the iteration without each cluster. An estimate that separation makes infinite has the
+#' standard error `NaN`.
+#'
 #' @section Formulas:
 #' With \eqn{G} clusters, \eqn{n} rows and \eqn{k} coefficients, `~ firm` gives
 #' \deqn{\frac{G}{G-1} \frac{n-1}{n-k} (X'X)^{-1} \sum_g X_g' e_g e_g' X_g (X'X)^{-1}.}{
@@ -55,7 +64,11 @@
 #' summary(fit, vcov = ~Chick)
 #' confint(fit, vcov = CR3 ~ Chick)
 #'
+#' # Women were matched in sets
+#' summary(lk_glm(case ~ spontaneous, binomial, infert), vcov = ~stratum)
+#'
 #' lake <- data.frame(level = c(LakeHuron), year = c(time(LakeHuron)))
 #' summary(lk_lm(level ~ year, data = lake), vcov = NW ~ year)
+#' @seealso `lk_explain(fit, vcov = ~ firm)` writes the calculation out: see [lk_explain()].
 #' @name lmkit-vcov
 NULL

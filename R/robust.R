@@ -2,7 +2,8 @@
 # independent, or have equal variances.
 
 # The covariance of the kept coefficients that `vcov` asks for, with the `df` of its tests. One that
-# was computed here has a `type`, and the `clusters` or the `order` and options of a series.
+# was computed here has a `type`, and the `clusters` with the `values` that name them, or the
+# `order` and options of a series.
 chosen_covariance <- function(fit, vcov) {
   request <- vcov_request(vcov)
   covariance <- if (request$type == "iid" || fit$rank == 0L) {
@@ -52,7 +53,7 @@ robust_covariance <- function(fit, request) {
   if (fit$df.residual == 0L) {
     covariance$matrix[] <- covariance$standard_errors[] <- NaN
   } else if (!is.null(covariance$clusters)) {
-    report_clusters(covariance)
+    report_clusters(covariance, is_least_squares(fit) && has_rows(fit))
     covariance$df <- min(cluster_counts(covariance$clusters)) - 1L
   }
   covariance
@@ -105,11 +106,11 @@ covariance_of_rows <- function(fit, request, scores, weights, factor) {
   } else {
     cluster_covariance(scores, clusters, function(count) factor * count / (count - 1))
   }
-  c(covariance, list(clusters = clusters))
+  c(covariance, list(clusters = clusters, values = values))
 }
 
-report_clusters <- function(covariance) {
-  if (covariance$type == "CR1") note_few_clusters(covariance$clusters)
+report_clusters <- function(covariance, can_bootstrap = FALSE) {
+  if (covariance$type == "CR1") note_few_clusters(covariance$clusters, can_bootstrap)
   variances <- diag(covariance$matrix)
   negative <- names(which(variances < 0))
   if (length(negative) > 0L) {

@@ -58,8 +58,10 @@ jackknife_covariance <- function(scores, clusters) {
 # `groups` are those of `rows`, which may stand in for the scores' own.
 left_out_covariance <- function(scores, groups, sums, rows = scores) {
   jackknife <- cpp_jackknife(rows, groups, sums, scores$basis$shift)
-  covariance <- meat_covariance(scores, jackknife$meat)
-  undefined <- jackknife$undefined
+  without_coefficients(meat_covariance(scores, jackknife$meat), jackknife$undefined)
+}
+
+without_coefficients <- function(covariance, undefined) {
   covariance$matrix[undefined, ] <- covariance$matrix[, undefined] <- NaN
   covariance$standard_errors[undefined] <- NaN
   covariance
@@ -71,8 +73,7 @@ multiway_covariance <- function(clusters, covariance_by) {
   if (length(clusters) == 1L) {
     return(covariance_by(clusters[[1L]]))
   }
-  ways <- seq_along(clusters)
-  sets <- unlist(lapply(ways, utils::combn, x = ways, simplify = FALSE), recursive = FALSE)
+  sets <- dimension_sets(length(clusters))
   parts <- lapply(sets, function(set) covariance_by(Reduce(cross_groups, clusters[set])))
   signs <- -(-1)^lengths(sets)
   errors <- do.call(cbind, lapply(parts, `[[`, "standard_errors"))
@@ -82,6 +83,10 @@ multiway_covariance <- function(clusters, covariance_by) {
     matrix = Reduce(`+`, Map(`*`, lapply(parts, `[[`, "matrix"), signs)),
     standard_errors = units * sqrt(ifelse(variances < 0, NaN, variances))
   )
+}
+
+dimension_sets <- function(count) {
+  unlist(lapply(seq_len(count), utils::combn, x = count, simplify = FALSE), recursive = FALSE)
 }
 
 # `order` has the rows from the first in time. The result also has the `lag`, which is chosen from

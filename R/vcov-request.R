@@ -200,14 +200,17 @@ check_several_clusters <- function(counts) {
 # tools/clusters.R measures how often the tests then reject.
 few_clusters <- 30L
 
-note_few_clusters <- function(clusters) {
+note_few_clusters <- function(clusters, can_bootstrap = FALSE) {
   counts <- cluster_counts(clusters)
   if (min(counts) < few_clusters) {
     name <- names(which.min(counts))
+    terms <- paste(names(counts), collapse = " + ")
     tell_user(c(
       "{.var {name}} has only {min(counts)} clusters, so the standard errors may be far too small.",
-      i = "The jackknife is safer: {.code vcov = CR3 ~ {name}}.",
-      i = "For least squares, so is the wild bootstrap: {.code lk_boot(fit, cluster = ~ {name})}."
+      i = "The jackknife is safer: {.code vcov = CR3 ~ {terms}}.",
+      i = if (can_bootstrap && length(counts) == 1L) {
+        "So is the wild cluster bootstrap: {.code lk_boot(fit, cluster = ~ {name})}."
+      }
     ), class = "lmkit_few_clusters")
   }
 }

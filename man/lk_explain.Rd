@@ -157,8 +157,8 @@ significance level \code{1 - level}. Where it is \code{NULL}, it is the result's
 \item{row}{A string: the name of a row, as the plots show it. Or a number: that name or, where
 the rows have other names, a position in the data. The default is the most extreme row.}
 
-\item{vcov}{For \code{"robust"}, a string from \code{"HC0"} to \code{"HC3"}, the default. For \code{"t_test"}, any
-covariance that \code{\link[=summary.lk_lm]{summary.lk_lm()}} takes.}
+\item{vcov}{For \code{"robust"}, a string from \code{"HC0"} to \code{"HC3"}, the default, or clusters such as
+\code{~ id} or \code{CR3 ~ id}. For \code{"t_test"}, any covariance that \code{\link[=summary.lk_lm]{summary.lk_lm()}} takes.}
 
 \item{s}{A number: the \code{lambda} at which to explain a path. For \code{\link[=lk_cv_glmnet]{lk_cv_glmnet()}} it can also be
 \code{"lambda.1se"}, the default, or \code{"lambda.min"}.}
@@ -202,7 +202,7 @@ besides the intercept. A plain \code{lm} is fitted again from its own rows.\tabu
    \code{"leverage"} \tab The leverage of \code{row}, and the rows that have most \cr
    \code{"cook"} \tab Cook's distance of \code{row}, and the coefficients without it \cr
    \code{"qq"} \tab How the Q-Q plot of the residuals is built and read \cr
-   \code{"robust"} \tab The standard error of \code{term} that allows for unequal variances \cr
+   \code{"robust"} \tab The standard error of \code{term} that allows for unequal variances, or for clusters \cr
 }
 }
 
@@ -252,6 +252,7 @@ From \code{\link[=lk_feols]{lk_feols()}}.\tabular{ll}{
    \code{"r_squared"} \tab The within R-squared, beside the plain one \cr
    \code{"df"} \tab The degrees of freedom that the effects take \cr
    \code{"t_test"} \tab The t test and confidence interval of \code{term}, with the fit's standard error \cr
+   \code{"clusters"} \tab The standard error of \code{term}, if the fit is clustered in one way \cr
 }
 }
 
@@ -325,6 +326,7 @@ test
 plot(test)
 plot(lk_explain(fit, term = "price", null = -3, alternative = "less"))
 lk_explain(fit, "cook")
+lk_explain(lk_lm(weight ~ Time, data = ChickWeight), vcov = ~Chick)
 }
 \seealso{
 \code{\link[=lk_compare]{lk_compare()}}, \code{\link[=lk_diagnose]{lk_diagnose()}}, \code{vignette("lmkit")}

@@ -23,7 +23,8 @@
   level = 0.95,
   trace = FALSE,
   test = c("LRT", "Rao"),
-  ...
+  ...,
+  vcov = NULL
 )
 
 \method{profile}{lk_glm}(
@@ -42,10 +43,11 @@
   dispersion = NULL,
   correlation = FALSE,
   symbolic.cor = FALSE,
-  ...
+  ...,
+  vcov = NULL
 )
 
-\method{vcov}{lk_glm}(object, complete = TRUE, dispersion = NULL, ...)
+\method{vcov}{lk_glm}(object, complete = TRUE, dispersion = NULL, ..., vcov = NULL)
 
 \method{hatvalues}{lk_glm}(model, infl = NULL, ...)
 
@@ -96,6 +98,8 @@ no test; by default it takes the test that suits the family, as R does from 4.4 
 \item{level}{A number between 0 and 1: the confidence level.}
 
 \item{trace}{A logical. It has no effect.}
+
+\item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"} or \code{~ id}: see \link{lmkit-vcov}.}
 
 \item{alpha, maxsteps, del}{Numbers: the significance level up to which \code{profile()} goes, the most
 steps that it takes each way, and their length in standard errors.}

@@ -7,7 +7,14 @@
 \alias{augment.lk_glm}
 \title{Tidy tables of a generalised linear model}
 \usage{
-\method{tidy}{lk_glm}(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...)
+\method{tidy}{lk_glm}(
+  x,
+  conf.int = FALSE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  ...,
+  vcov = NULL
+)
 
 \method{glance}{lk_glm}(x, ...)
 
@@ -16,7 +23,7 @@
 \arguments{
 \item{x}{An \code{\link[=lk_glm]{lk_glm()}} fit.}
 
-\item{conf.int}{A logical: whether to add the profile likelihood intervals of \code{confint()}.}
+\item{conf.int}{A logical: whether to add the intervals of \code{confint()}.}
 
 \item{conf.level}{A number between 0 and 1: their level.}
 
@@ -25,6 +32,8 @@ then odds ratios or rate ratios.}
 
 \item{...}{For \code{augment()}, the arguments of broom's method, such as \code{type.predict}. Otherwise
 ignored, as in broom.}
+
+\item{vcov}{\code{NULL}, or other standard errors, such as \code{"HC3"} or \code{~ id}: see \link{lmkit-vcov}.}
 
 \item{data}{A data frame: the rows that were fitted, with any further columns.}
 

@@ -144,6 +144,7 @@ glmnet 5.0, on every version of R.
 \item{Clusters from data that have changed since the fit}{sandwich::vcovCL() can pair the residuals with the clusters of other rows. lmkit finds the rows that were fitted, or stops.}
 \item{Clusters or a series with weights of 0}{sandwich counts such rows in some of its parts and not in others. lmkit gives the result of the fit without them.}
 \item{The cluster jackknife with weights}{sandwich::vcovCL() does not give what refitting without each cluster gives. lmkit gives that.}
+\item{Robust standard errors under separation}{sandwich gives an infinite estimate a small standard error, so it seems significant. lmkit gives NaN.}
 \item{The cluster jackknife with a dummy for one cluster}{sandwich::vcovCL() stops, or divides by rounding errors. lmkit gives NaN for what rests on one cluster, and the jackknife of the rest.}
 }}
 \section{Variable selection}{\describe{

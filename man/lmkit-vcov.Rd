@@ -56,6 +56,17 @@ chosen by the rule of Newey and West (1994). The time only orders the rows, so t
 sides of a gap count as successive.
 }
 
+\section{Other kinds of fit}{
+
+An \code{\link[=lk_biglm]{lk_biglm()}} fit reads its pieces a second time, and has no Newey-West errors.
+
+For an \code{\link[=lk_glm]{lk_glm()}} fit the dispersion has no part, and \code{confint()} gives the estimate plus or
+minus a margin in place of the profile interval. Without clusters the tests are z or t tests as
+usual. As in sandwich, \code{~ firm} lacks the factor \eqn{(n-1)/(n-k)} below. The jackknife takes one
+round of the iteration without each cluster. An estimate that separation makes infinite has the
+standard error \code{NaN}.
+}
+
 \section{Formulas}{
 
 With \eqn{G} clusters, \eqn{n} rows and \eqn{k} coefficients, \code{~ firm} gives
@@ -70,6 +81,12 @@ fit <- lk_lm(weight ~ Time + Diet, data = ChickWeight)
 summary(fit, vcov = ~Chick)
 confint(fit, vcov = CR3 ~ Chick)
 
+# Women were matched in sets
+summary(lk_glm(case ~ spontaneous, binomial, infert), vcov = ~stratum)
+
 lake <- data.frame(level = c(LakeHuron), year = c(time(LakeHuron)))
 summary(lk_lm(level ~ year, data = lake), vcov = NW ~ year)
+}
+\seealso{
+\code{lk_explain(fit, vcov = ~ firm)} writes the calculation out: see \code{\link[=lk_explain]{lk_explain()}}.
 }

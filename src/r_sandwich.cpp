@@ -113,6 +113,7 @@ Rcpp::List cpp_jackknife(const Rcpp::List& scores, const Rcpp::List& clusters, S
   const Jackknife result = jackknife(as_scores(scores, x), as_clusters(clusters, x.rows()),
                                      matrix_view(sums), vector_view(shift), runtime);
   return Rcpp::List::create(Named("meat") = matrix_to_r(result.meat),
+                            Named("steps") = matrix_to_r(result.steps),
                             Named("undefined") = indices_to_r(result.undefined));
 }
 

@@ -105,7 +105,7 @@ Jackknife jackknife(const Scores& scores, GroupCodes groups, const MatrixView& s
       }
     }
   });
-  Jackknife result{meat_of_orthonormal(steps, scores.r, runtime), {}};
+  Jackknife result{meat_of_orthonormal(steps, scores.r, runtime), std::move(steps), {}};
   for (Index j = 0; j < cols; ++j) {
     if (reach.row(j).maxCoeff() > 1e-6 * Vector(inverse.row(j)).stableNorm()) {
       result.undefined.push_back(j);

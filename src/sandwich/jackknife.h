@@ -7,6 +7,7 @@ namespace lmkit {
 
 struct Jackknife {
   Matrix meat;
+  Matrix steps;  // A row for each cluster: what R b loses without it, in the scores' unit
   // The coefficients that cannot be estimated without some one cluster, as that of its own dummy.
   // The others are right all the same.
   Indices undefined;

@@ -45,7 +45,7 @@ test_that("other procedures are run again on samples of whole clusters", {
   d <- panel_data(80L, 14L)
   boot <- function(fit) withr::with_seed(1, lk_boot(fit, 40, cluster = ~firm))
   plain <- boot(lk_lm(y ~ x + z, d))
-  searched <- boot(lk_step(lk_lm(y ~ x + z, d), list(lower = ~ x + z), trace = 0))
+  searched <- boot(lk_step(lk_lm(y ~ x + z, d), list(lower = ~x), k = 0, trace = 0))
   expect_equal(searched$t, plain$t)
   expect_null(searched[["p.value"]])
   expect_equal(boot(lk_ridge(y ~ x + z, d, lambda = 1e-9))$t, plain$t, tolerance = 1e-6)

@@ -90,3 +90,12 @@ test_that("what cannot be a cluster or a time is an error that names it", {
   fails(NW(lags = 2) ~ time, "takes the arguments")
   expect_error(vcov(lk_lm(y ~ x, d[1:3, ]), vcov = "NW"), "too few")
 })
+
+test_that("a matrix response takes vcov in its summaries, and ignores it nowhere", {
+  d <- panel_data()
+  fit <- lk_lm(cbind(y, z) ~ x, d)
+  expect_equal(coef(summary(fit, vcov = ~firm)[[2L]]), coef(summary(lk_lm(z ~ x, d), vcov = ~firm)))
+  expect_error(vcov(fit, vcov = ~firm), "matrix response")
+  expect_error(confint(fit, vcov = "HC3"), "matrix response")
+  expect_equal(confint(fit, level = 0.9), confint(lm(cbind(y, z) ~ x, d), level = 0.9))
+})

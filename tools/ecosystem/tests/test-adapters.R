@@ -30,6 +30,26 @@ test_that("marginaleffects can forward its arguments and change the coefficients
   }
 })
 
+test_that("marginaleffects takes a fit from pieces, with new data", {
+  cars <- transform(mtcars, gear = factor(gear))
+  pieces <- split(cars, cars$gear)
+  fit <- lk_biglm(mpg ~ wt * gear + log(hp), pieces)
+  whole <- lm(mpg ~ wt * gear + log(hp), cars)
+  columns <- function(result) as.list(as.data.frame(result)[c("estimate", "std.error")])
+  verbs <- c(marginaleffects::predictions, marginaleffects::avg_comparisons)
+  for (verb in verbs) {
+    for (vcov in c(TRUE, "HC3", ~ carb)) {
+      of <- function(model) columns(suppressMessages(verb(model, newdata = cars, vcov = vcov)))
+      expect_equal(of(fit), of(whole), tolerance = 1e-5)
+    }
+  }
+  slopes <- function(model) columns(marginaleffects::avg_slopes(model, newdata = cars))
+  expect_equal(slopes(fit), slopes(whole), tolerance = 1e-3)
+  tested <- function(model) columns(marginaleffects::hypotheses(model, "wt = gear4"))
+  expect_equal(tested(fit), tested(whole), tolerance = 1e-5)
+  expect_error(marginaleffects::avg_slopes(fit), "newdata")
+})
+
 test_that("tables have lm's rows", {
   expect_each_as_lm(function(fit) modelsummary::modelsummary(fit, "data.frame", vcov = ~cyl))
   expect_each_as_lm(function(fit) modelsummary::modelsummary(fit, "data.frame"))
