@@ -45,10 +45,10 @@ void read_if_given(const Rcpp::List& list, const char* name, Value& value) {
   }
 }
 
-Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, SEXP lambda,
+Problem as_problem(const Rcpp::List& source, const Rcpp::List& model, const VectorView& lambda,
                    Runtime& runtime) {
   if (source.containsElementNamed("r")) {
-    return standardise(as_triangle(source), as_model(model), vector_view(lambda), runtime);
+    return standardise(as_triangle(source), as_model(model), lambda, runtime);
   }
   return standardise(RowsFromR(source).data, as_model(model), runtime);
 }
@@ -140,8 +140,8 @@ PathFit fit_source(const Rcpp::List& source, const Rcpp::List& model, const Rcpp
     const RowsFromR rows(source);
     return fit_path(rows.data, {*rows.family, rows.offset}, as_model(model), request, runtime);
   }
-  return fit_path([&] { return as_problem(source, model, grid["lambda"], runtime); }, request,
-                  runtime);
+  return fit_path([&](const Vector& lambda) { return as_problem(source, model, lambda, runtime); },
+                  request, runtime);
 }
 
 template <typename Work>
@@ -332,7 +332,7 @@ Rcpp::NumericMatrix cpp_score_path(const Rcpp::List& rows, const Rcpp::NumericMa
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_ridge(const Rcpp::List& source, const Rcpp::List& model, SEXP mu, SEXP rows) {
   return unless_out_of_range([&](Runtime& runtime) {
-    Problem problem = as_problem(source, model, mu, runtime);
+    Problem problem = as_problem(source, model, vector_view(mu), runtime);
     const Accuracy accuracy(problem, runtime);
     Ridge ridge(problem, runtime);
     const Solutions solutions = ridge.solve(vector_view(mu));

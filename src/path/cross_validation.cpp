@@ -68,7 +68,9 @@ struct Validator {
   }
 
   void validate_from_triangle(Index group, const Triangle& training, Runtime& runtime) {
-    const auto problem = [&] { return standardise(training, model, request.grid.lambda, runtime); };
+    const auto problem = [&](const Vector& lambda) {
+      return standardise(training, model, lambda, runtime);
+    };
     validate(group, fit_path(problem, request, runtime), runtime);
   }
 
@@ -82,10 +84,12 @@ struct Validator {
     }
     const PathData training{data.x, data.y, weights.data()};
     const Family* const family = options.scoring.family;
-    const PathFit fit =
-        family != nullptr
-            ? fit_path(training, {*family, options.offset}, model, request, runtime)
-            : fit_path([&] { return standardise(training, model, runtime); }, request, runtime);
+    const auto problem = [&](const Vector& /*lambda*/) {
+      return standardise(training, model, runtime);
+    };
+    const PathFit fit = family != nullptr
+                            ? fit_path(training, {*family, options.offset}, model, request, runtime)
+                            : fit_path(problem, request, runtime);
     validate(group, fit, runtime);
   }
 };

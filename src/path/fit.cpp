@@ -12,17 +12,17 @@ Index max_columns(const Relaxation& relaxation, const Problem& problem) {
 
 }  // namespace
 
-PathFit fit_path(const std::function<Problem()>& new_problem, const PathRequest& request,
-                 Runtime& runtime) {
-  Problem problem = new_problem();
+PathFit fit_path(const ProblemSource& new_problem, const PathRequest& request, Runtime& runtime) {
+  Problem problem = new_problem(request.grid.lambda);
   PathFit fit;
   fit.path = solve_path(problem, request.grid, request.options, runtime);
   fit.y_scale = problem.y_scale;
   fit.null_deviance = problem.y_scale * problem.y_scale * problem.total_weight;
   if (request.relaxation.is_wanted) {
     problem.z.reset();
-    problem = new_problem();
-    fit.relaxed = relax(problem, fit.path, max_columns(request.relaxation, problem), runtime);
+    problem = new_problem(Vector::Zero(1));
+    Problem& plain = problem.without_noise ? *problem.without_noise : problem;
+    fit.relaxed = relax(plain, fit.path, max_columns(request.relaxation, problem), runtime);
   }
   return fit;
 }

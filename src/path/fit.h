@@ -26,9 +26,11 @@ struct PathFit {
   double null_deviance = 0;
 };
 
+// Makes the problem that is to be solved at some values of lambda.
+using ProblemSource = std::function<Problem(const Vector& lambda)>;
+
 // Least squares. A path may use up its problem, so the relaxed fits ask for another.
-PathFit fit_path(const std::function<Problem()>& new_problem, const PathRequest& request,
-                 Runtime& runtime);
+PathFit fit_path(const ProblemSource& new_problem, const PathRequest& request, Runtime& runtime);
 
 PathFit fit_path(const PathData& data, const Generalised& outcome, const PathModel& model,
                  const PathRequest& request, Runtime& runtime);

@@ -35,12 +35,15 @@ Problem new_problem(const PathModel& model, double rows, double total_weight) {
   return problem;
 }
 
-// Variation that is only the rounding error of the mean is none.
+// Variation that is only the rounding error of the mean is none. But the ticks of a clock are exact
+// for as long as doubles hold whole numbers, and count once the mean can be told from them.
 double spread(Moments moments, double rows) {
   if (!std::isfinite(moments.mean) || !std::isfinite(moments.sd)) {
     throw OutOfRange();
   }
-  return moments.sd > rank_tolerance(rows) * std::abs(moments.mean) ? moments.sd : 0;
+  const double size = std::abs(moments.mean);
+  const bool has_ticks = size < 2 / kEpsilon && moments.sd > std::max(1.0, 4 * kEpsilon * size);
+  return has_ticks || moments.sd > rank_tolerance(rows) * size ? moments.sd : 0;
 }
 
 // These two record a variable, and return what brings it to length 1, or 0 if it is not in use.

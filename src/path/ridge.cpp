@@ -59,9 +59,11 @@ void Ridge::arrange_columns() {
   }
 }
 
-// Of column k, before it was centred or reflected.
+// Of column k, before it was centred or reflected. A column in use has been found to vary, so
+// however large its mean, little of it is noise.
 double Ridge::full_length(Index k) const {
-  return stretch_[k] * std::hypot(1.0, problem_.means[order_[k]] / problem_.scales[order_[k]]);
+  const double length = std::hypot(1.0, problem_.means[order_[k]] / problem_.scales[order_[k]]);
+  return stretch_[k] * std::min(length, 0.01 / rank_tolerance(problem_.rows));
 }
 
 double Ridge::dimensions_left() const {

@@ -68,6 +68,16 @@ test_that("relaxed fits keep their limits, and serve ridge and no intercept", {
   expect_identical(coef(none, gamma = 0), coef(none))
 })
 
+test_that("a relaxed fit does not fit the rounding of a column in other units", {
+  withr::local_seed(5)
+  celsius <- rnorm(60, 20)
+  x <- cbind(celsius, kelvin = signif(celsius + 273.15, 9), other = rnorm(60))
+  y <- celsius + x[, "other"] + rnorm(60)
+  expect_silent(fit <- lk_glmnet(x, y, alpha = 0.5, relax = TRUE))
+  expected <- unname(fitted(lm(y ~ x[, -2L])))
+  expect_equal(c(predict(fit, x, s = 0.1, gamma = 0)), expected, tolerance = 1e-6)
+})
+
 test_that("the relaxed fits end where the columns separate the classes", {
   x <- data.matrix(mtcars[c("wt", "qsec", "hp", "drat")])
   expect_silent(fit <- lk_glmnet(x, mtcars$am, "binomial", relax = TRUE))

@@ -162,6 +162,19 @@ test_that("ridge and the lasso at lambda 0 fit what least squares fits", {
   }
 })
 
+test_that("the paths see the ticks of a clock in microseconds", {
+  withr::local_seed(12)
+  small <- cbind(time = 1:100, other = rnorm(100))
+  large <- small + rep(c(1.7e15, 0), each = 100)
+  y <- small[, 1L] / 20 + small[, 2L] + rnorm(100)
+  slopes <- function(x, ...) lk_glmnet(x, ..., lambda = c(0.1, 0))$beta
+  expect_equal(slopes(large, y), slopes(small, y))
+  expect_equal(slopes(large, y, alpha = 0), slopes(small, y, alpha = 0))
+  expect_equal(slopes(Matrix::Matrix(large, sparse = TRUE), y), slopes(small, y))
+  expect_equal(slopes(large, y > 2, "binomial"), slopes(small, y > 2, "binomial"))
+  expect_equal(slopes(small, round(9 * y) + 1.7e15), slopes(small, round(9 * y)))
+})
+
 test_that("generalised least squares keeps the rank of the rows as they were given", {
   withr::local_seed(9)
   walk <- cumsum(rnorm(80))
