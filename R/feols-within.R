@@ -6,23 +6,23 @@
 #   absorbed       what is taken from each column of [X y]: see absorb_effects() in r_convert.cpp
 #   coefficients   of the kept columns
 #   residuals, fitted, norms, iterations
-#   error          the largest share of a column that exact effects might still take out
+#   error          see magnified_error()
 within_fit <- function(design, target, weights, groups, iterations = 10000L) {
   if (length(groups) == 0L) {
     return(pooled_fit(design, target, weights))
   }
-  solve <- function(tolerance) {
+  absorb <- function(tolerance) {
     within <- cpp_absorb(with_target(design, target), groups, weights, iterations, tolerance)
     if (!all(is.finite(within$triangle$r))) stop_too_large()
     # The triangle's first column stands for all the dummies.
     within <- c(within, cpp_solve_triangle(within$triangle, TRUE)[c("basis", "solutions")])
     c(within, list(error = magnified_error(within)))
   }
-  within <- solve(1e-11)
+  within <- absorb(1e-11)
   solution <- within$solutions[[1L]]
   # Nearly dependent columns, and a nearly exact fit, need all that the arithmetic can give.
   if (within$iterations %in% seq_len(iterations - 1L) && (within$error > 1e-9 || solution$exact)) {
-    within <- solve(0)
+    within <- absorb(0)
     solution <- within$solutions[[1L]]
   }
   codes <- lapply(groups, `[[`, "codes")
@@ -37,17 +37,19 @@ within_fit <- function(design, target, weights, groups, iterations = 10000L) {
   ))
 }
 
-# The columns' errors, as a share of what each column has for its own.
+# The errors of the columns, as a share of what the others leave of each and of the residuals.
 magnified_error <- function(within) {
-  solution <- within$solutions[[1L]]
-  r <- rbind(cbind(within$basis$r, solution$effects), 0)[-1L, -1L, drop = FALSE]
-  r[[length(r)]] <- solution$residual_norm
-  errors <- within$errors[c(within$basis$kept[-1L] - 1L, length(within$errors))]
-  count <- ncol(r) - (solution$residual_norm == 0)
-  if (count == 0L || all(errors == 0)) {
+  if (all(within$errors == 0)) {
     return(0)
   }
-  max(rowSums(abs(backsolve(r, diag(errors[seq_len(count)], count), count, transpose = TRUE))))
+  solution <- within$solutions[[1L]]
+  errors <- within$errors[c(within$basis$kept[-1L] - 1L, length(within$errors))]
+  inverse_norms <- cpp_unscaled_covariance(within$basis)$standard_errors[-1L]
+  in_residuals <- vector_norm(errors * c(solution$coefficients[-1L], 1))
+  max(
+    errors * c(inverse_norms, 0),
+    if (solution$residual_norm > 0) in_residuals / solution$residual_norm
+  )
 }
 
 # The effects of all the columns are combined first, so that a row looks each level up once.

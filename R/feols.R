@@ -136,8 +136,9 @@ idle_feols_arguments <- c(
 
 # The fit, so far without standard errors. Its attribute "lmkit" has:
 #
-#   version, blueprint
-#   names, basis, absorbed   see within_fit()
+#   version
+#   blueprint  as in R/blueprint.R, with the `indicators` and `is_offset_vector`
+#   names, basis, absorbed, error   see within_fit()
 #   factors    for each absorbed factor, the labels of its variables in the frame
 #   groups     for each, its group_codes()
 #   rank       of their dummies
