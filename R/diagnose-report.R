@@ -6,7 +6,7 @@ diagnosis_blocks <- function(x) {
   checks <- x$checks[order(match(x$checks$check, names(check_titles()))), ]
   is_other <- checks$flagged & !checks$check %in% c(x$cause, x$follows)
   is_remark <- !checks$flagged & checks$status != "allowed" &
-    (nzchar(checks$concerns) | checks$status == "harmless")
+    ((nzchar(checks$concerns) & is.na(x$cause)) | checks$status == "harmless")
   blocks(
     heading(say(
       "Checks of {formula}, on {n} observations",

@@ -52,7 +52,7 @@ textbook <- list(
   lesson(low ~ lwt + smoke, MASS::birthwt, "a yes or no", "response"),
   lesson(count ~ spray, InsectSprays, "counts", "response"),
   lesson(Days ~ Eth + Age, MASS::quine, "overdispersed counts", "response"),
-  # Too weak for the level 0.01, though the report remarks on each.
+  # Too weak for the level 0.01. The reports only remark on row 21 and on the minister.
   lesson(stack.loss ~ ., stackloss, "rows 1, 3, 4 and 21", NA, agrees = FALSE),
   lesson(prestige ~ income + education, carData::Duncan, "the minister", NA, agrees = FALSE),
   lesson(dist ~ speed, cars, "the spread grows", NA, agrees = FALSE),
