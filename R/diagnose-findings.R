@@ -243,7 +243,9 @@ collinearity_finding <- function(rows, fit, calls) {
     tr("Predictions for rows like those of the data do not suffer.")
   )
   has_ridge <- is.null(rows$family) && rows$design$intercept
-  remedies <- c(if (has_ridge) calls$on_fit("lk_ridge"), calls$on_fit("lk_step"))
+  has_aic <- rows$testable && is.finite(fit[["aic"]] %||% 0)
+  others <- if (has_aic) "lk_step" else "lk_vif"
+  remedies <- c(if (has_ridge) calls$on_fit("lk_ridge"), calls$on_fit(others))
   new_finding("VIF", result, text, terms, remedies, "flagged", evidence = evidence)
 }
 
