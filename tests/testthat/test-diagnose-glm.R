@@ -64,3 +64,11 @@ test_that("sound generalised models are seldom flagged, and a normal one is line
   statistics <- function(fit) lk_diagnose(fit)$checks$statistic
   expect_equal(statistics(glm(mpg ~ wt, data = mtcars)), statistics(lm(mpg ~ wt, mtcars)))
 })
+
+test_that("clustered errors allow for the repeated units of a generalised model", {
+  skip_if_not_installed("MASS")
+  fit <- glm(y ~ trt + week, binomial, MASS::bacteria)
+  diagnosis <- lk_diagnose(fit)
+  expect_identical(diagnosis$concerned[diagnosis$cause], list(units = "ID"))
+  expect_identical(check_of(lk_diagnose(first_remedy(diagnosis)), "units")$status, "allowed")
+})
