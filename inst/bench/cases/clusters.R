@@ -16,9 +16,10 @@ each_way <- function() fixest::ssc(cluster.df = "conventional")
 
 fixest_case <- function(name, rows, clusters, by, target) {
   bench_case(
-    name, list(d = clustered_frame(rows, clusters)), summary(lk_lm(five, d), vcov = by),
+    name, list(d = clustered_frame(rows, clusters)),
+    summary(lk_lm(five, d), vcov = reformulate(by)),
     peer(
-      "fixest::feols", fixest::feols(five, d, vcov = by, ssc = each_way(), nthreads = 2),
+      "fixest::feols", fixest::feols(five, d, cluster = by, ssc = each_way(), nthreads = 2),
       target, "fixest", function(result) result$coeftable[, 1:2]
     ),
     value = estimates
@@ -30,10 +31,10 @@ both_fits <- function(d) list(d = d, fit = lk_lm(five, d), their_fit = lm(five, 
 in_pieces <- function(d) list(d = d, pieces = split(d, seq_len(nrow(d)) %/% 1e5))
 
 list(
-  fixest_case("1e4 x 5, 1e3 clusters", 1e4, 1e3, ~id, 2),
-  fixest_case("1e6 x 5, 1e5 clusters", 1e6, 1e5, ~id, 3),
-  fixest_case("1e6 x 5, 1e5 clusters named by text", 1e6, 1e5, ~name, 2),
-  fixest_case("1e6 x 5, 1e5 and 50 clusters", 1e6, 1e5, ~ id + year, 2),
+  fixest_case("1e4 x 5, 1e3 clusters", 1e4, 1e3, "id", 2),
+  fixest_case("1e6 x 5, 1e5 clusters", 1e6, 1e5, "id", 3),
+  fixest_case("1e6 x 5, 1e5 clusters named by text", 1e6, 1e5, "name", 2),
+  fixest_case("1e6 x 5, 1e5 and 50 clusters", 1e6, 1e5, c("id", "year"), 2),
   bench_case(
     "CR3, 2e4 x 5, 200 clusters", both_fits(clustered_frame(2e4, 200)), vcov(fit, vcov = CR3 ~ id),
     peer("sandwich::vcovCL", sandwich::vcovCL(their_fit, d$id, "HC3"), 2, "sandwich"),
@@ -57,5 +58,5 @@ list(
     peer("lk_lm", summary(lk_lm(five, d), vcov = ~id), 1 / 3, "lmkit"),
     value = estimates
   ),
-  fixest_case("1e7 x 5, 1e6 clusters", 1e7, 1e6, ~id, 2)
+  fixest_case("1e7 x 5, 1e6 clusters", 1e7, 1e6, "id", 2)
 )
