@@ -23,10 +23,7 @@ scoring_plan <- function(fit, request) {
 # an HC covariance or the `cells` of R/biglm-cells.R.
 score_piece <- function(plan, data) {
   found <- evaluate_piece(plan, data)$found
-  is_used <- rep_len(found$subset %||% TRUE, row_count(data))
-  if (!is.null(plan$weights)) is_used <- is_used & .subset2(found$frame, "(weights)") != 0
-  is_used[scan_frame(found$frame)$incomplete] <- FALSE
-  rows <- which(is_used)
+  rows <- observed_rows(found)
   if (length(rows) == 0L) {
     return(list(rows = 0))
   }
@@ -35,7 +32,8 @@ score_piece <- function(plan, data) {
   part <- list(
     rows = length(rows), squares = sum((scores$values / scores$unit)^2 / (scores$weights %||% 1))
   )
-  row_names <- attr(data, "row.names")[rows]
+  row_names <- attr(data, "row.names")
+  if (!is.null(positions)) row_names <- row_names[positions]
   if (plan$request$type %in% hc_types) {
     all_rows <- list(codes = rep.int(1L, length(rows)), count = 1L)
     names(scores$values) <- row_names
@@ -45,6 +43,16 @@ score_piece <- function(plan, data) {
   keys <- piece_keys(plan$request, data, positions)
   cells <- new_cells(keys, row_names, scores, plan$request$type == "CR3")
   c(part, list(score = colSums(cells$sums), cells = cells))
+}
+
+# The complete rows of the subset that have weight. `found` is from evaluate_frame().
+observed_rows <- function(found) {
+  rows <- seq_len(row_count(found$frame))
+  unused <- c(
+    scan_frame(found$frame)$incomplete, which(.subset2(found$frame, "(weights)") == 0),
+    if (!is.null(found$subset)) rows[is.na(found$subset) | !found$subset]
+  )
+  if (length(unused) > 0L) rows[-unused] else rows
 }
 
 piece_scores <- function(fit, frame, positions) {
