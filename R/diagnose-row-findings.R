@@ -18,7 +18,9 @@ outlier_finding <- function(rows, model, calls) {
       tr("These rows are further from the fit of the others than chance explains: %s."),
       short_list(names, 10L)
     ),
-    if (isTRUE(test$is_masked)) tr("They pull the fit towards themselves, which hides most of them."),
+    if (isTRUE(test$is_masked)) {
+      tr("They pull the fit towards themselves, which hides most of them.")
+    },
     say_changes(changes_without(rows, test$at)),
     tr("Check them for recording errors. If they are right, keep them and compare a robust fit.")
   )
