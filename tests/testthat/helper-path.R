@@ -42,11 +42,9 @@ expect_optimal <- function(x, y, ...) {
 
 # glmnet, iterated until it is good to about ten digits.
 converged_glmnet <- function(..., run = glmnet::glmnet) {
-  if ("control" %in% names(formals(glmnet::glmnet))) {
-    run(..., control = list(thresh = 1e-24, maxit = 1e8))
-  } else {
-    run(..., thresh = 1e-24, maxit = 1e8)
-  }
+  tight <- list(thresh = 1e-24, maxit = 1e8)
+  if ("control" %in% names(formals(glmnet::glmnet))) tight <- list(control = tight)
+  do.call(run, c(list(...), tight))
 }
 
 # What the graphics calls of `code` draw, as text.

@@ -25,7 +25,7 @@ test_that("the object, its blends and its print are glmnet's", {
   withr::local_seed(2)
   data <- path_data(20, 30, 0.2)
   ours <- lk_glmnet(data$x, data$y, relax = TRUE, nlambda = 20, maxp = 8)
-  theirs <- glmnet::glmnet(data$x, data$y, nlambda = 20, thresh = 1e-24, relax = TRUE, maxp = 8)
+  theirs <- converged_glmnet(data$x, data$y, nlambda = 20, relax = TRUE, maxp = 8)
   expect_named(ours, names(theirs))
   expect_identical(class(ours), c("lk_relaxed", "lk_glmnet", class(theirs)))
   fields <- c("a0", "beta", "df", "lambda", "dev.ratio")
