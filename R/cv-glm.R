@@ -2,7 +2,7 @@
 # of wrong classes and the area under the ROC curve.
 
 check_same_family <- function(tasks) {
-  kinds <- vapply(tasks, function(task) sub("^quasi(.)", "\\1", task$family$family %||% ""), "")
+  kinds <- vapply(tasks, function(task) without_quasi(task$family$family %||% ""), "")
   if (any(kinds != kinds[[1L]])) {
     pair <- names(tasks)[c(1L, which.max(kinds != kinds[[1L]]))]
     stop_user(c(
@@ -44,7 +44,7 @@ deviance_sums <- function(means, group_of, task, scoring) {
     suppressWarnings(cpp_deviances(task$procedure$core$family, y, weights[used], mu, FALSE))
   })
   # A link can take a new row's mean out of the family's range.
-  deviances[is.na(deviances)] <- Inf
+  deviances[is.na(deviances) | deviances < -1e-9] <- Inf
   sums <- list(
     weights = c(rowsum(weights[used], group_of[used])),
     squares = rowsum(deviances, group_of[used]),

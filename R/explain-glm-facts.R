@@ -7,7 +7,7 @@ glm_facts <- function(fit) {
   kept <- state$basis$kept
   family <- fit$family
   link <- family[["link"]] %||% ""
-  distribution <- sub("^quasi(.)", "\\1", family$family)
+  distribution <- without_quasi(family$family)
   logged <- switch(distribution, binomial = "risk", poisson = "rate", "mean")
   list(
     fit = replace(fit, "assign", list(state$assign)), summary = summary(fit), kept = kept,

@@ -66,11 +66,21 @@ native_variance <- function(family) {
     is_plain <- isTRUE(variance %in% setdiff(native_variances, c("mu^2", "mu^3")))
     standard <- if (is_plain) do.call(stats::quasi, list(variance = variance))
   } else {
-    variance <- unname(native_variances[sub("^quasi(binomial|poisson)$", "\\1", name)])
-    standard <- if (!is.na(variance)) getExportedValue("stats", name)()
+    variance <- unname(native_variances[without_quasi(name)])
+    standard <- if (!is.na(variance)) stats_family(name)
   }
   if (has_functions_of(family, standard, c("variance", "dev.resids", "validmu"))) variance
 }
+
+without_quasi <- function(name) {
+  switch(name, quasibinomial = "binomial", quasipoisson = "poisson", name)
+}
+
+# Making a family takes a tenth as long as a small fit, so each is made once.
+stats_family <- local({
+  made <- list()
+  function(name) made[[name]] %||% (made[[name]] <<- getExportedValue("stats", name)())
+})
 
 has_functions_of <- function(family, standard, names) {
   is_same <- function(name) identical(family[[name]], standard[[name]], ignore.environment = TRUE)

@@ -195,7 +195,7 @@ glm_misfit <- function(family, core, response, deviance, mu) {
 
 has_standard_likelihood <- function(family, core, response) {
   core$family$is_native && identical(response$variance, family$family) &&
-    has_functions_of(family, getExportedValue("stats", family$family)(), "aic")
+    has_functions_of(family, stats_family(family$family), "aic")
 }
 
 has_unit_dispersion <- function(family) family$family %in% c("binomial", "poisson")

@@ -16,7 +16,8 @@ report_glm <- function(fit, singular.ok = TRUE) {
   if (fit$boundary && fit$iter > 0L) {
     warn_user(c(
       "The fit has stopped with a mean at the edge of the family's range.",
-      i = "Its standard errors do not hold there. The log or logit link may have no such edge."
+      x = "A better fit may lie along that edge, and the standard errors do not hold there.",
+      i = "The log or the logit link may have no such edge."
     ), class = "lmkit_boundary")
   }
 }

@@ -24,9 +24,9 @@ glm_response <- function(model, family, start = NULL) {
 
 # A family's `initialize` states its range and its start. Those of stats need not be run.
 standard_range <- function(family) {
-  name <- sub("^quasi(binomial|poisson)$", "\\1", family$family)
+  name <- without_quasi(family$family)
   is_standard <- name %in% names(native_variances) &&
-    identical(family$initialize, getExportedValue("stats", family$family)()$initialize)
+    identical(family$initialize, stats_family(family$family)$initialize)
   if (is_standard) name
 }
 

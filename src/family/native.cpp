@@ -40,6 +40,30 @@ struct Binomial {
   }
 };
 
+// Where every y is 0 or 1, one logarithm is enough.
+struct Bernoulli {
+  template <typename P>
+  LMKIT_INLINE static P deviance(const P& y, const P& mu) {
+    return P::all(-2) * log(y * mu + (P::all(1) - y) * (P::all(1) - mu));
+  }
+};
+
+struct AllZeroOrOne {
+  template <int W>
+  LMKIT_INLINE static bool run(Index size, const double* y) {
+    Pack<W> spread = {};
+    Index i = 0;
+    for (; i + W <= size; i += W) {
+      const Pack<W> part = Pack<W>::load(y + i) * (Pack<W>::all(1) - Pack<W>::load(y + i));
+      spread.add_product(part, part);
+    }
+    while (i < size && y[i] * (1 - y[i]) == 0) {
+      ++i;
+    }
+    return i == size && spread.sum() == 0;
+  }
+};
+
 struct Poisson {
   static constexpr double kLower = 0, kUpper = kInfinity;
   template <typename P>
@@ -152,9 +176,14 @@ void NativeFamily::variance(Index size, const double* mu, double* out) const {
 }
 
 void NativeFamily::deviances(const Observations& rows, const double* mu, double* out) const {
-  with_law(distribution_, [&](auto law) {
+  const auto run = [&](auto law) {
     dispatch<Elementwise<Deviances<decltype(law)>>>(rows.size, rows.y, mu, out);
-  });
+  };
+  if (distribution_ == Distribution::kBinomial && dispatch<AllZeroOrOne>(rows.size, rows.y)) {
+    run(Bernoulli{});
+  } else {
+    with_law(distribution_, run);
+  }
   if (rows.weights != nullptr) {
     dispatch<Elementwise<Weigh>>(rows.size, rows.weights, out);
   }

@@ -273,7 +273,11 @@ GlmFit fit_glm(const GlmProblem& problem, const IrlsStart& start, const IrlsCont
       fit.outcome != Outcome::kConverged &&
       std::adjacent_find(fit.rounds.begin(), fit.rounds.end(), rises) != fit.rounds.end();
   if (cycles || whole_steps.has_gone_uphill(fit.deviance)) {
-    return Irls(problem, control, true, runtime).run(from);
+    GlmFit halved = Irls(problem, control, true, runtime).run(from);
+    if (!fit.exists() || halved.outcome == Outcome::kConverged ||
+        (halved.exists() && halved.deviance <= fit.deviance)) {
+      return halved;
+    }
   }
   return fit;
 }

@@ -41,10 +41,16 @@ class CrossProducts {
   double* weights() { return weights_.data(); }
   double* target() const { return block_.column(sums_.cols() - 1); }
 
-  void add(const Design& x, const Vector& shift, RowRange range) {
+  // Returns the shifted columns.
+  ColumnList read(const Design& x, const Vector& shift, RowRange range) {
     for (Index j = 0; j < x.cols(); ++j) {
       subtract(range.size, x.read(j, range, block_.column(j)), shift[j], block_.column(j));
     }
+    return {columns_.data(), x.cols()};
+  }
+
+  // The rows that were last read, with their weights and target filled in.
+  void add(RowRange range) {
     // The short panel comes first, where it meets few columns.
     for (Index end = sums_.cols(); end > 0; end -= kPanel) {
       const Index width = std::min(kPanel, end);
@@ -129,7 +135,14 @@ SweepResult sweep(const GlmProblem& problem, const Sweep& request, double* eta, 
   const bool is_native = problem.family.is_native();
   const bool sums_products = is_native && request.target && cols <= rows;
   std::optional<LinearPredictor> predictor;
+  Vector slopes(problem.x.cols());
   if (request.coefficients != nullptr) {
+    std::transform(request.coefficients->begin(), request.coefficients->end(), slopes.data(),
+                   std::mem_fn(&DoubleDouble::high));
+    // With a shift, the intercept is part of the predictor's level.
+    if (!request.shift.isZero(0)) {
+      slopes[0] = 0;
+    }
     predictor.emplace(problem.x, *request.coefficients, request.shift);
   }
   const Index block_rows = std::min(Block::rows_for(cols), rows);
@@ -145,8 +158,15 @@ SweepResult sweep(const GlmProblem& problem, const Sweep& request, double* eta, 
     }
     chunks.for_each_block(chunk, runtime, [&](RowRange range) {
       double* const own = eta + range.begin;
+      const ColumnList shifted =
+          products ? products->read(problem.x, request.shift, range) : ColumnList(nullptr, 0);
       if (predictor) {
-        predictor->deviations(range, own);
+        if (products) {
+          std::fill_n(own, range.size, 0.0);
+          add_combination(range.size, shifted, slopes.data(), own);
+        } else {
+          predictor->deviations(range, own);
+        }
         shift_and_scale(range.size, own, -predictor->level().high, 1, nullptr, own);
         if (problem.offset != nullptr) {
           add_multiple(range.size, problem.offset + range.begin, 0, 1, own);
@@ -158,7 +178,7 @@ SweepResult sweep(const GlmProblem& problem, const Sweep& request, double* eta, 
         if (request.target == Target::kResponse) {
           add_predictor(problem, range, eta, products->target());
         }
-        products->add(problem.x, request.shift, range);
+        products->add(range);
       } else if (is_native) {
         deviances[chunk] += evaluate(problem.family, problem.rows.part(range), own);
       }

@@ -39,7 +39,7 @@ example_calls <- alist(
   feols = lk_feols(fml = mpg ~ wt + hp | cyl, data = cars, vcov = "hetero"),
   fixef = lk_fixef(object = feols),
   r2 = lk_r2(x = feols),
-  glm = lk_glm(formula = I(wt > 3.2) ~ hp + qsec, family = binomial, data = cars),
+  glm = lk_glm(formula = I(hp %% 2 == 0) ~ wt + qsec, family = binomial, data = cars),
   glm_step = lk_step(object = glm, trace = 0),
   glm_cv = lk_cv(glm = glm, step = glm_step, folds = 4),
   glm_boot = lk_boot(fit = glm, R = 50),

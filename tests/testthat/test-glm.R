@@ -171,3 +171,14 @@ test_that("a probability that is merely near 1 is no separation", {
   expect_warning(glm(yes ~ x, binomial, d), "numerically 0 or 1")
   expect_silent(lk_glm(yes ~ x, binomial, d))
 })
+
+test_that("where glm() finds no first step, the fit reaches the minimum or says that it may not", {
+  inside <- data.frame(x = 1:8, y = c(3, 0, 0, 1, 2, 6, 9, 14))
+  expect_error(suppressWarnings(glm(y ~ x, poisson("identity"), inside)), "starting values")
+  fit <- expect_silent(lk_glm(y ~ x, poisson("identity"), inside, maxit = 100))
+  misfit <- function(b) sum(poisson()$dev.resids(inside$y, pmax(b[[1]] + b[[2]] * 1:8, 1e-9), 1))
+  least <- optim(c(0, 1), misfit, control = list(reltol = 1e-14))$value
+  expect_equal(deviance(fit), least, tolerance = 1e-7)
+  edge <- data.frame(x = 1:8, y = c(0, 0, 0, 1, 2, 6, 9, 14))
+  expect_warning(lk_glm(y ~ x, poisson("identity"), edge, maxit = 100), class = "lmkit_boundary")
+})

@@ -46,6 +46,7 @@ owning_calls <- alist(
   boxcox = lk_boxcox(lk_lm(y ~ x + k, d), lambda, plotit = FALSE),
   lad = lk_lad(y ~ raise(x) + k + g, d, weights = w),
   gls = lk_gls(y ~ raise(x) + k + g, d, covariance = w),
+  glm = lk_glm(g == "a" ~ raise(x) + k + text, quasibinomial, d, weights = w),
   kruskal = lk_kruskal_test(y ~ g, d),
   wilcox = lk_wilcox_test(d$x, d$y),
   pairwise = lk_pairwise_t_test(d$y, d$g)
