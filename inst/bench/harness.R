@@ -78,12 +78,12 @@ seconds_per_call <- function(run, calls) {
   as.numeric(Sys.time() - started, units = "secs") / calls
 }
 
-# One run to warm up, then the best of three. A short call is timed in a loop, and one of over ten
+# One run to warm up, then the best of three. A short call is timed in a loop, and one of over three
 # seconds only once.
 measure <- function(call, env) {
   run <- as.function(list(call), env)
   first <- run_with_peak_memory(run)
-  if (first$seconds > 10) {
+  if (first$seconds > 3) {
     return(first)
   }
   rm(first)
