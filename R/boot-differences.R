@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 12
 #' @evalRd differences_section("The bootstrap", boot_differences())
 NULL
 

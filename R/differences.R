@@ -5,7 +5,21 @@
 #' when it shows in a result. Where versions of a reference differ, lmkit follows R 4.6 and
 #' glmnet 5.0, on every version of R.
 #'
+#' In a first course, you are likely to meet only these:
+#'
+#' * **A slip is an error.** Base R goes on after a misspelt argument, numbers that were read as
+#'   text, or a column that `newdata` lacks. lmkit stops and names the cause.
+#' * **An `NA` or an infinite estimate has a reason.** A message says what an aliased column depends
+#'   on, and a warning which terms separate the classes of a logistic model.
+#' * **Wilcoxon tests with ties are exact,** so their p-values differ a little from those of R
+#'   before 4.6.
+#' * **Tukey's comparisons are of adjusted means.** That matters with a covariate, or with two
+#'   factors and unequal groups. Type III tests do not depend on the contrasts.
+#' * **Ridge and lasso fits are solved to the end.** glmnet stops early, so coefficients can differ
+#'   in the second digit, and cross-validation can choose a neighbouring `lambda`.
+#'
 #' @name lmkit-differences
+#' @order 1
 NULL
 
 # Each topic lists its differences in R/<topic>-differences.R. The help page and lk_compare() both

@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 10
 #' @evalRd differences_section("Absorbed effects", feols_differences())
 NULL
 

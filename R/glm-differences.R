@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 11
 #' @evalRd differences_section("Generalised linear models", glm_differences())
 NULL
 

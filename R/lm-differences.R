@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 2
 #' @evalRd differences_section("Linear models", lm_differences())
 NULL
 

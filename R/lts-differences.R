@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 8
 #' @evalRd differences_section("Least trimmed squares", lts_differences())
 NULL
 

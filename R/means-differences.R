@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 3
 #' @evalRd differences_section("Analysis of variance and tests of means", means_differences())
 NULL
 

@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 6
 #' @evalRd differences_section("Ridge, lasso and cross-validation", path_differences())
 NULL
 

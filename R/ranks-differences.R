@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 4
 #' @evalRd differences_section("Rank tests and pairwise comparisons", ranks_differences())
 NULL
 

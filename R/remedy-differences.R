@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 7
 #' @evalRd differences_section("Checks and remedies", remedy_differences())
 NULL
 

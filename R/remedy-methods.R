@@ -23,7 +23,8 @@
 #'   another. Predictions do not use the correlation of a new error with the old ones.
 #' @param na.action A function: what to do with incomplete rows. The default predicts `NA`.
 #' @param conf.int A logical: whether to add confidence intervals.
-#' @param ... Must be empty, except for `tidy()` and `glance()`, which ignore it.
+#' @param ... Must be empty, except for `tidy()` and `glance()`, which ignore it. These fits take no
+#'   `vcov`.
 #' @return `summary()` gives a list whose `coefficients` are a matrix as in [summary.lm()].
 #'   `vcov()`, `confint()` and `predict()` give what they do for `lm`. `tidy()` and `glance()` give
 #'   a tibble, or a data frame if tibble is not installed.
@@ -166,6 +167,8 @@ logLik.lk_remedy <- function(object, ...) {
 #' @rdname lk_remedy-methods
 #' @export
 tidy.lk_remedy <- function(x, conf.int = FALSE, conf.level = 0.95, se = NULL, ...) {
+  # To ignore `vcov` would pass the usual errors off as robust ones.
+  check_dots(..., .allow = setdiff(...names(), "vcov"))
   check_flag(conf.int)
   tidy_coefficients(padded_table(summary(x, se = se)), x$df.residual, conf.int, conf.level)
 }

@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 9
 #' @evalRd differences_section("Clusters and series", robust_differences())
 NULL
 

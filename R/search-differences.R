@@ -1,4 +1,5 @@
 #' @name lmkit-differences
+#' @order 5
 #' @evalRd differences_section("Variable selection", search_differences())
 NULL
 

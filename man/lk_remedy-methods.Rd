@@ -40,7 +40,8 @@
 \item{se}{For LAD fits, a string: \code{"nid"} or \code{"ker"}. The default is \code{"nid"}, or \code{"ker"} where
 ties leave that undefined.}
 
-\item{...}{Must be empty, except for \code{tidy()} and \code{glance()}, which ignore it.}
+\item{...}{Must be empty, except for \code{tidy()} and \code{glance()}, which ignore it. These fits take no
+\code{vcov}.}
 
 \item{parm}{Names or positions of coefficients. The default is all.}
 

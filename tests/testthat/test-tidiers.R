@@ -87,3 +87,9 @@ test_that("augment() keeps excluded rows in their places", {
   expect_equal(augment(lad)$.resid, residuals)
   expect_equal(augment(lad, data)$.resid, append(residuals, NA, 2))
 })
+
+test_that("tidy() does not pass over a covariance that the fit cannot give", {
+  fit <- lk_lad(dist ~ speed, cars)
+  expect_error(generics::tidy(fit, vcov = "HC3"), "vcov", class = "lmkit_error")
+  expect_identical(generics::tidy(fit, quick = TRUE), generics::tidy(fit))
+})
