@@ -236,10 +236,10 @@ Rcpp::RObject cpp_path(const Rcpp::List& source, const Rcpp::List& model, const 
   return unless_out_of_range([&](Runtime& runtime) {
     const PathFit fit = fit_source(source, model, grid, runtime);
     Rcpp::List points = path_to_r(fit.path);
-    points["y_scale"] = fit.y_scale;
-    points["null_deviance"] = fit.null_deviance;
+    points.push_back(fit.y_scale, "y_scale");
+    points.push_back(fit.null_deviance, "null_deviance");
     if (grid.containsElementNamed("relax")) {
-      points["relaxed"] = path_to_r(fit.relaxed);
+      points.push_back(path_to_r(fit.relaxed), "relaxed");
     }
     return points;
   });
