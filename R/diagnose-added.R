@@ -49,24 +49,6 @@ product_term <- function(problem, terms) {
   })
 }
 
-# The pairs of main effects that have no variable in common, and are in no term together.
-absent_pairs <- function(terms) {
-  main <- which(attr(terms, "order") == 1L)
-  if (length(main) < 2L) {
-    return(matrix(0L, 2L, 0L))
-  }
-  used <- term_variables(terms)
-  names <- unique(unlist(used))
-  holds <- matrix(0, length(names), length(used))
-  holds[cbind(match(unlist(used), names), rep(seq_along(used), lengths(used)))] <- 1
-  is_joined <- diag(length(main)) > 0
-  for (term in which(colSums(holds) > 1 | colSums(holds * (rowSums(holds) > 1)) > 0)) {
-    sharing <- which(colSums(holds[holds[, term] > 0, main, drop = FALSE]) > 0)
-    is_joined[sharing, sharing] <- TRUE
-  }
-  matrix(main[t(which(!is_joined & upper.tri(is_joined), arr.ind = TRUE))], 2L)
-}
-
 pair_widths <- function(problem, pairs) {
   widths <- tabulate(problem$design$assign, length(problem$labels))
   widths[pairs[1L, ]] * widths[pairs[2L, ]]

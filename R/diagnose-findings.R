@@ -55,10 +55,6 @@ curvature_finding <- function(rows, model, calls) {
   )
 }
 
-boxcox_call <- function(rows, model, calls) {
-  if (is.null(model$offset) && is.null(rows$family) && min(rows$y) > 0) calls$on_fit("lk_boxcox")
-}
-
 # The `right` side of a formula that bends the fit, and its `problem`: the logarithm of a predictor
 # where that does as well as its square.
 curve_remedy <- function(rows, model, labels) {

@@ -152,3 +152,7 @@ loggable_terms <- function(rows, model) {
     is.numeric(model$frame[[as.character(label)]]) && min(term_values(rows, term)) > 0
   }, numeric_terms(rows))
 }
+
+boxcox_call <- function(rows, model, calls) {
+  if (is.null(model$offset) && is.null(rows$family) && min(rows$y) > 0) calls$on_fit("lk_boxcox")
+}

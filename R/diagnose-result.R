@@ -131,3 +131,8 @@ even_sample <- function(n, size) {
   step <- (sqrt(5) - 1) / 2
   if (n <= size) seq_len(n) else sort(unique(ceiling(n * (seq_len(size) * step) %% 1)))
 }
+
+# Bonferroni's correction for a choice among `count` tests.
+corrected <- function(result, count) {
+  replace(result, "adjusted", if (count > 1) min(count * result[["p"]], 1) else NA)
+}

@@ -21,11 +21,6 @@ tested_rows <- function(problem, fit = NULL) {
   rows
 }
 
-# Bonferroni's correction for a choice among `count` tests.
-corrected <- function(result, count) {
-  replace(result, "adjusted", if (count > 1) min(count * result[["p"]], 1) else NA)
-}
-
 # Of a matrix of tests, of which the first is on the fitted values and the others on terms. The
 # first gets half of the level, and the others share the rest. `terms` are those that are detected.
 strongest_test <- function(tests) {
