@@ -189,8 +189,8 @@ cpp_linpack_qr <- function(design, y, weights, rows, rank) {
     .Call(`_lmkit_cpp_linpack_qr`, design, y, weights, rows, rank)
 }
 
-cpp_lts_rows <- function(design, y, weights, kept, starts, shake) {
-    .Call(`_lmkit_cpp_lts_rows`, design, y, weights, kept, starts, shake)
+cpp_lts_rows <- function(design, y, weights, kept, starts, thorough) {
+    .Call(`_lmkit_cpp_lts_rows`, design, y, weights, kept, starts, thorough)
 }
 
 cpp_tukey_tails <- function(t, df, groups) {

@@ -52,7 +52,7 @@ far_rows <- function(rows) {
   if (length(at) < rows$n) sample$design <- fit_to_rows(sample, TRUE)$design
   h <- trimmed_size(length(at), length(sample$design$columns))
   starts <- if (rows$rank <= 30L) 200L else 20L
-  best <- cpp_lts_rows(sample$design, sample$target, sample$weights, h, starts, shake = FALSE)
+  best <- cpp_lts_rows(sample$design, sample$target, sample$weights, h, starts, thorough = FALSE)
   raw <- fit_to_rows(sample, seq_along(at) %in% best)
   scale <- raw$norm / sqrt(h * central_variance(h / length(at)))
   far <- readmit(sample, raw$is_used | abs(raw$residuals) <= 2.5 * scale)

@@ -22,7 +22,8 @@
 #' @param weights A numeric vector of weights, none negative. Each multiplies its row's squared
 #'   residual.
 #' @param alpha A number from 0.5 to 1: about the share of the rows that the raw fit keeps.
-#' @param nsamp A whole number: how many fits the search starts from. `"best"` is 5000.
+#' @param nsamp A whole number: how many fits the search starts from. `"best"` is 5000. On 200 rows
+#'   or fewer it takes two to four times as many.
 #' @param use.correction A logical: whether the scales get the small-sample corrections.
 #' @param ... Only `adjust`, `mcd`, `model`, `seed` and `trace`, which have no effect.
 #' @return A list of class `c("lk_lts", "lk_remedy")` with the fields `coefficients`, `residuals`,
@@ -58,7 +59,7 @@ lk_lts <- function(formula, data, subset, weights, na.action, contrasts = NULL, 
 
   h <- trimmed_size(n, rank, alpha)
   design <- select_columns(model$design, ordinary$basis$kept)
-  rows <- cpp_lts_rows(design, model$target, model$weights, h, nsamp, shake = TRUE)
+  rows <- cpp_lts_rows(design, model$target, model$weights, h, nsamp, thorough = TRUE)
   raw <- fit_to_rows(model, replace(logical(design$rows), rows, TRUE))
   raw_scale <- raw$norm / sqrt(if (h < n) h * central_variance(h / n) else n - rank) *
     correction("raw")

@@ -559,8 +559,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_lts_rows
-Rcpp::IntegerVector cpp_lts_rows(const Rcpp::List& design, SEXP y, SEXP weights, int kept, int starts, bool shake);
-RcppExport SEXP _lmkit_cpp_lts_rows(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP keptSEXP, SEXP startsSEXP, SEXP shakeSEXP) {
+Rcpp::IntegerVector cpp_lts_rows(const Rcpp::List& design, SEXP y, SEXP weights, int kept, int starts, bool thorough);
+RcppExport SEXP _lmkit_cpp_lts_rows(SEXP designSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP keptSEXP, SEXP startsSEXP, SEXP thoroughSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
@@ -568,8 +568,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type kept(keptSEXP);
     Rcpp::traits::input_parameter< int >::type starts(startsSEXP);
-    Rcpp::traits::input_parameter< bool >::type shake(shakeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lts_rows(design, y, weights, kept, starts, shake));
+    Rcpp::traits::input_parameter< bool >::type thorough(thoroughSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lts_rows(design, y, weights, kept, starts, thorough));
     return rcpp_result_gen;
 END_RCPP
 }

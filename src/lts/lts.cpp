@@ -105,7 +105,7 @@ class Search {
 
   Vector best() {
     const Index first_size = std::min(xy_.rows(), std::max<Index>(240, 6 * predictors_));
-    Fits fits = in_groups(first_size, options_.starts * 3, [&](Index group) {
+    Fits fits = in_groups(first_size, starts() * 3, [&](Index group) {
       Draws draws(1 + group);
       return first_fits(sample_of(xy_, first_size, draws), group, draws);
     });
@@ -116,7 +116,7 @@ class Search {
       keep_best(fits, kGroups);
     }
     fits = improved(xy_, fits, kUntilSettled);
-    for (Index round = 0; options_.shake && shakes() > 0 && round < kRounds; ++round) {
+    for (Index round = 0; options_.thorough && shakes() > 0 && round < kRounds; ++round) {
       keep_best(fits, kGroups);
       fits = in_groups(xy_.rows(), 10 * shakes(), [&](Index group) {
         return Fits{shaken(fits[group % count(fits)], Draws(1 + kGroups * (round + 1) + group))};
@@ -129,6 +129,11 @@ class Search {
  private:
   // The same share of a sample as of all the rows.
   Index kept_of(const Matrix& rows) const { return rows.rows() * options_.kept / xy_.rows(); }
+
+  // Few rows have many local minima that are far apart, and a start costs little there.
+  Index starts() const {
+    return options_.starts * (options_.thorough ? std::clamp<Index>(400 / xy_.rows(), 1, 4) : 1);
+  }
 
   // `task(group)` gives Fits, and all of them take about `steps` steps on `rows` rows.
   Fits in_groups(Index rows, Index steps, const std::function<Fits(Index)>& task) {
@@ -176,7 +181,7 @@ class Search {
   Fits first_fits(const Matrix& sample, Index group, Draws& draws) {
     Concentration work(sample, kept_of(sample), runtime_);
     Fits fits;
-    for (Index start = group; start < std::max(options_.starts + 2, kGroups); start += kGroups) {
+    for (Index start = group; start < std::max(starts() + 2, kGroups); start += kGroups) {
       Indices rows = start_rows(sample, start, draws);
       const Index lot = draws.below(Index{1} << 40U);
       const auto at_random = [&](Index i) { return scatter(lot + i); };
@@ -189,7 +194,7 @@ class Search {
     for (TrimmedFit& fit : fits) {
       fit = work.descend(fit.b, 3);
     }
-    keep_best(fits, 4);
+    keep_best(fits, options_.thorough && xy_.rows() > 4 * sample.rows() ? 16 : 4);
     return fits;
   }
 
@@ -205,7 +210,7 @@ class Search {
   }
 
   // For each group in each round: fewer where a step is dear.
-  Index shakes() const { return static_cast<Index>(std::min(8.0, 2e5 / step_cost(xy_.rows()))); }
+  Index shakes() const { return static_cast<Index>(std::min(8.0, 1e6 / step_cost(xy_.rows()))); }
 
   // Moves the fit by about its own sampling error, descends, and goes on from the better one.
   TrimmedFit shaken(TrimmedFit fit, Draws draws) {

@@ -17,9 +17,9 @@ struct LtsData {
 };
 
 struct LtsOptions {
-  Index kept;    // h: more than the columns of X, and at most the rows with weight
-  Index starts;  // The fits through a few rows
-  bool shake;    // False stops at the first local minima, which is enough to show outliers
+  Index kept;     // h: more than the columns of X, and at most the rows with weight
+  Index starts;   // The fits through a few rows
+  bool thorough;  // False stops at the first local minima, which is enough to show outliers
 };
 
 // The h rows of the best fit, in order. If X has a lower rank in them, they are followed by as many

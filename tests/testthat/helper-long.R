@@ -17,7 +17,7 @@ long_calls <- alist(
   regsubsets = lk_regsubsets(candidates, y[1:200], nvmax = 90),
   lasso = lk_cv_glmnet(square, y, nfolds = 100),
   ridge = lk_cv_glmnet(square, y, alpha = 0, nfolds = 100),
-  logistic = lk_cv_glmnet(square, y > 0, family = "binomial", nfolds = 100),
+  logistic = lk_cv_glmnet(square, y > 0.5, family = "binomial", nfolds = 100),
   glm = lk_glm(y > 0.5 ~ square, binomial),
   glm_step = lk_step(lk_glm(y > 0.5 ~ ., binomial, data.frame(square[, 1:200])), trace = 0),
   lad = lk_lad(y ~ square[, 1:1500]),

@@ -92,8 +92,9 @@ method_calls <- alist(
 
 # The environment of the data, with the results added.
 example_results <- function(env = example_data()) {
-  withr::local_seed(1)
-  for (name in names(example_calls)) env[[name]] <- eval(example_calls[[name]], env)
+  for (name in names(example_calls)) {
+    env[[name]] <- withr::with_seed(1, eval(example_calls[[name]], env))
+  }
   env
 }
 

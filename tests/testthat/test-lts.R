@@ -112,3 +112,17 @@ test_that("the fit is shown and explained, and bad input is refused", {
   expect_error(lk_lts(mpg ~ wt, mtcars, alpha = 0.2), "alpha")
   expect_error(AIC(fit), "no likelihood")
 })
+
+test_that("the objective is as low on few rows of many columns, and on many rows of factors", {
+  skip_if_not_installed("robustbase")
+  skip_if_not_installed("carData")
+  arrests <- carData::Arrests[round(seq(1, nrow(carData::Arrests), length.out = 3000)), ]
+  for (model in list(list(RTEN ~ ., USJudgeRatings), list(checks ~ ., arrests))) {
+    withr::local_seed(1)
+    frame <- model.frame(model[[1L]], model[[2L]])
+    theirs <- robustbase::ltsReg(model[[1L]], model[[2L]], mcd = FALSE)
+    x <- model.matrix(model[[1L]], frame)
+    reached <- trimmed_sum(x, frame[[1L]], theirs$raw.coefficients, theirs$quan)
+    expect_lte(lk_lts(model[[1L]], model[[2L]])$crit, reached * (1 + 1e-10))
+  }
+})

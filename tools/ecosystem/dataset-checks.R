@@ -3,7 +3,8 @@
 
 # Each tells of something that the output does not show.
 needed_messages <- paste0("lmkit_", c(
-  "aliased", "exact_fit", "separation", "incomplete_replicates", "unpredicted", "edge_correlation"
+  "aliased", "exact_fit", "separation", "incomplete_replicates", "unpredicted", "edge_correlation",
+  "few_clusters"
 ))
 
 # Where the reference has no number, as after a group of one value, there is nothing to agree with.
@@ -45,7 +46,10 @@ runs <- function(ours, fit = stopifnot(lm(y ~ ., d)$df.residual > 5)) {
 shown <- function(result) utils::capture.output(print(result))
 halves <- function(d) split(d, seq_len(nrow(d)) > nrow(d) / 2)
 # At a leverage of 1, what lm() gives is rounding error over rounding error.
-distances <- function(fit) stats::cooks.distance(fit)[stats::hatvalues(fit) < 1 - 1e-9]
+distances <- function(fit) {
+  stopifnot(fit$df.residual > 0)
+  stats::cooks.distance(fit)[stats::hatvalues(fit) < 1 - 1e-9]
+}
 
 binary <- function(x) as.integer(factor(x)) - 1L
 
@@ -60,7 +64,9 @@ lasso_fit <- function(x, y, fit, ...) {
   stats::predict(fit(x, y, lambda = stats::sd(y) * c(0.3, 0.1, 0.03), thresh = 1e-20, ...), x)
 }
 
+# ltsReg() can take minutes on a wide model.
 lts_objective <- function(formula, d, fit) {
+  stopifnot(ncol(stats::model.matrix(formula, d)) <= 15L)
   fitted <- fit(formula, d)
   residuals <- with_matrix(formula, d, function(x, y) y - cbind(1, x) %*% fitted$raw.coefficients)
   sum(sort(residuals^2)[seq_len(fitted$quan)])

@@ -87,10 +87,12 @@ results <- do.call(rbind, lapply(sort(names(sets)), function(name) {
   }
   outcomes <- do.call(rbind, lapply(checks[grepl(pattern, names(checks))], run_check, roles))
   if (!is.null(outcomes)) {
-    data.frame(name, check = rownames(outcomes), outcome = outcomes[, 1], detail = outcomes[, 2])
+    found <- data.frame(
+      name, check = rownames(outcomes), outcome = outcomes[, 1], detail = outcomes[, 2]
+    )
+    writeLines(do.call(paste, found[!found$outcome %in% c("same", "exact fit"), ]))
+    found
   }
 }))
-others <- results[!results$outcome %in% c("same", "exact fit"), ]
-writeLines(do.call(paste, others[order(others$check, others$outcome), ]))
 cat(length(unique(results$name)), "data sets\n")
 print(stats::addmargins(table(results[c("check", "outcome")]), 1L))
