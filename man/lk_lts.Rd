@@ -39,7 +39,8 @@ residual.}
 
 \item{alpha}{A number from 0.5 to 1: about the share of the rows that the raw fit keeps.}
 
-\item{nsamp}{A whole number: how many fits the search starts from. \code{"best"} is 5000.}
+\item{nsamp}{A whole number: how many fits the search starts from. \code{"best"} is 5000. On 200 rows
+or fewer it takes two to four times as many.}
 
 \item{use.correction}{A logical: whether the scales get the small-sample corrections.}
 
