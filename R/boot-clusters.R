@@ -110,7 +110,7 @@ inverted_limits <- function(test, estimate, level) {
   is_kept <- function(t) wild_p_value(test, t) > (1 - level) * (1 + 1e-9)
   reach <- function(side) {
     steps <- side * c(0, 2^(-1:14))
-    last <- Position(is_kept, steps, right = TRUE)
+    last <- Position(is_kept, steps, right = TRUE, nomatch = 1L)
     if (last == length(steps)) {
       return(side * Inf)
     }

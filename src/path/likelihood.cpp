@@ -47,8 +47,9 @@ struct NullModel {
     constexpr int kMaxSteps = 1000;
     for (int steps = 0; steps < kMaxSteps && deviance < INFINITY; ++steps) {
       const double from = intercept;
-      const double limit = deviance * (1 + 1e-13);
-      const double enough = 1e-13 * (std::abs(from) + spread());
+      // Rounding can make the deviance of an exact fit negative.
+      const double limit = deviance + 1e-13 * std::abs(deviance);
+      const double enough = 1e-13 * (predictor_size() + spread());
       double step = weights.dot(residuals) / weights.sum();
       if (!std::isfinite(step) || std::abs(step) <= enough) {
         return;
@@ -62,6 +63,10 @@ struct NullModel {
       }
       runtime.advance();
     }
+  }
+
+  double predictor_size() const {
+    return std::abs(intercept) + (offset.size() > 0 ? offset.cwiseAbs().maxCoeff() : 0);
   }
 
   // The size of the working residuals.
@@ -122,9 +127,13 @@ void Likelihood::keep_weighted_rows(const PathData& data, const double* offset) 
 
 // Returns the scale of the working response.
 double Likelihood::fit_null_model(bool has_intercept, Runtime& runtime) {
+  if (y_.size() == 0) {
+    throw NoNullModel();
+  }
   NullModel model{family_, rows(), offset_};
   if (has_intercept) {
-    model.start(q_.cwiseAbs2().dot(y_));
+    // This mean of a constant is that constant exactly.
+    model.start(y_[0] + (q_.array().square() * (y_.array() - y_[0])).sum());
     model.improve(runtime);
   } else {
     model.deviance_at(0);
@@ -135,7 +144,7 @@ double Likelihood::fit_null_model(bool has_intercept, Runtime& runtime) {
     throw NoNullModel();
   }
   null_intercept_ = model.intercept;
-  const bool is_exact = spread <= 1e-12 * std::abs(model.intercept);
+  const bool is_exact = spread <= 1e-12 * model.predictor_size();
   null_deviance_ = is_exact ? 0 : model.deviance;
   return is_exact ? 1 : spread;
 }

@@ -204,3 +204,14 @@ test_that("any number of threads gives the same path", {
   }
   expect_identical(on_threads(1), on_threads(2))
 })
+
+test_that("a response that the null model fits exactly is refused in every family", {
+  x <- as.matrix(mtcars[c("hp", "wt", "qsec")])
+  for (family in list("poisson", poisson(), Gamma(), Gamma("log"))) {
+    for (value in c(1, 3)) {
+      expect_error(lk_glmnet(x, rep(value, 32), family), "constant", class = "lmkit_error")
+    }
+  }
+  cv <- lk_cv_glmnet(x, c(5, rep(1, 31)), family = "poisson", foldid = rep_len(1:4, 32))
+  expect_true(all(is.finite(cv$cvm)))
+})
