@@ -9,21 +9,32 @@ jobs <- c(
   "The same, `mtcars`" = "summary, mtcars, all predictors",
   "Prediction intervals, 1e6 x 20" = "predict with intervals, 1e6 x 20",
   "Data in pieces, 1e7 x 20" = "1e7 x 20 in pieces of 1e5",
+  "Clustered errors, 1e6 x 5" = "1e6 x 5, 1e5 clusters",
+  "Absorbed effects, 1e6 x 5, 1e5 levels" = "lk_feols, 1,000,000 rows; levels 100,000",
+  "The same, with 50 more" = "lk_feols, 1,000,000 rows; levels 100,000 + 50",
+  "Logistic regression, 1e6 x 20" = "logistic, 1e6 x 20",
+  "Its backward search, 5000 x 30" = "step backward, logistic, 5000 x 30",
   "Backward search, 5000 x 50" = "step backward, 5000 x 50",
   "Best subsets of 60" = "exhaustive, decaying correlation, p = 60, seed 1",
   "Lasso path, 1e5 x 100" = "lasso path, 100000 x 100, correlated",
   "Lasso path, 500 x 1e4" = "lasso path, 500 x 10000, correlated",
   "Cross-validated lasso, 1e5 x 100" = "lasso CV, 100000 x 100, correlated",
+  "Logistic lasso path, 1e5 x 100" = "logistic path, 100000 x 100",
+  "Cross-validated relaxed lasso, 1e4 x 200" = "relaxed lasso CV, 10000 x 200",
   "Bootstrap of `Boston`" = "bootstrap of Boston, 2000 times",
   "Bootstrap of its search" = "bootstrap of Boston's backward search, 1000 times",
   "Selective inference, 200 x 30" = "selective inference, 10 steps forward, 200 x 30",
   "Least absolute deviations, 2e5 x 20" = "lk_lad, 2e5 x 20",
+  "Least trimmed squares, 1e5 x 10" = "lk_lts, 1e5 x 10",
+  "ANOVA and Tukey, 1e6 values" = "ANOVA and Tukey, 1e6 values in 50 groups",
   "Kruskal-Wallis test, 1e6 values" = "Kruskal-Wallis, 1e6 values",
   "Exact rank sum, 200 against 200" = "Exact rank sum, 200 against 200"
 )
 
 figures <- utils::read.csv("docs/speed.csv")
-figures <- figures[!is.na(figures$ratio) & figures$topic != "scaling", ]
+# Some cases hold lmkit beside itself.
+is_own <- grepl("^(lk_|lmkit|one |the same|ten times)", figures$peer)
+figures <- figures[!is.na(figures$ratio) & !is_own, ]
 versions <- sort(unique(figures$r))
 
 fastest_peers <- function(rows) {
@@ -55,7 +66,7 @@ writeLines(con = "docs/speed.md", c(
 cases <- fastest_peers(figures)
 topics <- names(sort(tapply(cases$ratio, cases$topic, stats::median)))
 png("docs/speed.png", width = 1000, height = 30 * length(topics) + 130, res = 100)
-par(mfrow = c(1, length(versions)), mar = c(4, 0.5, 2, 0.5), oma = c(0, 5, 0, 0), las = 1)
+par(mfrow = c(1, length(versions)), mar = c(4, 0.5, 2, 0.5), oma = c(0, 7, 0, 0), las = 1)
 for (version in versions) {
   shown <- cases[cases$r == version, ]
   plot(
